@@ -4,7 +4,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-const rawIpc = 'Use the typed contract in src/shared/ipc.ts, whose sender and arguments are checked.';
+const rawIpc = 'Use the typed contract in src/shared/ipc/, whose sender and arguments are checked.';
 
 export default defineConfig(
   globalIgnores(['out', 'dist', '.cache']),

@@ -6,8 +6,8 @@ import { createAuth, type Auth } from './auth/auth';
 import { createDiagnostics, type Diagnostics } from './diagnostics/diagnostics';
 import { Network, type Chromium } from './http/network';
 import type { Transport } from './http/transport';
-import { Drafts } from './intake/drafts';
-import { Presets } from './intake/presets';
+import { Drafts } from './intake/drafts/drafts';
+import { Presets } from './presets/presets';
 import { createJobs, type Jobs } from './jobs/jobs';
 import { openLedger, type Ledger } from './ledger/ledger';
 import { createChecker } from './reads/checker';
@@ -28,11 +28,11 @@ import { messageOf } from './support/errors';
 import { createLog, type Log } from './support/log';
 import { Pool } from './transfer/pool';
 import { UploadStore } from './transfer/upload-store';
-import { Deliveries } from './watch/deliveries';
-import { foldersUsing, keepUsedPresets } from './watch/folder-presets';
-import { Folders } from './watch/folders';
-import { restartFreedFolders } from './watch/lifted-locks';
-import { Notices } from './watch/notices/notices';
+import { Deliveries } from './results/deliveries';
+import { foldersUsing, keepUsedPresets } from './watch/folders/presets';
+import { Folders } from './watch/folders/folders';
+import { restartFreedFolders } from './watch/folders/lifted-locks';
+import { Notices } from './notices/notices';
 
 const SETTINGS_REFRESH_MS = 5000;
 

@@ -1,6 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils, type IpcRendererEvent } from 'electron';
 import type { Bridge } from '../shared/ipc';
-import { INVOKE, PUSH } from '../shared/ipc-wire';
+import { INVOKE, PUSH } from '../shared/ipc/wire';
 
 const bridge: Bridge = {
   invoke: (channel, ...[args]) => ipcRenderer.invoke(INVOKE, channel, args),

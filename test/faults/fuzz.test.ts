@@ -17,7 +17,7 @@ import { openConfFile } from '../../src/main/settings/settings-file';
 import { readVariables, VARIABLES } from '../../src/main/settings/variables';
 import { systemClock } from '../../src/main/support/clock';
 import { Failure } from '../../src/main/support/errors';
-import { checkNameTemplate, fillName, filterOf } from '../../src/main/watch/choices';
+import { checkNameTemplate, fillName, filterOf } from '../../src/main/watch/runs/choices';
 import { NAME_LIMIT } from '../../src/shared/options';
 import { folderConfig } from '../../src/shared/watch';
 import { startTestService } from '../support/practice';

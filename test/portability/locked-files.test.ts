@@ -1,8 +1,8 @@
 import { readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Examination } from '../../src/main/intake/examination';
-import { runEnding } from '../../src/main/intake/runs';
+import { Examination } from '../../src/main/intake/drafts/examination';
+import { runEnding } from '../../src/main/intake/find/run-folders';
 import { readSheet } from '../../src/main/intake/sheets/read-sheet';
 import { createChecker } from '../../src/main/reads/checker';
 import { mayBeLock, outlastLock } from '../../src/main/support/locked-files';

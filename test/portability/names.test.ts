@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { nameSamples, safeStem } from '../../src/main/intake/remote-names';
-import { isRunFolder, runEnding } from '../../src/main/intake/runs';
+import { nameSamples, safeStem } from '../../src/main/intake/plan/remote-names';
+import { isRunFolder, runEnding } from '../../src/main/intake/find/run-folders';
 import { LocalNames } from '../../src/main/jobs/local-names';
 import { isDeviceName } from '../../src/main/support/system-names';
-import { discover } from '../../src/main/watch/discover';
+import { discover } from '../../src/main/watch/scan/discover';
 import { codesOf, leftOutOf, pathsOf, readOne, shapeOf } from '../main/intake/reading';
 import { writeFileIn, writeIlluminaRun, writeReads } from '../support/runs';
 import { scratchDir } from '../support/scratch';

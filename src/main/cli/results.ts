@@ -8,7 +8,7 @@ import type { JobResults } from '../../shared/service/responses';
 import type { SubmissionView } from '../../shared/submission';
 import type { Owner } from '../auth/auth';
 import type { Engine } from '../engine';
-import { incompleteDownload, saveResultSet } from '../jobs/result-set';
+import { incompleteDownload, saveResultSet } from '../results/result-set';
 import type { DownloadOptions } from '../jobs/types';
 import { Failure, messageOf, needsSignIn } from '../support/errors';
 import type { Invocation } from './invocation';

@@ -1,7 +1,7 @@
 import { app, BrowserWindow, nativeImage, nativeTheme, screen } from 'electron';
 import { join } from 'node:path';
 import type { Topic, Topics } from '../../shared/ipc';
-import { PUSH } from '../../shared/ipc-wire';
+import { PUSH } from '../../shared/ipc/wire';
 import type { Log } from '../support/log';
 import { PAGE_URL } from './protocol';
 import { fitOnScreen, LEAST_SIZE, readPlace, writePlace, type Place } from './window-place';

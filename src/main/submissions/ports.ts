@@ -6,7 +6,7 @@ import type { ClientFor, ServiceClient } from '../service/client';
 import type { Settings } from '../settings/settings';
 import type { Log } from '../support/log';
 import type { TransferTools } from '../transfer/context';
-import type { ActivityTracker } from './activity';
+import type { ActivityTracker } from './send/activity';
 import type { SubmissionStore } from './store';
 
 export type SubmissionPorts = {

@@ -9,7 +9,7 @@ import { checkDepth } from '../reads/report';
 import { SUPERSEDER } from '../records/summaries';
 import { Emitter } from '../support/emitter';
 import { Failure } from '../support/errors';
-import { activity, type Activity } from './activity';
+import { activity, type Activity } from './send/activity';
 import { advance, status, type Status, type Transition } from './status';
 
 const submission = z

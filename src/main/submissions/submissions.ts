@@ -11,11 +11,11 @@ import type {
 import { serviceKey } from '../settings/service-key';
 import { Emitter } from '../support/emitter';
 import { Failure, messageOf } from '../support/errors';
-import { retry } from './accept';
-import { Collector } from './collect';
-import { enterDraft, enterPaths, type EntryTools, type PathChoices } from './entry';
-import { reopen } from './reopen';
-import { Scheduler } from './scheduler';
+import { retry } from './accept/accept';
+import { Collector } from './accept/collect';
+import { enterDraft, enterPaths, type EntryTools, type PathChoices } from './accept/entry';
+import { reopen } from './accept/reopen';
+import { Scheduler } from './send/scheduler';
 import { allowedActions, BAD_READS, isActive } from './status';
 import { SubmissionStore, type Submission } from './store';
 import { needsPerson, summarise, uploadsOf, viewOf } from './views';

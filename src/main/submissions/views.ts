@@ -1,6 +1,6 @@
 import type { Page, PageRequest } from '../../shared/page';
 import type { QueueSummary, SubmissionView, UploadView, Wait } from '../../shared/submission';
-import type { Activity } from './activity';
+import type { Activity } from './send/activity';
 import type { Tools } from './ports';
 import { allowedActions, isActive } from './status';
 import type { Submission } from './store';

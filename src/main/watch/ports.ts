@@ -1,7 +1,7 @@
 import type { Account } from '../account/account';
 import type { Auth } from '../auth/auth';
-import type { Drafts } from '../intake/drafts';
-import type { Presets } from '../intake/presets';
+import type { Drafts } from '../intake/drafts/drafts';
+import type { Presets } from '../presets/presets';
 import type { Ledger } from '../ledger/ledger';
 import type { Checker } from '../reads/checker';
 import type { Settings } from '../settings/settings';
@@ -9,10 +9,10 @@ import type { Submissions } from '../submissions/submissions';
 import type { Clock } from '../support/clock';
 import type { Emitter } from '../support/emitter';
 import type { Log } from '../support/log';
-import type { Deliveries } from './deliveries';
-import type { FolderPresets } from './folder-presets';
-import type { FolderStore } from './folder-store';
-import type { RunStore } from './run-store';
+import type { Deliveries } from '../results/deliveries';
+import type { FolderPresets } from './folders/presets';
+import type { FolderStore } from './folders/store';
+import type { RunStore } from './runs/store';
 
 export type WatchPorts = {
   ledger: Ledger;

@@ -1,11 +1,11 @@
 import type { FolderView, RunAction, RunView } from '../../shared/watch';
 import { isRunning } from '../support/processes';
-import { signInWanted } from './folder-account';
-import { barOn } from './folder-policy';
-import type { Folder } from './folder-store';
-import { GONE, NEEDS_APPROVAL, NEEDS_CONTROL, STALLED } from './outcome';
+import { signInWanted } from './folders/owner';
+import { barOn } from './folders/policy';
+import type { Folder } from './folders/store';
+import { GONE, NEEDS_APPROVAL, NEEDS_CONTROL, STALLED } from './runs/outcome';
 import type { WatchTools } from './ports';
-import { submissionsOf, type Run } from './run-store';
+import { submissionsOf, type Run } from './runs/store';
 
 export async function folderView(
   { runs, auth, presets, settings }: WatchTools,

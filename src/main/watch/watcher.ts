@@ -5,10 +5,10 @@ import { serviceKey } from '../settings/service-key';
 import { Alarm } from '../support/alarm';
 import { Failure, messageOf } from '../support/errors';
 import { tryLock, type Lock } from '../support/lock';
-import { barOn } from './folder-policy';
-import type { Folder } from './folder-store';
+import { barOn } from './folders/policy';
+import type { Folder } from './folders/store';
 import { FolderWatcher } from './folder-watcher';
-import type { PolicyFolders } from './policy-folders';
+import type { PolicyFolders } from './folders/policy-folders';
 import type { WatchTools } from './ports';
 
 /** Which folders a process watches, as they stand in the ledger now. */

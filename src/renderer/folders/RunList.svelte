@@ -1,6 +1,6 @@
 <!-- A stretch of a folder's runs, a page at a time. -->
 <script lang="ts">
-  import type { RunWithResults } from '../../shared/ipc-folders';
+  import type { RunWithResults } from '../../shared/ipc/folders';
   import type { Page } from '../../shared/page';
   import { call } from '../bridge';
   import Loaded from '../components/Loaded.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { plural, withoutFlagHint } from '../../shared/format';
-  import type { RunWithResults } from '../../shared/ipc-folders';
+  import type { RunWithResults } from '../../shared/ipc/folders';
   import type { RunAction } from '../../shared/watch';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { formatCount, plural, withoutFlagHint } from '../../shared/format';
-  import type { SavedResults } from '../../shared/ipc-folders';
+  import type { SavedResults } from '../../shared/ipc/folders';
   import { WAIT_LABELS, type SubmissionView } from '../../shared/submission';
   import { jobStatus } from '../analyses/job-status';
   import { call } from '../bridge';

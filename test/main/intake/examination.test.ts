@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
-import { Examination } from '../../../src/main/intake/examination';
+import { Examination } from '../../../src/main/intake/drafts/examination';
 import type { CheckDepth } from '../../../src/main/reads/report';
 import type { DraftSample } from '../../../src/shared/draft';
 import { bamData, bgzf } from '../../support/bam';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runEnding } from '../../../src/main/intake/runs';
+import { runEnding } from '../../../src/main/intake/find/run-folders';
 import { groupBy } from '../../../src/main/support/collections';
 import { isWithin } from '../../../src/main/support/paths';
 import {

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { walk } from '../../../src/main/intake/walk';
+import { walk } from '../../../src/main/intake/find/walk';
 import { writeBam } from '../../support/bam';
 import { writeFileIn, writeReads } from '../../support/runs';
 import { scratchDir } from '../../support/scratch';

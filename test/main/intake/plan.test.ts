@@ -7,8 +7,8 @@ import {
   importSheet,
   mergeSamples,
   splitSample,
-} from '../../../src/main/intake/edits';
-import { planDraft } from '../../../src/main/intake/plan';
+} from '../../../src/main/intake/plan/edits';
+import { planDraft } from '../../../src/main/intake/plan/plan';
 import { readSheet } from '../../../src/main/intake/sheets/read-sheet';
 import { scratchDir } from '../../support/scratch';
 import { draftOf, fileOf, sampleOf } from '../../support/drafts';

@@ -1,6 +1,6 @@
 import { basename, relative, sep } from 'node:path';
 import { afterAll, expect } from 'vitest';
-import { readDrafts } from '../../../src/main/intake/intake';
+import { readDrafts } from '../../../src/main/intake/find/find';
 import { createChecker } from '../../../src/main/reads/checker';
 import { draft as draftSchema } from '../../../src/shared/draft';
 import { workerPath } from '../../support/built';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nameSamples, safeStem } from '../../../src/main/intake/remote-names';
+import { nameSamples, safeStem } from '../../../src/main/intake/plan/remote-names';
 import { fileOf, sampleOf } from '../../support/drafts';
 
 const namesOf = (samples, join = false) =>

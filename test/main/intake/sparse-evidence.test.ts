@@ -2,9 +2,9 @@
 import { readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { reviewDraft } from '../../../src/main/intake/review';
-import { isRunFolder, runEnding } from '../../../src/main/intake/runs';
-import { discover } from '../../../src/main/watch/discover';
+import { reviewDraft } from '../../../src/main/intake/plan/review';
+import { isRunFolder, runEnding } from '../../../src/main/intake/find/run-folders';
+import { discover } from '../../../src/main/watch/scan/discover';
 import { writeFileIn } from '../../support/runs';
 import { scratchDir } from '../../support/scratch';
 import { codesOf, leftOutOf, readAll, readOne, shapeOf } from './reading';

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { openLedger } from '../../../src/main/ledger/ledger';
 import { snapshot } from '../../../src/main/reads/snapshot';
-import { checkSources } from '../../../src/main/submissions/check-sources';
+import { checkSources } from '../../../src/main/submissions/send/check-sources';
 import type { Work } from '../../../src/main/submissions/ports';
 import { UploadStore } from '../../../src/main/transfer/upload-store';
 import { startLab, submitIn } from '../../support/lab';

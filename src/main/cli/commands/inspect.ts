@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { resolve } from 'node:path';
 import { formatBytes, formatCount, plural } from '../../../shared/format';
 import { KIT_LABELS, labelOf, PLATFORM_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
-import type { Inspection } from '../../intake/inspect';
+import type { Inspection } from '../../intake/drafts/inspect';
 import { groupBy, sumOf } from '../../support/collections';
 import { EXIT } from '../exit';
 import { addDraftFlags, checksFlag, chosenOptionsOf, sheetFlag, withPreset } from '../flags';
@@ -45,7 +45,7 @@ async function run(invocation: Invocation, given: string[], flags: Flags): Promi
   const choices = await withPreset(flags, await chosenOptionsOf(flags), () => invocation.engine());
   const paths = await existingPaths(given);
   const [{ inspect }, { createChecker }] = await Promise.all([
-    import('../../intake/inspect'),
+    import('../../intake/drafts/inspect'),
     import('../../reads/checker'),
   ]);
   const checker = createChecker(invocation.workerPath);

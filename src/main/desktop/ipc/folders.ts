@@ -1,6 +1,6 @@
 import { shell } from 'electron';
 import { Failure } from '../../support/errors';
-import { nameExample } from '../../watch/name-example';
+import { nameExample } from '../../watch/folders/name-example';
 import { pickFolderFor, pickInputs } from '../pickers';
 import { PracticeSequencer } from '../practice-sequencer';
 import type { Context } from './context';

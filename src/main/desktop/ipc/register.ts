@@ -1,6 +1,6 @@
 import { ipcMain, type BrowserWindow, type IpcMainInvokeEvent } from 'electron';
 import type { Result } from '../../../shared/ipc';
-import { INVOKE } from '../../../shared/ipc-wire';
+import { INVOKE } from '../../../shared/ipc/wire';
 import type { Log } from '../../support/log';
 import { isOwnUrl } from '../protocol';
 import { dispatch, type Handlers } from './dispatch';

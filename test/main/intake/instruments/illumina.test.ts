@@ -1,7 +1,7 @@
 import { renameSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runEnding } from '../../../../src/main/intake/runs';
+import { runEnding } from '../../../../src/main/intake/find/run-folders';
 import { ILLUMINA_SYSTEMS, writeFileIn, writeIlluminaRun } from '../../../support/runs';
 import { scratchDir } from '../../../support/scratch';
 import { codesOf, leftOutOf, pathsOf, readAll, readOne, shapeOf } from '../reading';

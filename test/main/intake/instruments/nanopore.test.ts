@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isRunFolder, runEnding } from '../../../../src/main/intake/runs';
+import { isRunFolder, runEnding } from '../../../../src/main/intake/find/run-folders';
 import { writeFileIn, writeMinknowRun, writeReads } from '../../../support/runs';
 import { scratchDir } from '../../../support/scratch';
 import { codesOf, leftOutOf, pathsOf, readAll, readOne, shapeOf } from '../reading';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runEnding } from '../../../../src/main/intake/runs';
+import { runEnding } from '../../../../src/main/intake/find/run-folders';
 import {
   writeAvitiRun,
   writeFileIn,

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { warningProblem } from '../../../../shared/problem';
 import { nameOf } from '../../names';
 import { REASONS } from '../../reasons';
-import { isMarkedMate } from '../../plain-names';
+import { isMarkedMate } from '../../find/plain-names';
 import type { Instrument, Placement, Reads } from '../instrument';
 import { chemistry } from './chemistry';
 import { layout } from './layout';

@@ -1,0 +1,103 @@
+import type { AccountDetails } from '../../../shared/account';
+import { isNegativeControl, type Draft } from '../../../shared/draft';
+import type { DraftSummary, DraftView, SampleView } from '../../../shared/draft-view';
+import type { Problem } from '../../../shared/problem';
+import { groupBy } from '../../support/collections';
+import { nameOf, resolveFor } from '../plan/analyses';
+import type { Examination } from './examination';
+import { inLabTerms } from '../plan/metadata';
+import { canJoin, unitsOf } from '../plan/remote-names';
+import { everythingLeftOut, tidy, type Review } from '../plan/review';
+import { bytesOf } from '../plan/sample-problems';
+
+/** More than this would only bury the first; each sample still shows its own. */
+const PROBLEMS_SHOWN = 200;
+
+export function summaryOf(draft: Draft): DraftSummary {
+  return {
+    id: draft.id,
+    name: nameOf(draft),
+    sampleCount: draft.samples.filter(({ exclusion }) => !exclusion).length,
+  };
+}
+
+export function labKeysOf(draft: Draft, { analyses }: Review, account: AccountDetails | null): string[] {
+  const labs =
+    analyses.length > 0
+      ? analyses.map(({ resolved }) => resolved.lab)
+      : [resolveFor(draft, {}, account).resolved.lab];
+  return [...new Set(labs.flatMap((lab) => lab?.metadataKeys ?? []))];
+}
+
+export function viewOf(
+  draft: Draft,
+  review: Review,
+  account: AccountDetails | null,
+  examination: Examination,
+): DraftView {
+  const sent = review.named.map(({ sample }) => sample);
+  const problems = tidy([
+    ...review.problems,
+    ...examination.problemsOf(sent).map((problem) => (draft.follows ? excused(problem) : problem)),
+  ]);
+  const byPath = groupBy(problems, ({ path }) => path);
+  const labKeys = labKeysOf(draft, review, account);
+  const samples = draft.samples.map((sample): SampleView => {
+    const { id, name, barcode, sampleType, moleculeType, lab, exclusion, files } = sample;
+    const own: Problem[] = files.flatMap(({ path }) => byPath.get(path) ?? []);
+    return {
+      id,
+      name,
+      barcode,
+      sampleType,
+      moleculeType,
+      lab: lab === null ? null : (resolveFor(draft, { lab }, account).resolved.lab?.id ?? lab),
+      metadata: inLabTerms(sample.metadata, labKeys, true),
+      excluded: exclusion !== null,
+      exclusionReason: exclusion?.reason ?? null,
+      negativeControl: isNegativeControl(sample),
+      paired: files.some(({ mate }) => mate === 2),
+      fileCount: files.length,
+      bytes: bytesOf(sample),
+      splittable: unitsOf(sample).length > 1,
+      problem: tidy(own)[0] ?? null,
+      stats: examination.statsOf(sample),
+    };
+  });
+  const keys = new Set([...labKeys, ...samples.flatMap(({ metadata }) => Object.keys(metadata))]);
+  const { follows, run, evidence, join, shareControls, chosen } = draft;
+  return {
+    ...summaryOf(draft),
+    follows,
+    run,
+    evidence,
+    join,
+    shareControls,
+    chosen,
+    samples,
+    sheets: draft.sheets.map(({ path }) => path),
+    leftOutCount: everythingLeftOut(draft).length,
+    problems: problems.slice(0, PROBLEMS_SHOWN),
+    resolved: resolveFor(draft, {}, account).resolved,
+    analyses: review.analyses.map(({ name, resolved, samples: named }) => ({
+      name,
+      resolved,
+      sampleCount: named.length,
+      controlCount: named.filter(({ sample }) => isNegativeControl(sample)).length,
+    })),
+    metadataColumns: [...keys].map((key) => ({ key, sent: labKeys.includes(key) })),
+    joinable: sent.some((sample) => canJoin(sample) && unitsOf(sample).length > 1),
+    checking: examination.progress(),
+  };
+}
+
+/** Running again uses the service's copy of a file, so the local one may be gone. */
+function excused(problem: Problem): Problem {
+  if (problem.code !== 'unreadable') return problem;
+  return {
+    ...problem,
+    severity: 'warning',
+    message:
+      'Some files are no longer on this computer. They are needed only if their sample is changed, or the service no longer has them.',
+  };
+}

@@ -1,0 +1,150 @@
+/** From dropped paths to drafts: walk, probe, sort into sources, group, apply sheets. */
+import { randomUUID } from 'node:crypto';
+import { dirname, resolve } from 'node:path';
+import type { Draft, DraftSample, RunFacts } from '../../../shared/draft';
+import { warningProblem, type Problem } from '../../../shared/problem';
+import type { Platform } from '../../../shared/service/enums';
+import type { Checker } from '../../reads/checker';
+import { speltAsOnDisk } from '../../support/files';
+import { foldersAbove, isWithin } from '../../support/paths';
+import { detect } from './detection';
+import {
+  applyOwnSheet,
+  droppedSheets,
+  ownSheetsOf,
+  readFoundSheet,
+  withoutRowWarnings,
+  withSheetsListed,
+} from './found-sheets';
+import { groupSamples } from './grouping';
+import { unpairedFamilyOf } from '../instruments/families';
+import { agreed, nameOf } from '../names';
+import { isMarkedMate } from './plain-names';
+import { leftOutProblems } from '../reasons';
+import { applySheetToAll } from '../sheets/apply-sheet';
+import { readSheet } from '../sheets/read-sheet';
+import { sourcesOf, type Source } from './sources';
+import { walk } from './walk';
+
+export const UNFINISHED_RUN = 'unfinished-run';
+
+export type IntakeOptions = {
+  checker: Pick<Checker, 'probe'>;
+  sheet?: string | undefined;
+  /** Decides whether _1 and _2 are mates where the reads do not show their platform. */
+  platform?: Platform | undefined;
+  /** Left-out files or folders to take after all. */
+  putBack?: readonly string[] | undefined;
+  /** Files or folders to treat as if they were not there. */
+  passOver?: ReadonlySet<string> | undefined;
+  signal?: AbortSignal | undefined;
+};
+
+/** What was dropped. `folders` are all those whose contents were. */
+type Drop = { roots: string[]; folders: ReadonlySet<string>; putBack: string[] };
+
+/** A draft for each run, and one for each platform's loose files. Never empty: with no reads, a draft has no samples. */
+export async function readDrafts(paths: readonly string[], options: IntakeOptions): Promise<Draft[]> {
+  const { checker, passOver, signal } = options;
+  const [roots, putBack] = [absolute(paths), absolute(options.putBack ?? [])];
+  const given = options.sheet === undefined ? [] : [await readSheet(await speltAsOnDisk(options.sheet))];
+
+  const walked = await walk(roots, { putBack: new Set(putBack), passOver, signal });
+  const probes = await checker.probe(
+    walked.found.map(({ path }) => path),
+    signal,
+  );
+  const sources = await sourcesOf(walked, probes, new Set(putBack));
+  const sheets = [...(await droppedSheets(new Set(roots), sources)), ...given];
+  signal?.throwIfAborted();
+
+  let drafts: Draft[] = [];
+  for (const source of sources) {
+    const own =
+      sources.length === 1
+        ? roots
+        : rootsOf(
+            source,
+            roots,
+            sheets.map(({ path }) => path),
+          );
+    drafts.push(await draftOf(source, { roots: own, folders: walked.folders, putBack }, options));
+  }
+  for (const sheet of sheets) drafts = applySheetToAll(drafts, sheet);
+  const isPartOfRun = ({ run }: Draft): boolean => run !== null && !walked.folders.has(run.folder);
+  return drafts.map((draft) => withSheetsListed(isPartOfRun(draft) ? withoutRowWarnings(draft) : draft));
+}
+
+function absolute(paths: readonly string[]): string[] {
+  return [...new Set(paths.map((path) => resolve(path)))].sort();
+}
+
+/** The least that gives this source when read again. */
+function rootsOf({ run, reads, leftOut }: Source, roots: string[], sheets: string[]): string[] {
+  const dropped = roots.filter((root) => sheets.includes(root));
+  if (run && roots.some((root) => isWithin(root, run.folder))) return absolute([run.folder, ...dropped]);
+  const paths = new Set([...reads, ...leftOut].map(({ path }) => path));
+  for (const folder of new Set([...paths].map((path) => dirname(path))))
+    for (const above of [folder, ...foldersAbove(folder)]) paths.add(above);
+  return roots.filter((root) => paths.has(root) || dropped.includes(root));
+}
+
+async function draftOf(source: Source, drop: Drop, options: IntakeOptions): Promise<Draft> {
+  const { run, reads, leftOut } = source;
+  const instrument =
+    source.instrument ??
+    (reads.some(({ stem }) => isMarkedMate(stem)) ? null : unpairedFamilyOf(options.platform));
+  const sheets = await Promise.all(
+    ownSheetsOf(source).map((path) => readFoundSheet(path, options.sheet !== undefined)),
+  );
+  const runFolder = run?.folder ?? null;
+  const grouped = groupSamples(reads, { instrument, runFolder, sampleNames: run?.sampleNames });
+  const { samples } = grouped;
+  const runName = sheets.find(({ kind }) => kind === 'illumina')?.runName?.normalize('NFC');
+  const facts = run && { ...run.facts, name: runName ?? run.facts.name, folder: run.folder };
+
+  return sheets.reduce<Draft>(applyOwnSheet, {
+    id: randomUUID(),
+    roots: drop.roots,
+    run: facts,
+    defaultName: facts ? nameOfRun(facts) : nameOfLoose(samples, drop),
+    samples,
+    leftOut,
+    putBack: drop.putBack,
+    problems: [
+      ...leftOutProblems(leftOut, samples.length > 0),
+      ...runProblems(source),
+      ...grouped.problems,
+      ...reads.flatMap(({ empty, problems }) => (empty ? [] : problems)),
+    ],
+    sheets: [],
+    ...detect(source, grouped.hasSecondMates, sheets.length === 1 ? (sheets[0] ?? null) : null),
+    chosen: {},
+    join: false,
+    shareControls: true,
+    edits: [],
+  });
+}
+
+function runProblems({ run }: Source): Problem[] {
+  if (!run) return [];
+  const { ending, folder, problems = [] } = run;
+  if (ending.state !== 'waiting' && ending.state !== 'failed') return problems;
+  const message = `The run in ${folder} may be unfinished. ${ending.reason} Go on only if you want just the reads that are there now.`;
+  return [warningProblem(UNFINISHED_RUN, message, folder), ...problems];
+}
+
+function nameOfRun({ name, date }: RunFacts): string {
+  const hasDate = !date || name.replaceAll('-', '').includes(date.replaceAll('-', '').slice(2));
+  return hasDate ? name : `${name} ${date}`;
+}
+
+function nameOfLoose(samples: readonly DraftSample[], { roots, folders }: Drop): string {
+  const outermost = roots.filter((root) => folders.has(root) && !folders.has(dirname(root)));
+  const folder = agreed(outermost);
+  const holdsAll = folder && samples.every(({ files }) => files.every(({ path }) => isWithin(folder, path)));
+  if (holdsAll && nameOf(folder)) return nameOf(folder);
+  const [first] = samples;
+  if (!first) return nameOf(roots[0] ?? '') || 'Reads';
+  return samples.length === 1 ? first.name : `${first.name} and ${samples.length - 1} more`;
+}

@@ -1,0 +1,108 @@
+/** The sheets that come with a drop: a run's own, those beside loose reads, and those dropped by name. */
+import { basename, dirname } from 'node:path';
+import type { Draft } from '../../../shared/draft';
+import { errorProblem, warningProblem } from '../../../shared/problem';
+import { Failure } from '../../support/errors';
+import { FILE_LOCKED } from '../../support/locked-files';
+import { isWithin } from '../../support/paths';
+import { RECORDS } from '../instruments/nanopore/names';
+import { textOf } from '../instruments/run-files';
+import { REASONS } from '../reasons';
+import { applySheet, isRowWithoutReads } from '../sheets/apply-sheet';
+import { readSheet } from '../sheets/read-sheet';
+import { isSheetPath, type Sheet } from '../sheets/sheet';
+import { tableSheet } from '../sheets/table';
+import type { Source } from './sources';
+
+const INSTRUMENT_SHEET = /^(SampleSheet|sample_sheet_.+_\d{8}_\d{4}_[0-9a-f]{8})\.csv$/i;
+
+/** One that cannot be read has no rows, and an error that says why. */
+async function readOwnSheet(path: string): Promise<Sheet> {
+  try {
+    return await readSheet(path);
+  } catch (error) {
+    if (!(error instanceof Failure) || error.code === FILE_LOCKED) throw error;
+    return tableSheet(path, { rows: [], problems: [errorProblem(error.code, error.message, path)] });
+  }
+}
+
+/** Nobody chose this sheet, so it stops nothing when it is blank, or is unreadable and another was given. */
+export async function readFoundSheet(path: string, hasOther: boolean): Promise<Sheet> {
+  const sheet = await readOwnSheet(path);
+  if (sheet.rows.length > 0 || sheet.problems.length === 0) return sheet;
+  const isBlank = (await textOf(path))?.trim() === '';
+  if (!isBlank && !hasOther) return sheet;
+  const message = `${path} ${isBlank ? 'is empty' : 'cannot be read as a sample sheet'}, so it is not used. Check the samples’ names and controls.`;
+  return { ...sheet, problems: [warningProblem('sheet-not-used', message, path)] };
+}
+
+/** An instrument's sheet beside loose reads counts; any other table that merely lies there does not. */
+export function ownSheetsOf({ run, reads, leftOut }: Source): string[] {
+  if (run) return run.sheet ? [run.sheet] : [];
+  return leftOut
+    .filter(({ path, code }) => code === REASONS.notReads.code && INSTRUMENT_SHEET.test(basename(path)))
+    .map(({ path }) => path)
+    .filter((sheet) => reads.some(({ path }) => isWithin(dirname(sheet), path)));
+}
+
+/** Files that were dropped by name and turn out to be sheets. */
+export async function droppedSheets(
+  roots: ReadonlySet<string>,
+  sources: readonly Source[],
+): Promise<Sheet[]> {
+  const own = new Set(sources.flatMap(ownSheetsOf));
+  const paths = sources
+    .flatMap(({ leftOut }) => leftOut)
+    .filter(({ path, code }) => roots.has(path) && code === REASONS.notReads.code && isSheetPath(path))
+    .map(({ path }) => path)
+    .filter((path) => !own.has(path) && !RECORDS.test(basename(path)) && !isSuperseded(path, sources));
+  const sheets = [];
+  for (const path of new Set(paths)) sheets.push(await readOwnSheet(path));
+  // Any text file may be swept up with reads, but a table is dropped to be used.
+  return sheets.filter(
+    ({ path, rows, problems }) =>
+      rows.length > 0 || !(/\.txt$/i.test(path) || problems.some(({ code }) => code === 'not-a-sheet')),
+  );
+}
+
+/** The sheet of another run in a pooled folder, or the root's copy of the one that an analysis used. */
+function isSuperseded(path: string, sources: readonly Source[]): boolean {
+  return (
+    INSTRUMENT_SHEET.test(basename(path)) &&
+    sources.some(({ run }) => run?.sheet && run.folder === dirname(path))
+  );
+}
+
+/** Beside loose reads, a sheet speaks only for those in its own folder. */
+export function applyOwnSheet(draft: Draft, sheet: Sheet): Draft {
+  const { path, rows, problems } = sheet;
+  if (rows.length === 0)
+    return { ...draft, sheets: [...draft.sheets, { path, namesSamples: false, problems }] };
+  if (draft.run) return applySheet(draft, sheet);
+  const folder = dirname(path);
+  const samples = draft.samples.filter(({ files }) => files.every((file) => isWithin(folder, file.path)));
+  const applied = applySheet({ ...draft, roots: [folder], samples }, sheet);
+  const changed = new Map(applied.samples.map((sample) => [sample.id, sample]));
+  return {
+    ...applied,
+    roots: draft.roots,
+    samples: draft.samples.map((sample) => changed.get(sample.id) ?? sample),
+  };
+}
+
+/** When only a part of a run was chosen, rows without reads are what the person meant. */
+export function withoutRowWarnings(draft: Draft): Draft {
+  const sheets = draft.sheets.map((sheet) => ({
+    ...sheet,
+    problems: sheet.problems.filter((problem) => !isRowWithoutReads(problem)),
+  }));
+  return { ...draft, sheets };
+}
+
+export function withSheetsListed(draft: Draft): Draft {
+  const applied = new Set(draft.sheets.map(({ path }) => path));
+  const leftOut = draft.leftOut.map((item) =>
+    applied.has(item.path) ? { ...item, ...REASONS.sheet } : item,
+  );
+  return { ...draft, leftOut };
+}

@@ -1,0 +1,107 @@
+/** Groups files of reads into samples. Pure, and blind to the order of the files. */
+import type { DraftSample } from '../../../shared/draft';
+import type { Problem } from '../../../shared/problem';
+import { groupBy } from '../../support/collections';
+import { namesBelow } from '../../support/paths';
+import { illumina } from '../instruments/illumina/illumina';
+import type { Instrument, Placement, Reads } from '../instruments/instrument';
+import { agreed, extensionOf, naturalOrder, plainOrder } from '../names';
+import { placePlain } from './plain-names';
+
+export type Grouping = {
+  instrument: Instrument | null;
+  /** Ids are relative to a run's folder, so that they survive its move. */
+  runFolder: string | null;
+  sampleNames?: ReadonlyMap<string, string> | undefined;
+};
+export type Grouped = { samples: DraftSample[]; problems: Problem[]; hasSecondMates: boolean };
+type Placed = Placement & { reads: Reads };
+
+/** Files with no reads help to tell mates from batches, but are in no sample. */
+export function groupSamples(
+  files: readonly Reads[],
+  { instrument, runFolder, sampleNames }: Grouping,
+): Grouped {
+  const placed = [...groupBy(files, ({ folder }) => folder).values()].flatMap((inFolder) => {
+    const stems = new Set(inFolder.map(({ stem }) => stem));
+    return inFolder.map((reads) => ({ ...place(reads, stems, instrument), reads }));
+  });
+  const withReads = placed.filter(({ reads }) => !reads.empty);
+  const samples = [...groupBy(withReads, (file) => idOf(file, runFolder))]
+    .flatMap(([id, group]) => withoutClashes(id, group))
+    .map(([id, group]) => sampleOf(id, group, sampleNames))
+    .sort((a, b) => naturalOrder(a.name, b.name) || naturalOrder(a.id, b.id));
+  return {
+    samples,
+    problems: withReads
+      .flatMap(({ warning }) => warning ?? [])
+      .sort((a, b) => plainOrder(a.message, b.message)),
+    hasSecondMates: placed.some(({ mate }) => mate === 2),
+  };
+}
+
+function place(reads: Reads, stems: ReadonlySet<string>, instrument: Instrument | null): Placement {
+  const canPair = (!instrument || instrument.pairedPlatform !== undefined) && reads.format !== 'bam';
+  // Other short-read tools copy Illumina's file names.
+  const own = instrument?.place?.(reads, stems) ?? (canPair ? illumina.place?.(reads, stems) : null);
+  return own ?? placePlain(reads.stem, stems, canPair);
+}
+
+function idOf({ reads, folder = reads.folder, key }: Placed, runFolder: string | null): string {
+  const where = runFolder === null ? folder : namesBelow(runFolder, folder).join('/').normalize('NFC');
+  const apart = reads.restored.filter((code) => code !== 'failed').sort();
+  return [`${where}/${key}`, ...(reads.format === 'bam' ? ['bam'] : []), ...apart].join('//');
+}
+
+const partOf = ({ part, lane, batch }: Placed): string => part ?? `${lane ?? ''}-${batch ?? ''}`;
+
+const SPELLINGS = [
+  ({ path }: Reads) => extensionOf(path),
+  ({ path, stem }: Reads) => (path.includes(stem) ? 'composed' : 'decomposed'),
+  ({ stem }: Reads) => stem,
+];
+
+/** Two files that claim the same place, such as a.fq and a.fq.gz, cannot be in one sample. */
+function withoutClashes(id: string, group: Placed[], level = 0): [string, Placed[]][] {
+  const spelling = SPELLINGS[level];
+  const places = new Set(group.map((file) => `${partOf(file)} ${file.mate ?? ''}`));
+  if (places.size === group.length) return [[id, group]];
+  if (!spelling) return group.map((file) => [`${id}//${file.reads.path}`, [file]]);
+  return [...groupBy(group, ({ reads }) => spelling(reads))].flatMap(([spelt, alike]) =>
+    withoutClashes(`${id}//${spelt}`, alike, level + 1),
+  );
+}
+
+function sampleOf(id: string, group: Placed[], sampleNames: Grouping['sampleNames']): DraftSample {
+  group.sort(
+    (a, b) =>
+      (a.lane ?? 0) - (b.lane ?? 0) ||
+      (a.batch ?? 0) - (b.batch ?? 0) ||
+      plainOrder(partOf(a), partOf(b)) ||
+      (a.mate ?? 0) - (b.mate ?? 0),
+  );
+  const { key = '', name: own = '', project = null } = group[0] ?? {};
+  const name = sampleNames?.get(key) ?? own;
+  const barcode = agreed(group.map((file) => file.barcode));
+  return {
+    id,
+    name,
+    knownAs: [...new Set([name, own, ...group.flatMap(({ knownAs }) => knownAs ?? []), barcode ?? name])],
+    barcode,
+    project,
+    exclusion: null,
+    negativeControl: null,
+    metadata: {},
+    sampleType: null,
+    moleculeType: null,
+    lab: null,
+    files: group.map((file) => ({
+      ...file.reads.file,
+      format: file.reads.format,
+      mate: file.mate ?? null,
+      unit: `${id}#${partOf(file)}`,
+      lane: file.lane ?? null,
+      batch: file.batch ?? null,
+    })),
+  };
+}

@@ -1,0 +1,147 @@
+/** Sorts what a walk found into sources, each of which becomes a draft: a run, or the loose files of a platform. */
+import { basename, dirname } from 'node:path';
+import type { LeftOut } from '../../../shared/draft';
+import type { Probe } from '../../reads/probe';
+import { groupBy } from '../../support/collections';
+import { foldersAbove, namesBelow } from '../../support/paths';
+import { originalHeader } from '../instruments/archive';
+import { INSTRUMENTS, instrumentOf } from '../instruments/families';
+import type { Instrument, Reads, Run } from '../instruments/instrument';
+import { naturalOrder, stemOf } from '../names';
+import { isMarkedMate, surplusBeside } from './plain-names';
+import { needsConverting, REASONS, unreadable } from '../reasons';
+import type { RunFolder, Walked } from './walk';
+
+export type Source = {
+  instrument: Instrument | null;
+  run: (Run & { folder: string }) | null;
+  /** Those with no reads too, though they are also left out. */
+  reads: Reads[];
+  leftOut: LeftOut[];
+};
+
+/** `probes` are those of `walked.found`, in order. Never empty. */
+export async function sourcesOf(
+  walked: Walked,
+  probes: readonly Probe[],
+  putBack: ReadonlySet<string>,
+): Promise<Source[]> {
+  const skipped = [...walked.leftOut];
+  const files: { reads: Reads; run: RunFolder | null }[] = [];
+  for (const [index, { path, run, restored }] of walked.found.entries()) {
+    const probe = probes[index];
+    if (!probe || 'cause' in probe) {
+      skipped.push({ path, ...unreadable(probe?.cause ?? 'it was not looked at'), run });
+      continue;
+    }
+    const [folder, stem] = [dirname(path), stemOf(basename(path))];
+    const reads = { ...probe, folder, stem, headers: probe.headers.map(originalHeader), restored };
+    files.push({ reads, run });
+  }
+
+  // Another instrument's reads can lie in a run's folder. An empty file goes with those beside it.
+  const isForeign = ({ reads, run }: (typeof files)[number]): boolean =>
+    run !== null &&
+    !run.layout.isPart(namesBelow(run.folder, reads.path)) &&
+    (instrumentOf(reads) ?? (fitsByName(reads, run.instrument) ? run.instrument : null)) !== run.instrument;
+  const foreign = files.filter(isForeign);
+  const foreignFolders = new Set(
+    foreign.filter(({ reads }) => !reads.empty).map(({ reads }) => reads.folder),
+  );
+  const strangers = new Set(foreign.filter(({ reads }) => foreignFolders.has(reads.folder)));
+  const lostReads = new Set([...strangers].map(({ run }) => run));
+  const filesOf = groupBy(files, (file) => (strangers.has(file) ? null : file.run));
+  const readsOf = (run: RunFolder | null) => (filesOf.get(run) ?? []).map(({ reads }) => reads);
+  // A folder that only looked like a run holds other reads and none of its own.
+  const runs = new Set(walked.runs.filter((run) => filesOf.has(run) || !lostReads.has(run)));
+  const skippedOf = groupBy(skipped, ({ run }) => (run && runs.has(run) ? run : null));
+  const leftOutOf = (run: RunFolder | null) => (skippedOf.get(run) ?? []).map(({ run, ...item }) => item);
+
+  const sources: Source[] = [];
+  for (const found of [...runs].sort((a, b) => naturalOrder(a.folder, b.folder))) {
+    const { folder, instrument, layout } = found;
+    for (const run of await layout.read(folder, readsOf(found)))
+      sources.push({ instrument, run: { ...run, folder }, reads: run.reads, leftOut: leftOutOf(found) });
+  }
+  const loose = looseSources(readsOf(null));
+  const rest = leftOutOf(null);
+  if (loose.length === 0 && (sources.length === 0 || rest.some(isUnconvertedReads)))
+    loose.push({ instrument: null, run: null, reads: [], leftOut: [] });
+  const keeper = loose[0] ?? sources[0];
+  if (keeper) keeper.leftOut = [...keeper.leftOut, ...rest];
+  const sifted = [...sources, ...loose].map((source) => sift(source, putBack));
+  const inUse = new Set(sifted.flatMap(({ source }) => source.reads.map(({ folder }) => folder)));
+  for (const folder of [...inUse]) for (const above of foldersAbove(folder)) inUse.add(above);
+  const standsForAll = (folder: string): boolean => walked.folders.has(folder) && !inUse.has(folder);
+  return sifted.map(({ source, surplus }) => withListed(source, surplus, standsForAll));
+}
+
+/** Where the headers say nothing, an R1 or R2 is taken for the short-read run's that it lies in. */
+const fitsByName = ({ stem, empty }: Reads, { pairedPlatform }: Instrument): boolean =>
+  !empty && pairedPlatform !== undefined && isMarkedMate(stem);
+
+const isUnconvertedReads = (item: LeftOut): boolean => needsConverting(item) && item.code !== 'signal';
+
+function looseSources(files: readonly Reads[]): Source[] {
+  const own = new Map(files.map((reads) => [reads, instrumentOf(reads)]));
+  // An empty or damaged mate has no headers, and goes where its sibling does.
+  const siblingKey = ({ folder, stem }: Reads) =>
+    `${folder}/${stem.replace(/([_.-]R?)[12](?=(_\d{3})?$)/i, '$1')}`;
+  const bySibling = new Map(
+    files.filter((reads) => own.get(reads)).map((reads) => [siblingKey(reads), own.get(reads)]),
+  );
+  const groups = groupBy(files, (reads) => own.get(reads) ?? bySibling.get(siblingKey(reads)) ?? null);
+
+  const holdsReads = (instrument: Instrument | null) => groups.get(instrument)?.some(({ empty }) => !empty);
+  const known = INSTRUMENTS.filter(holdsReads);
+  // Pairs cannot be from an instrument that reads no mates.
+  const holdsPairs = groups.get(null)?.some(({ stem, empty }) => !empty && isMarkedMate(stem));
+  const standsApart = known.length > 1 ? holdsReads(null) : holdsPairs && !known[0]?.pairedPlatform;
+  const kept = known.length === 0 || standsApart ? [...known, null] : known;
+  const strays = [...groups].flatMap(([instrument, reads]) => (kept.includes(instrument) ? [] : reads));
+  return kept
+    .map((instrument, index) => ({
+      instrument,
+      run: null,
+      reads: [...(groups.get(instrument) ?? []), ...(index === 0 ? strays : [])],
+      leftOut: [],
+    }))
+    .filter(({ reads }) => reads.length > 0);
+}
+
+/** `folder` may be listed in its place, when nothing there is sent. */
+type Surplus = LeftOut & { folder: string };
+
+/** Takes out what repeats other reads of the source. */
+function sift(source: Source, putBack: ReadonlySet<string>): { source: Source; surplus: Surplus[] } {
+  const reads: Reads[] = [];
+  const surplus: Surplus[] = [];
+  for (const inFolder of groupBy(source.reads, ({ folder }) => folder).values()) {
+    const fastqs = new Set(
+      inFolder.filter(({ format, empty }) => format !== 'bam' && !empty).map(({ stem }) => stem),
+    );
+    for (const file of inFolder) {
+      const { path } = file;
+      const repeat = source.run?.repeats?.get(path);
+      const reason = repeat?.reason ?? surplusBeside(file, fastqs);
+      if (!reason) reads.push(file);
+      else if (
+        [path, ...foldersAbove(path)].some((candidate) => putBack.has(candidate)) ||
+        file.restored.length > 0
+      )
+        reads.push({ ...file, restored: [...new Set([...file.restored, reason.code])] });
+      else surplus.push({ path, ...reason, folder: repeat?.folder ?? path });
+    }
+  }
+  return { source: { ...source, reads }, surplus };
+}
+
+function withListed(source: Source, surplus: Surplus[], standsForAll: (folder: string) => boolean): Source {
+  const listed = new Map(source.leftOut.map((item) => [item.path, item]));
+  for (const { folder, ...item } of surplus) {
+    const path = standsForAll(folder) ? folder : item.path;
+    listed.set(path, { ...item, path });
+  }
+  for (const { path, empty } of source.reads) if (empty) listed.set(path, { path, ...REASONS.noReads });
+  return { ...source, leftOut: [...listed.values()].sort((a, b) => naturalOrder(a.path, b.path)) };
+}

@@ -1,0 +1,133 @@
+import type { AccountDetails } from '../../../shared/account';
+import { isNegativeControl, type Draft, type LeftOut, type RunFacts } from '../../../shared/draft';
+import { errorsIn, type Problem } from '../../../shared/problem';
+import { missingOptions } from '../../../shared/resolve-options';
+import type { MetadataRow, SubmitJobRequest } from '../../../shared/service/requests';
+import type { ServiceProfile } from '../../../shared/settings';
+import { nameOf, type Analysis } from './analyses';
+import { UNFINISHED_RUN } from '../find/find';
+import { inLabTerms } from './metadata';
+import type { PlannedUpload } from './remote-names';
+import { everythingLeftOut, reviewDraft, tidy, type Review } from './review';
+
+export type PlannedSample = {
+  name: string;
+  stem: string;
+  barcode: string | null;
+  negativeControl: boolean;
+  metadata: MetadataRow;
+};
+
+/** Everything that one job needs, ready to be accepted as a submission. */
+export type Plan = {
+  name: string;
+  /** False when the name is the default one, which follows the folder's and so says nothing of intent. */
+  nameChosen: boolean;
+  follows: Draft['follows'];
+  labName: string | null;
+  storageRegion: string | null;
+  request: Omit<SubmitJobRequest, 'file_ids'>;
+  samples: PlannedSample[];
+  uploads: PlannedUpload[];
+  /** Kept with the submission, for its receipt. */
+  provenance: {
+    roots: string[];
+    run: RunFacts | null;
+    sheets: string[];
+    leftOut: LeftOut[];
+    edits: string[];
+  };
+};
+
+export type PlanContext = { account: AccountDetails | null; profile: ServiceProfile };
+
+/** A plan for each analysis of the draft; none when any problem is an error. */
+export function planDraft(draft: Draft, { account, profile }: PlanContext): Review & { plans: Plan[] } {
+  const review = reviewDraft(draft, account);
+  const problems = tidy([
+    ...review.problems,
+    ...review.analyses.flatMap((analysis) => omissions(analysis, review.analyses.length > 1)),
+  ]);
+  const plans =
+    errorsIn(problems).length > 0
+      ? []
+      : review.analyses.flatMap((analysis) => planOf(draft, analysis, profile) ?? []);
+  return { ...review, problems, plans };
+}
+
+function omissions({ resolved, samples }: Analysis, isMixed: boolean): Problem[] {
+  const names = samples.map(({ sample }) => sample.name);
+  const listed = names.slice(0, 5).join(', ') + (names.length > 5 ? ' and others' : '');
+  return missingOptions(resolved.values).map((problem) =>
+    isMixed && problem.code === 'sample-type-needed'
+      ? { ...problem, message: `${listed}: ${problem.message}` }
+      : problem,
+  );
+}
+
+function planOf(
+  draft: Draft,
+  { name, resolved, samples: named }: Analysis,
+  profile: ServiceProfile,
+): Plan | null {
+  const { values, lab } = resolved;
+  if (!values.platform || !values.sampleType) return null;
+  const samples = named.map(({ sample, stem }) => ({
+    name: sample.name,
+    stem,
+    barcode: sample.barcode,
+    negativeControl: isNegativeControl(sample),
+    metadata: inLabTerms(sample.metadata, lab?.metadataKeys ?? []),
+  }));
+  return {
+    name,
+    nameChosen: nameOf(draft) !== nameOf({ ...draft, chosen: {} }),
+    follows: draft.follows,
+    labName: lab?.name ?? null,
+    storageRegion: given(values.storageRegion) ?? profile.storageRegion,
+    request: {
+      user_provided_name: name,
+      cloud_region: given(values.cloudRegion) ?? profile.cloudRegion ?? undefined,
+      run_options: {
+        platform: values.platform,
+        kit: values.kit,
+        metagenomic_database: values.database,
+        sample_type: values.sampleType,
+        molecule_type: values.moleculeType,
+        include_in_lab_db: values.includeInLabDb,
+        filter_animal_reads: values.filterAnimalReads,
+      },
+      lab_id: lab?.id,
+      testmode: values.testMode,
+      user_provided_metadata: metadataRows(samples, profile),
+      pipeline_version: values.pipelineVersion,
+    },
+    samples,
+    uploads: named.flatMap(({ uploads }) => uploads),
+    provenance: {
+      roots: draft.roots,
+      run: draft.run,
+      sheets: draft.sheets.map(({ path }) => path),
+      leftOut: everythingLeftOut(draft),
+      edits: draft.problems.some(({ code }) => code === UNFINISHED_RUN)
+        ? [...draft.edits, 'Sent the run although it had not ended']
+        : draft.edits,
+    },
+  };
+}
+
+function given(text: string | undefined): string | undefined {
+  const trimmed = text?.trim();
+  return trimmed === '' ? undefined : trimmed;
+}
+
+/** A row that the service cannot match to a file fails the job, so rows go only when there is something to say. */
+function metadataRows(samples: PlannedSample[], profile: ServiceProfile): MetadataRow[] | undefined {
+  if (!samples.some(({ negativeControl, metadata }) => negativeControl || Object.keys(metadata).length > 0))
+    return undefined;
+  return samples.map(({ stem, negativeControl, metadata }) => ({
+    ...metadata,
+    [profile.metadataSampleKey]: stem,
+    [profile.metadataControlKey]: negativeControl,
+  }));
+}

@@ -1,0 +1,140 @@
+/** The service finds samples by file name, so these names are what keeps specimens apart. */
+import { basename, dirname } from 'node:path';
+import type { DraftFile, DraftSample } from '../../../shared/draft';
+import type { SourceFile } from '../../../shared/source-file';
+import { groupBy } from '../../support/collections';
+import { isDeviceName } from '../../support/system-names';
+import { extensionOf } from '../names';
+
+export type PlannedUpload = {
+  remoteName: string;
+  sample: string;
+  mate: 1 | 2 | null;
+  /** Shared by two uploads whose reads are mates. */
+  pairKey: string | null;
+  sources: SourceFile[];
+};
+
+export type NamedSample = { sample: DraftSample; stem: string; uploads: PlannedUpload[] };
+
+const STEM_LIMIT = 100;
+/** An underscore that the service could take for the start of a lane, mate, sample number or batch. */
+const SUFFIX_MARK = /_(?=([RIS]\d+|L\d{3})(_|$)|[\d_]*$)/gi;
+const UNACCENTED: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  Æ: 'AE',
+  ø: 'o',
+  Ø: 'O',
+  ł: 'l',
+  Ł: 'L',
+  đ: 'd',
+  Đ: 'D',
+  ı: 'i',
+};
+
+export function safeStem(name: string): string {
+  const plain = name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replace(/[^\w-]/gu, (character) => UNACCENTED[character] ?? ' ')
+    .replace(/ +/g, '-')
+    .replace(/^[-_]+/, '')
+    .slice(0, STEM_LIMIT)
+    .replace(/[-_]+$/, '');
+  let stem = plain;
+  // Each change can bring another suffix to the end.
+  for (let before = ''; before !== stem; stem = stem.replace(SUFFIX_MARK, '-')) before = stem;
+  return isDeviceName(stem) ? `${stem}-sample` : stem || 'sample';
+}
+
+/** Gives each sample a stem that no other has, in any case, and names its files by it. */
+export function nameSamples(samples: readonly DraftSample[], join: boolean): NamedSample[] {
+  const wanted = groupBy(samples, ({ name }) => safeStem(name).toLowerCase());
+  const taken = new Set(wanted.keys());
+  const stems = new Map<DraftSample, string>();
+  for (const rivals of wanted.values()) {
+    const folders = tellingFolders(rivals);
+    for (const [index, sample] of rivals.entries()) {
+      let stem = safeStem(sample.name);
+      if (rivals.length > 1) {
+        const base = safeStem(`${stem.slice(0, 60)}-${folders?.[index] ?? String(index + 1)}`);
+        stem = base;
+        for (let count = 2; taken.has(stem.toLowerCase()); count++) stem = `${base}-${String(count)}`;
+        taken.add(stem.toLowerCase());
+      }
+      stems.set(sample, stem);
+    }
+  }
+  return samples.map((sample) => {
+    const stem = stems.get(sample) ?? safeStem(sample.name);
+    return { sample, stem, uploads: join && canJoin(sample) ? joined(sample, stem) : separate(sample, stem) };
+  });
+}
+
+/** Only FASTQ of one compression can go end to end. */
+export function canJoin({ files }: DraftSample): boolean {
+  return files.every(({ format }) => format !== 'bam' && format === files[0]?.format);
+}
+
+/** A sample's lanes or batches, each with its one file or two mates. */
+export function unitsOf({ files }: DraftSample): DraftFile[][] {
+  return [...groupBy(files, ({ unit }) => unit).values()];
+}
+
+/** The nearest folder names that differ between same-named samples. */
+function tellingFolders(rivals: readonly DraftSample[]): string[] | null {
+  let paths = rivals.map(({ files }) => files[0]?.path ?? '');
+  for (let level = 0; level < 4 && rivals.length > 1; level++) {
+    paths = paths.map((path) => dirname(path));
+    const names = paths.map((path) => basename(path));
+    if (new Set(names).size === rivals.length) return names;
+  }
+  return null;
+}
+
+function joined(sample: DraftSample, stem: string): PlannedUpload[] {
+  const byMate = groupBy(unitsOf(sample).flat(), ({ mate }) => mate);
+  return [...byMate.values()].map((files) => uploadOf(sample, stem, files));
+}
+
+function separate(sample: DraftSample, stem: string): PlannedUpload[] {
+  const units = unitsOf(sample);
+  const suffixes = unitSuffixes(units.flatMap((files) => files.slice(0, 1)));
+  return units.flatMap((files, index) =>
+    files.map((file) => uploadOf(sample, `${stem}${suffixes[index] ?? ''}`, [file])),
+  );
+}
+
+/** The instrument's own lane or batch numbers where they are distinct, so that a growing run keeps its names. */
+function unitSuffixes(units: readonly DraftFile[]): string[] {
+  const own = (key: 'lane' | 'batch'): number[] | null => {
+    const numbers = new Set(units.flatMap((file) => file[key] ?? []));
+    return numbers.size === units.length ? [...numbers] : null;
+  };
+  const isPaired = units.some(({ mate }) => mate !== null);
+  const batches = isPaired ? null : own('batch');
+  if (batches) return batches.map((batch) => `_${String(batch)}`);
+  if (units.length === 1) return [''];
+  const lanes = own('lane') ?? (isPaired ? units.map((_, index) => index + 1) : null);
+  return (
+    lanes?.map((lane) => `_L${String(lane).padStart(3, '0')}`) ?? units.map((_, index) => `_${String(index)}`)
+  );
+}
+
+function uploadOf(sample: DraftSample, base: string, files: readonly DraftFile[]): PlannedUpload {
+  const { mate = null, path = '' } = files[0] ?? {};
+  return {
+    remoteName: `${base}${mate ? `_R${String(mate)}` : ''}${extensionOf(path).toLowerCase()}`,
+    sample: sample.name,
+    mate,
+    pairKey: mate && base,
+    sources: files.map((file) => ({
+      path: file.path,
+      size: file.size,
+      mtimeMs: file.mtimeMs,
+      ctimeMs: file.ctimeMs,
+      fingerprint: file.fingerprint,
+    })),
+  };
+}

@@ -1,0 +1,103 @@
+/** Runs the user's command once for each alert. */
+import { spawn, type ChildProcess } from 'node:child_process';
+import { eventJson, type Notice } from '../../shared/notice';
+import type { Settings } from '../settings/settings';
+import { systemCode } from '../support/errors';
+import { tryLock, type Lock } from '../support/lock';
+import type { Log } from '../support/log';
+import type { NoticeStore, StoredNotice } from './store';
+
+const CURSOR = 'command';
+const CLOSING_GRACE_MS = 1000;
+const IS_WINDOWS = process.platform === 'win32';
+
+export class Hook {
+  private lock: Lock | null = null;
+
+  constructor(
+    private readonly ports: { settings: Settings; log: Log },
+    private readonly store: NoticeStore,
+    private readonly lockPath: string,
+    private readonly toNotice: (stored: StoredNotice) => Notice,
+  ) {}
+
+  /** `firstEvent` keeps history from a command on a data folder where none has ever had its turn. */
+  async catchUp(firstEvent: number, signal: AbortSignal): Promise<void> {
+    const { store } = this;
+    const { settings, log } = this.ports;
+    const next = (): StoredNotice | null => store.nextAlert(store.mark(CURSOR) ?? 0);
+    if (settings.current().notifyCommand === null && !next()) {
+      this.release();
+      return;
+    }
+    // A process with a command keeps the lock, so that one without cannot pass over its alerts.
+    if (!(this.lock ??= tryLock(this.lockPath))) return;
+    if (store.mark(CURSOR) === null)
+      store.setMark(CURSOR, store.after(0).findLast(({ eventSeq }) => eventSeq < firstEvent)?.id ?? 0);
+    for (let alert = next(); alert && !signal.aborted; alert = next()) {
+      const { notifyCommand, notifySeconds } = settings.current();
+      // Marked first: a command that is cut short is not run a second time.
+      store.setMark(CURSOR, alert.id);
+      if (notifyCommand === null) continue;
+      const input = `${JSON.stringify(eventJson(this.toNotice(alert)))}\n`;
+      const fault = await run(notifyCommand, input, notifySeconds * 1000, signal);
+      if (fault !== null) log.warn('The notification command failed', { notice: alert.id, fault });
+    }
+    if (settings.current().notifyCommand === null) this.release();
+  }
+
+  release(): void {
+    this.lock?.release();
+    this.lock = null;
+  }
+}
+
+/** Gives what went wrong, or null. What the command prints is dropped: it could hold a sample's name. */
+function run(command: string, input: string, limitMs: number, signal: AbortSignal): Promise<string | null> {
+  return new Promise((resolve) => {
+    const child = spawn(command, {
+      shell: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+      windowsHide: true,
+      detached: !IS_WINDOWS,
+    });
+    const stopAfter = (ms: number): NodeJS.Timeout =>
+      setTimeout(() => {
+        kill(child);
+        finish('out of time');
+      }, ms);
+    const timers = [stopAfter(limitMs)];
+    const hurry = (): void => {
+      timers.push(stopAfter(CLOSING_GRACE_MS));
+    };
+    function finish(fault: string | null): void {
+      timers.forEach(clearTimeout);
+      signal.removeEventListener('abort', hurry);
+      resolve(fault);
+    }
+    signal.addEventListener('abort', hurry);
+    child.on('error', (error) => {
+      finish(systemCode(error) ?? 'not started');
+    });
+    child.on('exit', (code, killedBy) => {
+      finish(code === 0 ? null : `exit ${String(code ?? killedBy)}`);
+    });
+    // A command need not read its input.
+    child.stdin.on('error', () => undefined).end(input);
+  });
+}
+
+/** Ends the shell and whatever it started. */
+function kill({ pid }: ChildProcess): void {
+  if (pid === undefined) return;
+  try {
+    if (IS_WINDOWS)
+      spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on(
+        'error',
+        () => undefined,
+      );
+    else process.kill(-pid, 'SIGKILL');
+  } catch {
+    // It has just ended.
+  }
+}

@@ -1,0 +1,158 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Notice } from '../../shared/notice';
+import type { Page, PageRequest } from '../../shared/page';
+import { Chore } from '../support/chore';
+import { Emitter } from '../support/emitter';
+import type { WatchPorts } from '../watch/ports';
+import { CreditLookout } from './credits';
+import { Hook } from './hook';
+import { SignInLookout } from './sign-ins';
+import { lapseMark, NoticeStore, type StoredEvent, type StoredNotice } from './store';
+import { TELLERS } from './wording';
+
+type NoticePorts = Pick<
+  WatchPorts,
+  'ledger' | 'settings' | 'auth' | 'account' | 'submissions' | 'clock' | 'log'
+>;
+
+const WORDED = 'worded';
+const READ = 'read';
+const SIGNED_IN = 'signed-in';
+const EVENT_TYPES = [...Object.keys(TELLERS), SIGNED_IN];
+const signedIn = z.object({ service: z.string(), userId: z.string() });
+
+/** Changes nudge these chores, so their timers can be slow: an idle watcher should cost next to nothing. */
+const BACKSTOP_MS = 10_000;
+const CREDITS_RETRY_MS = 300_000;
+
+/** What a person is told. It is made from the ledger's events, so it covers the work of every process. */
+export class Notices {
+  /** Each notice of what has happened since this process started, once. */
+  readonly arrived = new Emitter<Notice>();
+  /** The list, or how much of it is unread, changed. */
+  readonly changed = new Emitter();
+  private readonly store: NoticeStore;
+  private readonly hook: Hook;
+  private readonly chores: Record<'tail' | 'hook' | 'signIns' | 'credits', Chore>;
+  private readonly firstEvent: number;
+  private readonly lapsesTold = new Set<string>();
+  private seen: { event: number; notice: number; read: number | null };
+
+  constructor(
+    private readonly ports: NoticePorts,
+    home: string,
+  ) {
+    const { log } = ports;
+    const store = (this.store = new NoticeStore(ports.ledger));
+    this.firstEvent = store.lastEvent() + 1;
+    this.seen = { event: 0, notice: store.lastNotice(), read: store.mark(READ) };
+    this.hook = new Hook(ports, store, join(home, 'notify.lock'), (stored) => this.toNotice(stored));
+    const lookout = new SignInLookout(ports, store);
+    const credits = new CreditLookout(ports, store);
+    this.chores = {
+      tail: new Chore({ name: 'Reading the events', everyMs: BACKSTOP_MS, log }, () => {
+        this.tail();
+      }),
+      hook: new Chore({ name: 'Running the notification command', everyMs: BACKSTOP_MS, log }, (signal) => {
+        this.catchUp();
+        return this.hook.catchUp(this.firstEvent, signal);
+      }),
+      signIns: new Chore({ name: 'Checking the sign-ins', everyMs: 5000, log }, async () => {
+        await lookout.look();
+        this.nudge();
+      }),
+      credits: new Chore({ name: 'Checking the credits', everyMs: CREDITS_RETRY_MS, log }, async (signal) => {
+        await credits.look(signal);
+        this.nudge();
+      }),
+    };
+  }
+
+  start(): void {
+    for (const chore of Object.values(this.chores)) chore.start();
+  }
+
+  /** This process may have recorded an event. */
+  nudge(): void {
+    this.chores.tail.nudge();
+  }
+
+  /** The alerts, newest first. */
+  list(page: PageRequest): Page<Notice> {
+    this.catchUp();
+    return {
+      items: this.store.alerts(page).map((stored) => this.toNotice(stored)),
+      total: this.store.countAlerts(),
+    };
+  }
+
+  unread(): number {
+    this.catchUp();
+    return this.store.countAlerts(this.store.mark(READ) ?? 0);
+  }
+
+  markRead(): void {
+    if (this.unread() === 0) return;
+    this.seen.read = this.store.lastNotice();
+    this.store.setMark(READ, this.seen.read);
+    this.changed.emit();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(Object.values(this.chores).map((chore) => chore.stop()));
+    this.hook.release();
+  }
+
+  private tail(): void {
+    this.catchUp();
+    const fresh = this.store.after(this.seen.notice);
+    const read = this.store.mark(READ);
+    const isChanged = fresh.length > 0 || read !== this.seen.read;
+    this.seen.read = read;
+    for (const stored of fresh) {
+      const { id, eventSeq, lapse, isRepeat } = stored;
+      this.seen.notice = id;
+      // A process that starts during a lapse says so once more, but only to its own listeners.
+      if (eventSeq < this.firstEvent || (isRepeat && this.lapsesTold.has(lapse ?? ''))) continue;
+      if (lapse !== null) this.lapsesTold.add(lapse);
+      this.arrived.emit(this.toNotice(stored));
+    }
+    if (fresh.length > 0) this.chores.hook.nudge();
+    if (fresh.some(({ type }) => type === 'submitted')) this.chores.credits.nudge();
+    if (isChanged) this.changed.emit();
+  }
+
+  /** Words the events that no process has worded yet. It writes only when there is something to say. */
+  private catchUp(): void {
+    const { store } = this;
+    const last = store.lastEvent();
+    if (last === this.seen.event) return;
+    const unworded = (): StoredEvent[] =>
+      store.eventsAfter(Math.max(store.mark(WORDED) ?? 0, this.seen.event), EVENT_TYPES);
+    if (unworded().length > 0) {
+      this.ports.ledger.transaction(() => {
+        for (const event of unworded()) this.word(event);
+        store.setMark(WORDED, store.lastEvent());
+      });
+    }
+    this.seen.event = last;
+  }
+
+  private word(event: StoredEvent): void {
+    const { store, ports } = this;
+    try {
+      if (event.type === SIGNED_IN)
+        for (const owner of [signedIn.parse(event.data), null]) store.clearMark(lapseMark(owner));
+      for (const wording of TELLERS[event.type]?.(ports, event) ?? []) store.add(event, wording);
+    } catch (error) {
+      if (!(error instanceof z.ZodError)) throw error;
+      ports.log.warn('An event was not understood', { seq: event.seq, type: event.type });
+    }
+  }
+
+  private toNotice({ id, type, time, path, submissionId, title, message }: StoredNotice): Notice {
+    const submission = submissionId === null ? null : this.ports.submissions.get(submissionId);
+    return { id, type, time, path, submission, title, message };
+  }
+}

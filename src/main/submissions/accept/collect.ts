@@ -1,0 +1,147 @@
+/** Submissions of watched runs, which begin before their last file is known. */
+import type { SourceFile } from '../../../shared/source-file';
+import type { Owner } from '../../auth/auth';
+import type { Plan } from '../../intake/plan/plan';
+import type { PlannedUpload } from '../../intake/plan/remote-names';
+import { SOURCE_CHANGED, SOURCE_UNREADABLE } from '../../transfer/source-failure';
+import { insert } from './accept';
+import { contentKeyOf, optionsKeyOf } from '../repeats/identity';
+import type { Tools } from '../ports';
+import { isOver, type SheetVersion } from '../status';
+import type { Submission } from '../store';
+
+export type Collection = {
+  owner: Owner;
+  approved: boolean;
+  joined: boolean;
+  sealed: boolean;
+  sheet: SheetVersion | null;
+};
+
+/** What watched folders may do to the queue. Each call joins the caller's transaction. */
+export class Collector {
+  constructor(private readonly tools: Tools) {}
+
+  /** Makes a submission hold exactly this plan, keeping what it has stored. With no id it begins one. */
+  collect(
+    id: string | undefined,
+    plan: Plan,
+    { owner, approved, joined, sealed, sheet }: Collection,
+  ): string {
+    const { ledger, store, transfer } = this.tools;
+    return ledger.transaction(() => {
+      const acceptance = { owner, again: false, checks: 'full', origin: 'watch' } as const;
+      const own = id ?? insert(this.tools, { ...plan, uploads: [] }, acceptance, { sealed: false, approved });
+      const before = store.get(own);
+      if (before.status.sealed || isOver(before.status.state)) return own;
+      const { added, disturbed } = this.matchUploads(before, plan, joined);
+      store.revise(own, {
+        ...plan,
+        sampleCount: plan.samples.length,
+        contentKey: contentKeyOf(plan.uploads),
+        optionsKey: optionsKeyOf(plan),
+      });
+      if (disturbed) this.startOver(before);
+      if (sealed) {
+        transfer.store.sealAll(own);
+        store.apply(
+          own,
+          { type: 'sealed', approved, sheet },
+          { name: plan.name, samples: plan.samples, ...plan.provenance },
+        );
+      }
+      if (added || sealed) store.want(own);
+      return own;
+    });
+  }
+
+  /** An analysis that a person asked for beside the run's own, ahead of the queue. */
+  interim(plan: Plan, owner: Owner): string {
+    const id = insert(this.tools, plan, { owner, again: true, checks: 'full', origin: 'interim' });
+    this.tools.store.prioritise(id);
+    return id;
+  }
+
+  /** Tells an unfinished submission where its files have gone. */
+  relocate(id: string, files: readonly SourceFile[]): void {
+    const { ledger, store, transfer } = this.tools;
+    const byContent = new Map(files.map((file) => [file.fingerprint, file]));
+    ledger.transaction(() => {
+      const submission = store.get(id);
+      if (isOver(submission.status.state)) return;
+      const moves = transfer.store.sources
+        .of(id)
+        .map((source) => transfer.store.replaceSource(source, byContent.get(source.fingerprint) ?? source));
+      if (moves.includes(true)) this.startOver(submission);
+    });
+  }
+
+  /** Cancels one that will never get its last file. A sealed one is left to finish. */
+  abandon(id: string, cause: string): void {
+    if (!this.tools.store.get(id).status.sealed) this.tools.store.apply(id, { type: 'cancel' }, { cause });
+  }
+
+  isCancelled(id: string): boolean {
+    return this.tools.store.get(id).status.state === 'cancelled';
+  }
+
+  /** The submissions, not cancelled, that hold any of this content. */
+  holders(service: string, fingerprints: readonly string[]): string[] {
+    return this.tools.store.sharing(service, fingerprints).map(({ id }) => id);
+  }
+
+  fingerprintsOf(ids: readonly string[]): Set<string> {
+    return new Set(
+      ids.flatMap((id) => this.tools.transfer.store.sources.of(id).map(({ fingerprint }) => fingerprint)),
+    );
+  }
+
+  /** The count of reads of each file that these have checked in full, by fingerprint. */
+  checkedReads(ids: readonly string[]): Map<string, number> {
+    const sources = ids.flatMap((id) => this.tools.transfer.store.sources.withReports(id));
+    return new Map(
+      sources.flatMap(({ fingerprint, report }) =>
+        report?.whole ? [[fingerprint, report.whole.reads]] : [],
+      ),
+    );
+  }
+
+  /** An upload is kept while all its sources still belong under its name; any other is sent afresh. */
+  private matchUploads(
+    { id, storageRegion }: Submission,
+    plan: Plan,
+    joined: boolean,
+  ): { added: boolean; disturbed: boolean } {
+    const { store } = this.tools.transfer;
+    const pending = new Map<string, PlannedUpload>(plan.uploads.map((upload) => [upload.remoteName, upload]));
+    let [added, disturbed] = [false, false];
+    for (const upload of store.withSources(id)) {
+      const planned = pending.get(upload.remoteName);
+      const files = new Map(planned?.sources.map((file) => [file.fingerprint, file]));
+      const fits =
+        upload.sources.every(({ fingerprint }) => files.has(fingerprint)) &&
+        (!upload.sealed || files.size === upload.sources.length);
+      if (!fits || planned?.sample !== upload.sample || storageRegion !== plan.storageRegion) {
+        store.remove(upload.id);
+        disturbed = true;
+        continue;
+      }
+      for (const source of upload.sources) {
+        if (store.replaceSource(source, files.get(source.fingerprint) ?? source)) disturbed = true;
+        files.delete(source.fingerprint);
+      }
+      if (files.size > 0) store.append(upload.id, [...files.values()]);
+      added ||= files.size > 0;
+      pending.delete(upload.remoteName);
+    }
+    for (const upload of pending.values()) store.add(id, upload, !joined);
+    return { added: added || pending.size > 0, disturbed };
+  }
+
+  /** Its files are as the ledger says again, so a hold that their absence or change caused is over. */
+  private startOver({ id, status }: Submission): void {
+    const isMended =
+      status.hold?.code === SOURCE_UNREADABLE || (status.hold?.code === SOURCE_CHANGED && !status.sealed);
+    this.tools.store.apply(id, { type: isMended ? 'sources-restored' : 'sources-moved' });
+  }
+}

@@ -1,0 +1,71 @@
+import { snapshot } from '../../reads/snapshot';
+import { Failure } from '../../support/errors';
+import { Content } from '../../transfer/content';
+import { confirmUnchanged } from '../../transfer/unchanged';
+import { compareSources } from '../send/check-sources';
+import type { Work } from '../ports';
+import { SHEET_CHANGED } from '../status';
+
+/** Below this, starting a thread takes longer than looking at each file from here. */
+const MANY_SOURCES = 50;
+
+/**
+ * The one gate before a post: every source is sealed, stored, unchanged and has a recorded passing check, and
+ * the submission is approved. Gives the file ids, or null when work remains. Throws when a source or the sheet
+ * has changed, or sources disagree with each other.
+ */
+export async function passGate(work: Work): Promise<string[] | null> {
+  const { transfer, id } = work;
+  // Sources can only be compared once all are checked, and one that was touched loses its check.
+  const isChecked = (): boolean => transfer.store.sources.unchecked(id).length === 0;
+  const wasChecked = isChecked();
+  const [touched] = await Promise.all([touchedUploads(work), compareSources(work, work.signal)]);
+  for (const uploadId of touched) {
+    const { sealed, sha256, reused } = transfer.store.get(uploadId);
+    // A reused file passed this gate before, and its source may have been archived since.
+    if (sha256 !== null && !reused)
+      await confirmUnchanged(
+        transfer,
+        uploadId,
+        new Content(transfer.store.sources.ofUpload(uploadId), sealed),
+        sha256,
+        work.signal,
+      );
+  }
+  await confirmSheet(work);
+  const { status } = work.store.get(id);
+  const uploads = transfer.store.of(id);
+  const fileIds = uploads.flatMap(({ sealed, sha256, fileId }) =>
+    sealed && sha256 !== null && fileId !== null ? [fileId] : [],
+  );
+  const isWhole = status.sealed && uploads.length > 0 && fileIds.length === uploads.length;
+  return isWhole && status.approved && wasChecked && isChecked() ? fileIds : null;
+}
+
+/** A sheet that has been filed away says nothing new. One that was saved again may correct a name. */
+async function confirmSheet({ store, id }: Work): Promise<void> {
+  const { sheet } = store.get(id).status;
+  const now = sheet && (await snapshot(sheet.path).catch(() => null));
+  if (!now || now.fingerprint === sheet.fingerprint) return;
+  throw new Failure(
+    SHEET_CHANGED,
+    `${sheet.path} changed after the samples were named from it, so no analysis was made. If it was corrected for this run, cancel, and send the run with it (Review, under Watched folders). Otherwise retry, to keep the names as they were.`,
+  );
+}
+
+/** The uploads that need a closer look: among many, those with a source that is not exactly as recorded. */
+async function touchedUploads({ transfer, checker, id, signal }: Work): Promise<Set<number>> {
+  const sources = transfer.store.sources.of(id);
+  const found =
+    sources.length < MANY_SOURCES
+      ? []
+      : await checker.snapshots(
+          sources.map(({ path }) => path),
+          signal,
+        );
+  const touched = sources.filter(({ fingerprint, mtimeMs, ctimeMs }, index) => {
+    const now = found[index];
+    return now?.fingerprint !== fingerprint || now.mtimeMs !== mtimeMs || now.ctimeMs !== ctimeMs;
+  });
+  return new Set(touched.map(({ uploadId }) => uploadId));
+}

@@ -1,0 +1,125 @@
+import { hasFailed } from '../../../shared/service/enums';
+import type { Job } from '../../../shared/service/responses';
+import { retrying } from '../../http/retry';
+import { RequestFailure } from '../../http/transport';
+import { madeNoJob } from '../../service/client';
+import { Failure, messageOf } from '../../support/errors';
+import { passGate } from './gate';
+import { compareUnclaimed, listNamesakes } from '../repeats/namesakes';
+import type { Work } from '../ports';
+import { giveUpReuse } from '../accept/reuse';
+import { claimOwnJob, holdForChoice } from './settle';
+import { FILES_REFUSED, POSSIBLE_DUPLICATE } from '../status';
+
+/** On quitting, a post that is out gets this long to be answered, which saves settling it later. */
+const GRACE_MS = 2000;
+
+/** Asks for the job. It tries again only while it is certain that no job was made. */
+export async function post(work: Work): Promise<void> {
+  const { tracker, signal } = work;
+  tracker.waitFor(null);
+  await retrying(() => postOnce(work), {
+    clock: work.transfer.clock,
+    signal,
+    patience: 'endless',
+    onWait: tracker.retries(),
+  });
+}
+
+async function postOnce(work: Work): Promise<void> {
+  const { ledger, store, client, log, id } = work;
+  const namesakes = await listNamesakes(work);
+  const earlier = await claimOwnJob(work, namesakes);
+  if (earlier.type === 'decided') return;
+  if (earlier.unproven.length > 0) {
+    holdForChoice(work, earlier.unproven);
+    return;
+  }
+  if (await holdIfSentElsewhere(work, namesakes)) return;
+  const fileIds = await passGate(work);
+  if (!fileIds || holdIfRepacked(work)) return;
+
+  const request = { ...store.request(id), file_ids: fileIds };
+  const intended = ledger.durably(() => {
+    work.signal.throwIfAborted();
+    if (store.postingRivals(store.get(id)).length > 0) return null;
+    return store.apply(id, { type: 'post', jobsBefore: namesakes.map((job) => job.id) }, { request });
+  });
+  if (!intended) return;
+
+  let jobId: string;
+  try {
+    jobId = await withGrace(work.signal, (signal) => client.submitJob(request, signal));
+  } catch (error) {
+    if (madeNoJob(error)) {
+      store.apply(id, { type: 'post-refused' });
+      if (mayBeAboutFiles(error) && giveUpReuse(work, id)) return;
+      throw refusal(error);
+    }
+    log.warn('A post had no clear answer', {
+      submission: id,
+      code: error instanceof Failure ? error.code : messageOf(error),
+    });
+    return;
+  }
+  store.apply(id, { type: 'submitted', jobId }, { foundBy: 'reply' });
+}
+
+/** Catches a lost ledger or a second workstation. It never links by itself: that could be another patient's result. */
+async function holdIfSentElsewhere(work: Work, namesakes: readonly Job[]): Promise<boolean> {
+  if (work.store.get(work.id).status.again) return false;
+  const { same } = await compareUnclaimed(
+    work,
+    namesakes.filter((job) => !hasFailed(job.job_status)),
+  );
+  if (same.length === 0) return false;
+  const message = `The service already has an analysis with this name and these files (${same.join(', ')}), which was not sent from here. Link to it if it is this run, or send anyway (--again).`;
+  work.store.apply(work.id, {
+    type: 'hold',
+    hold: { code: POSSIBLE_DUPLICATE, message, candidateJobIds: same },
+  });
+  return true;
+}
+
+/** Reads that were packed or unpacked since they were sent are other bytes, which only their check sees through. */
+function holdIfRepacked({ store, id }: Work): boolean {
+  const submission = store.get(id);
+  const twin = submission.status.again ? null : store.withSameReads(submission);
+  if (!twin) return false;
+  const message = `${twin.path} holds the same reads as a file of “${store.get(twin.id).name}” (${twin.id}), saved another way. Cancel this, or send anyway (--again), which costs credits again.`;
+  store.apply(id, { type: 'hold', hold: { code: POSSIBLE_DUPLICATE, message } });
+  return true;
+}
+
+/** The interface does not say how reuse is refused. Only want of credits or of permission is surely not that. */
+function mayBeAboutFiles(error: unknown): boolean {
+  if (!(error instanceof RequestFailure) || error.facts.retry !== 'fatal') return false;
+  return /\bfile/i.test(error.message) || ![402, 403].includes(error.facts.status ?? 0);
+}
+
+function refusal(error: unknown): unknown {
+  if (!(error instanceof RequestFailure) || error.facts.retry !== 'fatal') return error;
+  return /\bfile/i.test(error.message)
+    ? new Failure(FILES_REFUSED, `${error.message} No analysis was made. Retry to upload the files afresh.`)
+    : new Failure(
+        'refused',
+        `${error.message} No analysis was made. Put that right and retry, or cancel and submit with other options.`,
+      );
+}
+
+async function withGrace<T>(signal: AbortSignal, request: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const late = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  const startGrace = (): void => {
+    timer = setTimeout(() => {
+      late.abort();
+    }, GRACE_MS);
+  };
+  signal.addEventListener('abort', startGrace);
+  try {
+    return await request(late.signal);
+  } finally {
+    signal.removeEventListener('abort', startGrace);
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,45 @@
+/** What makes two submissions the same one. */
+import { createHash } from 'node:crypto';
+import type { Plan } from '../../intake/plan/plan';
+
+type UploadContent = { sample: string; mate: 1 | 2 | null; sources: readonly { fingerprint: string }[] };
+
+function digest(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+}
+
+export function uploadKeyOf({ sources }: Pick<UploadContent, 'sources'>): string {
+  return sources.map(({ fingerprint }) => fingerprint).join('+');
+}
+
+/** Which bytes belong together as a sample, whatever their paths and names. */
+export function contentKeyOf(uploads: readonly UploadContent[]): string {
+  const samples = new Map<string, string[]>();
+  for (const upload of uploads) {
+    const files = samples.get(upload.sample) ?? [];
+    files.push(`${String(upload.mate)}:${uploadKeyOf(upload)}`);
+    samples.set(upload.sample, files);
+  }
+  return digest([...samples.values()].map((files) => files.sort().join(' ')).sort());
+}
+
+/** An option left out equals the service's default given outright. */
+export function optionsKeyOf({ request, name, nameChosen, storageRegion }: Plan): string {
+  const options = request.run_options;
+  return digest([
+    nameChosen ? name : null,
+    storageRegion,
+    request.cloud_region,
+    request.lab_id,
+    request.testmode ?? false,
+    request.pipeline_version,
+    request.user_provided_metadata?.map((row) => JSON.stringify(Object.entries(row).sort())).sort(),
+    options.platform,
+    options.kit,
+    options.sample_type,
+    options.metagenomic_database ?? 'SERVICE_DEFAULT',
+    options.molecule_type ?? 'DNA',
+    options.include_in_lab_db ?? true,
+    options.filter_animal_reads,
+  ]);
+}

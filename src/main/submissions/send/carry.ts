@@ -1,0 +1,37 @@
+import { TaskGroup } from '../../support/concurrency';
+import { Emitter } from '../../support/emitter';
+import type { Uploader } from '../../transfer/uploader';
+import { checkSources } from './check-sources';
+import type { Work } from '../ports';
+
+/** Uploads and checks, side by side, all that the submission holds now. */
+export async function carry(work: Work, uploader: Uploader): Promise<void> {
+  const group = new TaskGroup(work.signal);
+  const checked = new Emitter();
+  const checks = { passed: 0, done: false };
+  const onChecked = (): void => {
+    checks.passed++;
+    checked.emit();
+  };
+  const check = async (): Promise<void> => {
+    await checkSources(work, onChecked, group.signal);
+    checks.done = true;
+    onChecked();
+  };
+  // A joined upload can only get past a source once that is checked, so uploading goes round again.
+  const upload = async (): Promise<void> => {
+    for (;;) {
+      const before = { ...checks };
+      work.tracker.waitFor('turn');
+      await uploader.advance(group.signal);
+      if (before.done) return;
+      work.tracker.waitFor('checks');
+      const hasUnstored = work.transfer.store.unstoredIds(work.id).length > 0;
+      while (!checks.done && (!hasUnstored || checks.passed === before.passed))
+        await checked.next(60_000, group.signal);
+    }
+  };
+  group.add(check());
+  group.add(upload());
+  await group.finish();
+}

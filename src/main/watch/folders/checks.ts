@@ -1,0 +1,57 @@
+/** What is checked before a folder or its settings are taken. */
+import { readdir } from 'node:fs/promises';
+import { errorsIn } from '../../../shared/problem';
+import { resolveOptions } from '../../../shared/resolve-options';
+import { folderConfig, type FolderConfig, type FolderConfigInput } from '../../../shared/watch';
+import type { Owner } from '../../auth/auth';
+import { Failure, fileCause, systemCode } from '../../support/errors';
+import { absolutePath } from '../../support/paths';
+import { checkNameTemplate } from '../runs/choices';
+import type { WatchTools } from '../ports';
+
+export function parseConfig(input: FolderConfigInput): FolderConfig {
+  const { data: config, error } = folderConfig.safeParse(input);
+  if (!config)
+    throw new Failure(
+      'bad-folder-settings',
+      error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`).join(' '),
+      'input',
+    );
+  checkNameTemplate(config.options.name ?? '');
+  return {
+    ...config,
+    sheetsDir: config.sheetsDir && absolutePath(config.sheetsDir),
+    resultsDir: config.resultsDir && absolutePath(config.resultsDir),
+  };
+}
+
+/** Refuses an unknown preset, and spells a known one as it is saved. */
+export function withKnownPreset({ presets }: WatchTools, config: FolderConfig): FolderConfig {
+  return { ...config, preset: config.preset && presets.get(config.preset).name };
+}
+
+/** Better now than in the night. Where the lab cannot be asked, each run is checked before it is sent anyway. */
+export async function checkOptions(
+  tools: WatchTools,
+  config: FolderConfig,
+  owner: Owner | null,
+): Promise<void> {
+  const { options } = tools.configs.inForce(config);
+  const account = owner && (await tools.account.fetch(owner).catch(() => null));
+  const [error] = errorsIn(resolveOptions(options, {}, account).problems);
+  if (error) throw new Failure(error.code, error.message, 'input');
+}
+
+/** Gives the path in the form in which it is kept. */
+export async function readable(given: string): Promise<string> {
+  const path = absolutePath(given);
+  await readdir(path).catch((error: unknown) => {
+    const cause = systemCode(error) === 'ENOENT' ? 'there is no such folder' : fileCause(error);
+    throw new Failure(
+      'folder-unreadable',
+      `${path} cannot be watched because ${cause}. Connect its share, or choose another folder.`,
+      'input',
+    );
+  });
+  return path;
+}

@@ -1,0 +1,29 @@
+import { osUser } from '../../ledger/chain';
+import type { Ledger } from '../../ledger/ledger';
+import { isAccount, type PolicyFolder } from '../../settings/policy';
+import { overlap } from '../../support/paths';
+import { isFromPolicy } from './policy';
+import { FolderStore } from './store';
+import { NEEDS_APPROVAL, NEEDS_CONTROL } from '../runs/outcome';
+import { RunStore } from '../runs/store';
+
+type Entry = Pick<PolicyFolder, 'policy' | 'account' | 'path'>;
+
+/**
+ * A person's own folder that another account's lock no longer covers counts as added now. That account has
+ * sent the runs that finished meanwhile, and this ledger knows nothing of it.
+ */
+export function restartFreedFolders(ledger: Ledger, before: Entry[], after: Entry[], now: number): void {
+  const [folders, runs] = [new FolderStore(ledger), new RunStore(ledger)];
+  for (const folder of folders.all()) {
+    const covers = ({ policy, account, path }: Entry): boolean =>
+      policy === 'locked' && !isAccount(account, osUser()) && overlap(path, folder.path);
+    if (isFromPolicy(folder) || !before.some(covers) || after.some(covers)) continue;
+    folders.restart(folder.id, now);
+    for (const run of runs.unsettled(folder.id)) {
+      // One that awaits approval had finished before the lock, so it is still this person's to send.
+      const seenAtStart = [NEEDS_APPROVAL, NEEDS_CONTROL].includes(run.record.code);
+      runs.save({ ...run, record: { ...run.record, seenAtStart } });
+    }
+  }
+}

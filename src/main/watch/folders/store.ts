@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { POLICY_RULES } from '../../../shared/settings';
+import { folderConfig } from '../../../shared/watch';
+import { flag, json } from '../../ledger/columns';
+import type { Ledger } from '../../ledger/ledger';
+import { isSamePath } from '../../support/paths';
+
+const scan = z.object({
+  at: z.number(),
+  /** The process that is watching; null once it has stopped. */
+  pid: z.number().nullable(),
+  health: z.enum(['watching', 'scanning', 'lost']),
+  detail: z.string().nullable(),
+  /** The device and inode that last held runs: an unmounted share is an empty folder with others. */
+  identity: z.string().nullable(),
+});
+
+const folder = z.object({
+  id: z.string(),
+  service: z.string(),
+  path: z.string(),
+  owner: json(z.object({ service: z.string(), userId: z.string(), email: z.string() })).nullable(),
+  saved: flag,
+  addedAt: z.number(),
+  includeExisting: flag,
+  config: json(folderConfig),
+  scan: json(scan).nullable(),
+  /** Null for a person's own. `declined` is a default of the policy that a person removed. */
+  policy: z.enum([...POLICY_RULES, 'declined']).nullable(),
+});
+
+export type Scan = z.infer<typeof scan>;
+export type Folder = z.infer<typeof folder>;
+
+const SELECT =
+  'SELECT id, service, path, owner, saved, added_at AS addedAt, include_existing AS includeExisting, config, scan, policy FROM folders';
+
+/** The ledger's record of watched folders. */
+export class FolderStore {
+  constructor(private readonly ledger: Ledger) {}
+
+  all(): Folder[] {
+    return this.ledger.all(folder, `${SELECT} ORDER BY rowid`);
+  }
+
+  get(id: string): Folder | null {
+    return this.ledger.get(folder, `${SELECT} WHERE id = ?`, id);
+  }
+
+  at(service: string, path: string): Folder | null {
+    return this.all().find((own) => own.service === service && isSamePath(own.path, path)) ?? null;
+  }
+
+  /** Leaves the last scan alone, which only the watcher writes. */
+  save({
+    id,
+    service,
+    path,
+    owner,
+    saved,
+    addedAt,
+    includeExisting,
+    config,
+    policy,
+  }: Omit<Folder, 'scan'>): void {
+    this.ledger.run(
+      `INSERT INTO folders VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, NULL, ?9)
+       ON CONFLICT (id) DO UPDATE SET owner = ?4, saved = ?5, include_existing = ?7, config = ?8, policy = ?9`,
+      id,
+      service,
+      path,
+      owner && JSON.stringify(owner),
+      Number(saved),
+      addedAt,
+      Number(includeExisting),
+      JSON.stringify(config),
+      policy,
+    );
+  }
+
+  /** Runs that finished before `addedAt` are old from now on. */
+  restart(id: string, addedAt: number): void {
+    this.ledger.run('UPDATE folders SET added_at = ?, include_existing = 0 WHERE id = ?', addedAt, id);
+  }
+
+  saveScan(id: string, found: Scan): void {
+    this.ledger.run('UPDATE folders SET scan = ? WHERE id = ?', JSON.stringify(found), id);
+  }
+
+  remove(id: string): void {
+    this.ledger.run('DELETE FROM folders WHERE id = ?', id);
+  }
+}

@@ -1,0 +1,67 @@
+/** What a run that looks finished may still lack. */
+import { basename } from 'node:path';
+import type { Draft } from '../../../shared/draft';
+import { plural } from '../../../shared/format';
+import { errorsIn, type Problem } from '../../../shared/problem';
+import { reviewDraft } from '../../intake/plan/review';
+import { MISSING_LANE } from '../../intake/plan/sample-problems';
+import { isRowWithoutReads, MATCHES_NOTHING } from '../../intake/sheets/apply-sheet';
+import { isWithin } from '../../support/paths';
+import { readsIn, type Listing } from '../scan/listing';
+
+/** A paused copy causes `missing`, and a resumed one cures it. `doubts` are signs that more may come, though it need not. */
+type Gaps = { missing: string[]; doubts: string[] };
+
+export function gapsIn(
+  runPath: string,
+  listing: Listing,
+  drafts: readonly Draft[],
+  growsInBatches: boolean,
+): Gaps {
+  const blank = readsIn(listing).filter(({ size }) => size === 0);
+  const gaps = drafts.map((draft) => gapsOf(runPath, draft, growsInBatches));
+  return {
+    missing: gaps.flatMap(({ missing }) => missing),
+    doubts: [
+      ...blank.map(({ path }) => `${basename(path)} has no content yet.`),
+      ...gaps.flatMap(({ doubts }) => doubts),
+    ],
+  };
+}
+
+function gapsOf(runPath: string, draft: Draft, growsInBatches: boolean): Gaps {
+  const { problems } = reviewDraft(draft, null);
+  const missing = [
+    ...messagesOf(errorsIn(problems), 'missing-mate'),
+    ...messagesOf(draft.problems, 'unreadable'),
+  ];
+  // MinKNOW's marker counts its reads but not its sheet; for the others, the run's own sheet is the only promise.
+  if (growsInBatches) {
+    const hasAliases = draft.samples.some(({ name, barcode }) => barcode !== null && name !== barcode);
+    const doubt = 'Its barcodes have names, but the sheet that says which is a control has not arrived.';
+    return { missing, doubts: hasAliases && draft.sheets.length === 0 ? [doubt] : [] };
+  }
+  const { count, messages } = absentRows(runPath, draft);
+  if (count > Math.max(1, draft.samples.length))
+    missing.push(
+      `${plural(count, 'sample')} of its sheet have no files, and only ${plural(draft.samples.length, 'sample')} arrived.`,
+    );
+  return { missing, doubts: [...(count > 0 ? messages : []), ...messagesOf(problems, MISSING_LANE)] };
+}
+
+function messagesOf(problems: readonly Problem[], wanted: string): string[] {
+  return problems.filter(({ code }) => code === wanted).map(({ message }) => message);
+}
+
+/** The rows of the run's own sheet that have no reads. `count` leaves out those that an empty file accounts for. */
+function absentRows(
+  runPath: string,
+  { sheets, leftOut, expectsMates }: Draft,
+): { count: number; messages: string[] } {
+  const unmet = sheets
+    .filter(({ path }) => isWithin(runPath, path))
+    .flatMap(({ problems }) => problems)
+    .filter((problem) => isRowWithoutReads(problem) || problem.code === MATCHES_NOTHING);
+  const emptySamples = leftOut.filter(({ code }) => code === 'no-reads').length / (expectsMates ? 2 : 1);
+  return { count: Math.ceil(unmet.length - emptySamples), messages: unmet.map(({ message }) => message) };
+}

@@ -1,0 +1,34 @@
+/** What a run is known by wherever it goes. */
+import type { Draft } from '../../../shared/draft';
+import { allFiles } from './choices';
+
+const ID = 'run ';
+
+export const idKey = (id: string): string => ID + id;
+
+export const isIdKey = (key: string | null | undefined): boolean => key?.startsWith(ID) === true;
+
+/** Whether a key is that of the run whose id ends with `mark`, which may itself be given as a key. */
+export function hasMark(key: string | null, mark: string): boolean {
+  return key !== null && isIdKey(key) && key.endsWith(isIdKey(mark) ? mark.slice(ID.length) : mark);
+}
+
+/** A key from content holds for as long as that file is in the run, and any key while the run shows none. */
+export function keyOf(drafts: readonly Draft[], known: string | null = null): string | null {
+  const ids = idKeys(drafts);
+  const keys = ids.length > 0 ? ids : contentKeys(drafts);
+  return known !== null && keys.includes(known) ? known : (keys.sort()[0] ?? known);
+}
+
+/** Every key under which this run may have been filed. */
+export function keysOf(drafts: readonly Draft[]): string[] {
+  return [...idKeys(drafts), ...contentKeys(drafts)];
+}
+
+function idKeys(drafts: readonly Draft[]): string[] {
+  return drafts.flatMap(({ run }) => (run?.id ? [idKey(run.id)] : []));
+}
+
+function contentKeys(drafts: readonly Draft[]): string[] {
+  return allFiles(drafts).map(({ fingerprint }) => `content ${fingerprint}`);
+}

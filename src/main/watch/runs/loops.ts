@@ -1,0 +1,97 @@
+import { Alarm } from '../../support/alarm';
+import { messageOf } from '../../support/errors';
+import type { Folder } from '../folders/store';
+import { LiveRun } from './live-run';
+import type { WatchTools } from '../ports';
+import type { RunOutline } from './store';
+
+type Loop = { path: string; alarm: Alarm; done: Promise<void> };
+
+const LOOKS_AT_ONCE = 4;
+const LEAST_REST_MS = 200;
+const LONGEST_REST_MS = 2000;
+
+/** Each live run of a folder has a loop of its own, so that a slow or stuck one holds up no other. */
+export class RunLoops {
+  private readonly loops = new Map<number, Loop>();
+  private readonly queued: (() => void)[] = [];
+  private looking = 0;
+
+  constructor(
+    private readonly tools: WatchTools,
+    private readonly host: {
+      /** Null while the folder is lost. */
+      folder(): Folder | null;
+      isWatched: (folderId: string) => boolean;
+      onSettled(): void;
+      signal: AbortSignal;
+    },
+  ) {}
+
+  ensure({ id, path }: RunOutline): void {
+    if (this.loops.has(id)) return;
+    const alarm = new Alarm();
+    const done = this.loop(id, alarm)
+      .catch(() => undefined)
+      .finally(() => {
+        this.loops.delete(id);
+        this.host.onSettled();
+      });
+    this.loops.set(id, { path, alarm, done });
+  }
+
+  /** True if any run was woken. */
+  wake(isMeant: (path: string) => boolean = () => true): boolean {
+    const meant = [...this.loops.values()].filter(({ path }) => isMeant(path));
+    for (const { alarm } of meant) alarm.ring();
+    return meant.length > 0;
+  }
+
+  async stopped(): Promise<void> {
+    await Promise.all([...this.loops.values()].map(({ done }) => done));
+  }
+
+  private async loop(id: number, alarm: Alarm): Promise<void> {
+    const { tools, host } = this;
+    let live: LiveRun | undefined;
+    for (;;) {
+      let dueMs = Infinity;
+      await this.takeTurn();
+      const began = tools.clock.monotonic();
+      try {
+        host.signal.throwIfAborted();
+        const [folder, run] = [host.folder(), tools.runs.get(id)];
+        if (run?.settled !== null) return;
+        if (folder)
+          dueMs = await (live ??= new LiveRun(tools, run, host.isWatched)).look(folder, run, host.signal);
+        if (tools.runs.get(id)?.settled !== null) return;
+      } catch (error) {
+        host.signal.throwIfAborted();
+        tools.log.error('A look at a run failed', {
+          run: id,
+          cause: error instanceof Error ? error.stack : messageOf(error),
+        });
+      } finally {
+        this.passTurn();
+      }
+      // A run that is written to all the time must not keep a processor busy.
+      const restMs = Math.min(
+        dueMs,
+        Math.max(LEAST_REST_MS, Math.min(LONGEST_REST_MS, 4 * (tools.clock.monotonic() - began))),
+      );
+      await tools.clock.sleep(Math.max(restMs, 20), host.signal);
+      await alarm.wait(dueMs - restMs, host.signal);
+    }
+  }
+
+  private async takeTurn(): Promise<void> {
+    if (this.looking < LOOKS_AT_ONCE) this.looking++;
+    else await new Promise<void>((resolve) => this.queued.push(resolve));
+  }
+
+  private passTurn(): void {
+    const next = this.queued.shift();
+    if (next) next();
+    else this.looking--;
+  }
+}

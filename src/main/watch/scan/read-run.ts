@@ -1,0 +1,103 @@
+/** Turns a run in a watched folder into drafts, with the same code that reads a drop. */
+import { readdir } from 'node:fs/promises';
+import type { Draft } from '../../../shared/draft';
+import { readDrafts } from '../../intake/find/find';
+import { markInName, pooledRunsIn, runEnding, strayEnding, type Ending } from '../../intake/find/run-folders';
+import type { Checker } from '../../reads/checker';
+import { unlessGone } from '../../support/files';
+import { liesWithin } from '../../support/paths';
+import { allFiles, withoutFiles } from '../runs/choices';
+import type { Folder } from '../folders/store';
+import { isReads, listRun, readsIn, stampOf, type IsResult, type Listing } from './listing';
+import type { WatchTools } from '../ports';
+import { hasMark } from '../runs/keys';
+import type { Location } from '../runs/store';
+
+/** `pooled` is the run's mark, where others share its folder. */
+export type Sight = { ending: Ending; listing: Listing; pooled: string | null };
+
+/** A marker of a few lines does not stay half copied for long, so one that stays odd is only a doubt. */
+function takenAsFinal(ending: Ending): Ending {
+  if (ending.state !== 'waiting' || !ending.ifFinal) return ending;
+  const { ifFinal, reason, growsInBatches } = ending;
+  return { ...ifFinal, growsInBatches, ...(ifFinal.state === 'finished' && { doubt: reason }) };
+}
+
+/** Results can be reads too, and must never start a job. */
+export function resultsIn({ deliveries, folders }: WatchTools, root: string): IsResult {
+  const dirs = folders
+    .all()
+    .flatMap(({ config }) => config.resultsDir ?? [])
+    .filter((dir) => !liesWithin(dir, root));
+  return (path, names) =>
+    dirs.some((dir) => liesWithin(dir, path)) ||
+    (names ? deliveries.isResultsFolder(names) : deliveries.isSavedOutput(path));
+}
+
+/** Null when the run is not there. Of loose files it shows only those not yet dealt with, unless `withDone`. */
+export async function sightRun(
+  tools: WatchTools,
+  folder: Pick<Folder, 'id' | 'path'>,
+  location: Location,
+  withDone = false,
+): Promise<Sight | null> {
+  const isResult = resultsIn(tools, folder.path);
+  if (location.kind === 'instrument') return sightInstrumentRun(location, isResult);
+  const all = await listRun(location, isResult);
+  if (!all) return null;
+  const done = location.kind === 'loose' && !withDone ? tools.runs.looseMembers(folder.id) : new Set();
+  const listing = { ...all, files: all.files.filter((file) => !done.has(stampOf(file))) };
+  return { ending: strayEnding(listing.files.map(({ path }) => path)), listing, pooled: null };
+}
+
+async function sightInstrumentRun(location: Location, isResult: IsResult): Promise<Sight | null> {
+  const { path: folder, key } = location;
+  const marks = await pooledRunsIn(folder, (await unlessGone(readdir(folder))) ?? []);
+  const pooled = marks.find((mark) => hasMark(key, mark)) ?? null;
+  if (marks.length > 0 && pooled === null) return null;
+  // The ending comes first: whatever it counted is then in the listing.
+  const ending = takenAsFinal(await runEnding(folder, pooled));
+  const listing = await listRun(location, isResult);
+  if (!listing || pooled === null) return listing && { ending, listing, pooled };
+  const isOthers = ({ path }: { path: string }): boolean =>
+    isReads(path) && (markInName(path) ?? pooled) !== pooled;
+  const passedOver = [...listing.passedOver, ...listing.files.filter(isOthers).map(({ path }) => path)];
+  const files = listing.files.filter((file) => !isOthers(file));
+  return { ending, listing: { ...listing, files, passedOver }, pooled };
+}
+
+export async function readRun(
+  tools: WatchTools,
+  folder: Folder,
+  run: Pick<Location, 'path' | 'kind'>,
+  { listing, pooled }: Sight,
+  { checker = tools.checker, signal, withDone = false }: ReadOptions = {},
+): Promise<Draft[]> {
+  const paths = run.kind === 'loose' ? readsIn(listing).map(({ path }) => path) : [run.path];
+  const { platform } = folder.config.options;
+  const passOver = new Set(listing.passedOver);
+  const all = paths.length > 0 ? await readDrafts(paths, { checker, platform, passOver, signal }) : [];
+  const drafts = all.filter(({ run: found }) => pooled === null || found?.id?.endsWith(pooled));
+  const isResult = resultsIn(tools, folder.path);
+  const done = run.kind === 'loose' && !withDone ? tools.runs.looseMembers(folder.id) : new Set();
+  const listed = new Set(listing.files.map(({ path }) => path));
+  const own = drafts.map((draft) => {
+    // Other reads that lay in a run's folder before it was watched are no part of what has finished since.
+    const isStranger = draft.run === null && drafts.some(({ run: found }) => found?.folder === run.path);
+    const oldBefore = isStranger && !folder.includeExisting ? folder.addedAt : -Infinity;
+    return withoutFiles(
+      draft,
+      ({ path, fingerprint, mtimeMs }) =>
+        done.has(fingerprint) || mtimeMs < oldBefore || (!listed.has(path) && isResult(path)),
+    );
+  });
+  return own.filter(
+    ({ samples }, index) => samples.length > 0 || (index === 0 && allFiles(own).length === 0),
+  );
+}
+
+type ReadOptions = { checker?: Checker; signal?: AbortSignal; withDone?: boolean };
+
+export function membersOf(listing: Listing, drafts: readonly Draft[]): string[] {
+  return [...readsIn(listing).map(stampOf), ...allFiles(drafts).map(({ fingerprint }) => fingerprint)];
+}
