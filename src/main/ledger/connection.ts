@@ -4,6 +4,7 @@
  * attached to a connection in memory: queries find its tables by their plain names, but a PRAGMA must name `SCHEMA`.
  */
 import { DatabaseSync } from '@photostructure/sqlite';
+import type { Rows, Step } from './step';
 
 export type Database = InstanceType<typeof DatabaseSync>;
 
@@ -29,13 +30,30 @@ export function disconnect(database: Database): void {
   }
 }
 
-/** One transaction on a direct connection, for SQL that makes tables. It can prepare nothing, so it closes whole. */
-export function changeTables(path: string, sqlUnderLock: () => string): void {
-  const database = new DatabaseSync(path, WAITING);
+/**
+ * One transaction on a direct connection, which alone can make tables. Only a step in code prepares statements, and
+ * a new ledger has none to run, so its file closes at once.
+ */
+export function changeTables(path: string, stepsUnderLock: () => readonly Step[]): void {
+  const database = new DatabaseSync(path, { ...WAITING, enableForeignKeyConstraints: false });
+  const prepare = (sql: string) => database.prepare(sql);
+  const rows: Rows = {
+    all: (row, sql, ...params) =>
+      prepare(sql)
+        .all(...params)
+        .map((found: unknown) => row.parse(found)),
+    run: (sql, ...params) => void prepare(sql).run(...params),
+  };
   try {
     database.exec('BEGIN IMMEDIATE');
-    database.exec(`${sqlUnderLock()}\n; COMMIT`);
+    for (const step of stepsUnderLock()) {
+      if (typeof step === 'string') database.exec(step);
+      else step(rows);
+    }
+    database.exec('COMMIT');
   } finally {
+    // Closing would not roll back while a statement keeps the connection alive.
+    if (database.isTransaction) database.exec('ROLLBACK');
     database.close();
   }
 }

@@ -5,8 +5,9 @@ import { z } from 'zod';
 import { Failure, fileCause, messageOf } from '../support/errors';
 import { ensureFolderSync } from '../support/files';
 import { changeTables, connect, SCHEMA, type Database } from './connection';
+import { sqlOf, type Migration } from './step';
 
-export function openDatabase(path: string, migrations: readonly string[]): Database {
+export function openDatabase(path: string, migrations: readonly Migration[]): Database {
   // SQLite takes an empty file for a new ledger; the marker tells a truncated one from that.
   const marker = `${path}.created`;
   if (existsSync(marker) && statSync(path, { throwIfNoEntry: false })?.size === 0) {
@@ -63,7 +64,7 @@ function versionOf(database: Database): number {
     .user_version;
 }
 
-function refuseNewer(version: number, path: string, migrations: readonly string[]): void {
+function refuseNewer(version: number, path: string, migrations: readonly Migration[]): void {
   if (version > migrations.length) {
     throw new Failure(
       'ledger-too-new',
@@ -92,7 +93,7 @@ function enterWalMode(database: Database): void {
   }
 }
 
-function migrate(database: Database, path: string, migrations: readonly string[]): void {
+function migrate(database: Database, path: string, migrations: readonly Migration[]): void {
   const found = versionOf(database);
   if (found === migrations.length) return;
   if (found > 0)
@@ -101,6 +102,7 @@ function migrate(database: Database, path: string, migrations: readonly string[]
     // Another process, of this release or a later one, may have migrated it meanwhile.
     const version = versionOf(database);
     refuseNewer(version, path, migrations);
-    return [...migrations.slice(version), `PRAGMA user_version = ${String(migrations.length)}`].join('\n;');
+    const steps = version === 0 ? sqlOf(migrations) : migrations.slice(version).flat();
+    return [...steps, `PRAGMA user_version = ${String(migrations.length)}`];
   });
 }

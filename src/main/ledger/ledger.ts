@@ -3,8 +3,9 @@ import { hashOf, NO_HASH, osUser } from './chain';
 import { disconnect, SCHEMA, type Database } from './connection';
 import { ledgerFailure, openDatabase } from './database';
 import { MIGRATIONS } from './migrations';
+import type { SqlValue } from './step';
 
-export type SqlValue = string | number | null;
+export type { SqlValue };
 export type LedgerEvent = {
   type: string;
   submissionId?: string;

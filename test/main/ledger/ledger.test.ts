@@ -6,7 +6,7 @@ import { openLedger } from '../../../src/main/ledger/ledger';
 import { MIGRATIONS } from '../../../src/main/ledger/migrations';
 import { scratchDir } from '../../support/scratch';
 
-const NEXT = [...MIGRATIONS, 'CREATE TABLE later (x INTEGER) STRICT'];
+const NEXT = [...MIGRATIONS, ['CREATE TABLE later (x INTEGER) STRICT']];
 const types = (ledger) =>
   ledger.all(z.object({ type: z.string() }), 'SELECT type FROM events').map(({ type }) => type);
 
@@ -77,9 +77,9 @@ test('the file itself is synced in a durable transaction, and shows what others 
 
 test('a migration that fails changes nothing', () => {
   const path = usedLedger();
-  expect(() => openLedger(path, [...MIGRATIONS, 'DELETE FROM events; SELECT * FROM nowhere'])).toThrow(
-    'nowhere',
-  );
+  expect(() =>
+    openLedger(path, [...MIGRATIONS, [(rows) => rows.run('DELETE FROM events'), 'SELECT * FROM nowhere']]),
+  ).toThrow('nowhere');
   const ledger = openLedger(path);
   expect(types(ledger)).toEqual(['first']);
   ledger.close();
