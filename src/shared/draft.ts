@@ -47,6 +47,8 @@ export const leftOut = reasoned.extend({ path: z.string(), restorable: z.boolean
 export const runFacts = z.object({
   /** The instrument's own id for the run, where it has one. */
   id: z.string().nullable(),
+  /** Every id by which its reads' names or headers may point to it: a Nanopore run has two. */
+  marks: z.array(z.string()).optional(),
   name: z.string(),
   folder: z.string(),
   instrument: z.string(),

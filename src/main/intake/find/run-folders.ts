@@ -5,11 +5,13 @@ import { fileCause } from '../../support/errors';
 import { namesBelow } from '../../support/paths';
 import { awaitingMarker, NO_MARKER, type Ending as LayoutEnding } from '../instruments/ending';
 import { INSTRUMENTS, isRunInRun, runFamilyOf } from '../instruments/families';
+import { realIds } from '../instruments/ids';
 import type { Reads } from '../instruments/instrument';
 import { holdsAliasFolders, isBatchFile, mayBeCopy } from '../instruments/nanopore/copies';
 import { batchesIn, contentsOf, endingOf, MARKER_NAME, runsIn } from '../instruments/nanopore/ending';
 import { layout as minknow } from '../instruments/nanopore/layout';
-import { batchName, NO_RUN } from '../instruments/nanopore/names';
+import { isDoradoOutput } from '../instruments/nanopore/dorado';
+import { batchName } from '../instruments/nanopore/names';
 import { stemOf } from '../names';
 
 /** With `growsInBatches`, a file that has appeared is closed, though the run goes on. */
@@ -43,13 +45,21 @@ export function markInName(path: string): string | null {
   return batchName(stemOf(basename(path)))?.run ?? null;
 }
 
+/** Both marks in a batch's name. Its reads' headers may hold either. */
+export function marksInName(path: string): string[] {
+  const name = batchName(stemOf(basename(path)));
+  return realIds(name?.acquisition, name?.protocol);
+}
+
+/** One of the `marks` of the run that wrote these reads. */
 export function markInHeaders(reads: Pick<Reads, 'headers' | 'bamHeader'>): string | null {
   return INSTRUMENTS.map((instrument) => instrument.runMark?.(reads)).find(Boolean) ?? null;
 }
 
 /** For reads that lie in no run's folder. MinKNOW's batches show by their names that a marker is due. */
-export function strayEnding(paths: readonly string[]): Ending {
-  const isFromMinknow = paths.some((path) => isBatchFile(basename(path)) && markInName(path) !== NO_RUN);
+export async function strayEnding(paths: readonly string[]): Promise<Ending> {
+  const batches = paths.filter((path) => isBatchFile(basename(path)));
+  const isFromMinknow = batches.some((path) => markInName(path) !== null) && !(await isDoradoOutput(batches));
   return { ...(isFromMinknow ? awaitingMarker(MARKER_NAME) : NO_MARKER), growsInBatches: false };
 }
 

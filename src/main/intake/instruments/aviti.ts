@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { mateOf, nameOf, numberOf } from '../names';
 import { REASONS } from '../reasons';
 import { awaitingFiles, awaitingMarker, finished, halfWritten, type Ending } from './ending';
+import { realId } from './ids';
 import type { Instrument } from './instrument';
 import { dayOf, filesUnder, isFile, jsonOf, textAt } from './run-files';
 
@@ -34,9 +35,10 @@ export const aviti: Instrument = {
     ending,
     async read(folder, reads) {
       const parameters = await jsonOf(join(folder, 'RunParameters.json'));
-      const [, serial, flowCell] = HEADER.exec(reads.find(({ empty }) => !empty)?.headers[0] ?? '') ?? [];
+      const [, serial, cell] = HEADER.exec(reads.find(({ empty }) => !empty)?.headers[0] ?? '') ?? [];
+      const flowCell = realId(cell);
       const facts = {
-        id: serial && flowCell ? `${serial}_${flowCell}` : textAt(parameters, 'RunID', 1),
+        id: serial && flowCell ? `${serial}_${flowCell}` : realId(textAt(parameters, 'RunID', 1)),
         name: textAt(parameters, 'RunName', 1) ?? nameOf(folder),
         instrument: `AVITI ${serial ?? ''}`.trim(),
         flowCell: flowCell ?? textAt(parameters, 'FlowcellID', 1),

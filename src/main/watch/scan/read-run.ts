@@ -47,7 +47,7 @@ export async function sightRun(
   if (!all) return null;
   const done = location.kind === 'loose' && !withDone ? tools.runs.looseMembers(folder.id) : new Set();
   const listing = { ...all, files: all.files.filter((file) => !done.has(stampOf(file))) };
-  return { ending: strayEnding(listing.files.map(({ path }) => path)), listing, pooled: null };
+  return { ending: await strayEnding(listing.files.map(({ path }) => path)), listing, pooled: null };
 }
 
 async function sightInstrumentRun(location: Location, isResult: IsResult): Promise<Sight | null> {

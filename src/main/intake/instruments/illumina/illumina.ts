@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { mateOf, nameOf, numberOf } from '../../names';
 import { REASONS } from '../../reasons';
+import { realId } from '../ids';
 import type { Instrument } from '../instrument';
 import { layout } from './layout';
 
@@ -17,7 +18,7 @@ export const illumina: Instrument = {
   pairedPlatform: 'ILLUMINA',
   wroteHeader: ({ headers: [header = ''], bamHeader }) =>
     HEADER.test(header) || OLD_HEADER.test(header) || /\tPL:ILLUMINA\b/i.test(bamHeader ?? ''),
-  runMark: ({ headers: [header = ''] }) => (HEADER.test(header) ? (header.split(':')[2] ?? null) : null),
+  runMark: ({ headers: [header = ''] }) => (HEADER.test(header) ? realId(header.split(':')[2]) : null),
   skipName(stem) {
     if (/^Undetermined(_S0|_L\d{3}|_R[12]|$)/i.test(stem)) return REASONS.undetermined;
     return /_(S\d+|L\d{3})_I[12](_\d{3})?$/.test(stem) ? REASONS.index : null;

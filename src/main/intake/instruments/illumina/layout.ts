@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { isWithin, namesBelow } from '../../../support/paths';
 import { nameOf } from '../../names';
 import { REASONS } from '../../reasons';
+import { realId, realIds } from '../ids';
 import type { Reads, Run, RunLayout } from '../instrument';
 import { dayOf, filesUnder, firstFile, textAt, valuesAt, xmlOf } from '../run-files';
 import {
@@ -77,17 +78,20 @@ export const layout: RunLayout = {
     const infoPath = await firstFile([join(folder, 'RunInfo.xml'), join(folder, 'Reports', 'RunInfo.xml')]);
     const [info] = valuesAt(infoPath && (await xmlOf(infoPath)), 'Run');
     const header = /^([\w-]+):(\d+):([\w-]+):/.exec(reads.find(({ empty }) => !empty)?.headers[0] ?? '');
-    const id = textAt(info, 'Id', 1);
+    const id = realId(textAt(info, 'Id', 1));
+    const cellOfHeader = realId(header?.[3]);
+    const flowCell = realId(textAt(info, 'Flowcell')) ?? cellOfHeader;
     const serial = textAt(info, 'Instrument') ?? header?.[1] ?? '';
     const system = SYSTEMS[/^([A-Z]+)\d/.exec(serial)?.[1] ?? ''];
     const cycles = valuesAt(info, 'Read').filter((read) => textAt(read, 'IsIndexedRead') === 'N');
     return [
       {
         facts: {
-          id: id ?? header?.slice(1).join('_') ?? null,
+          id: id ?? (header && cellOfHeader && header.slice(1).join('_')),
+          marks: realIds(flowCell, cellOfHeader),
           name: id ?? nameOf(folder),
           instrument: [system ?? 'Illumina', serial].join(' ').trim(),
-          flowCell: textAt(info, 'Flowcell') ?? header?.[3] ?? null,
+          flowCell,
           position: null,
           date: dayOf(id) ?? dayOf(textAt(info, 'Date')) ?? dayOf(RUN_FOLDER.exec(basename(folder))?.[1]),
         },

@@ -3,9 +3,11 @@ import { formatOf } from '../../../reads/formats';
 import { groupBy } from '../../../support/collections';
 import { stemOf } from '../../names';
 import { awaitingFiles, awaitingMarker, finished, halfWritten, NO_MARKER, type Ending } from '../ending';
+import { realId } from '../ids';
 import { filesUnder, modifiedAt, namesIn, textOf } from '../run-files';
 import { isBatchFile } from './copies';
-import { batchName, NO_RUN, RUN_FOLDER, type BatchName } from './names';
+import { isDoradoOutput } from './dorado';
+import { batchName, RUN_FOLDER, type BatchName } from './names';
 
 export const FINAL_SUMMARY = /^final_summary(?:_.+_([0-9a-f]{8})|_.+)?\.txt$/;
 export const MARKER_NAME = 'final_summary_*.txt';
@@ -68,7 +70,7 @@ async function readSummary(path: string): Promise<Summary> {
         promisesNoCounts ||
         (values.size > 0 && Date.now() - (await modifiedAt(path)) > SETTLING_MS)));
   const run = FINAL_SUMMARY.exec(basename(path))?.[1] ?? values.get('acquisition_run_id')?.slice(0, 8);
-  return { path, run: run ?? null, values, isWhole };
+  return { path, run: realId(run), values, isWhole };
 }
 
 /** The runs that MinKNOW wrote here: more than one where data is pooled. */
@@ -84,7 +86,7 @@ export function summaryOf({ summaries }: Contents, run: string | null): Summary 
 export async function endingOf(contents: Contents, run: string | null): Promise<Ending> {
   const summary = summaryOf(contents, run);
   const batches = contents.batches.filter(({ name }) => !run || !name || name.run === run);
-  if (!summary) return isFromBasecaller(contents) ? NO_MARKER : awaitingMarker(MARKER_NAME);
+  if (!summary) return (await isFromBasecaller(contents)) ? NO_MARKER : awaitingMarker(MARKER_NAME);
   const ending = await countedEnding(contents, summary, batches);
   return summary.isWhole ? ending : halfWritten(basename(summary.path), ending);
 }
@@ -131,12 +133,11 @@ function hasGaps(batches: readonly Batch[]): boolean {
 }
 
 /** Dorado copies MinKNOW's layout, so without a sign of Dorado it is safer to wait for a marker. */
-function isFromBasecaller({ folder, names, batches }: Contents): boolean {
+async function isFromBasecaller({ folder, names, batches }: Contents): Promise<boolean> {
   if (names.some((name) => LIVE_SIGNS.test(name))) return false;
   if (names.includes('pass') || names.some((name) => name.startsWith('guppy_basecaller'))) return true;
-  const isDorado =
-    names.includes('sequencing_summary.txt') ||
-    RUN_FOLDER.exec(basename(folder))?.[2] === '0' ||
-    batches.some(({ name }) => name?.run === NO_RUN);
-  return isDorado && batches.length > 0 && batches.every(({ name }) => name?.batch === 0);
+  const showsDorado =
+    names.includes('sequencing_summary.txt') || RUN_FOLDER.exec(basename(folder))?.[2] === '0';
+  if (showsDorado) return batches.length > 0 && batches.every(({ name }) => name?.batch === 0);
+  return isDoradoOutput(batches.map(({ path }) => path));
 }

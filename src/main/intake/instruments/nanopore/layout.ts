@@ -5,6 +5,7 @@ import { namesBelow } from '../../../support/paths';
 import { nameOf } from '../../names';
 import { REASONS } from '../../reasons';
 import { allOf } from '../ending';
+import { realId, realIds } from '../ids';
 import type { Reads, Run, RunLayout } from '../instrument';
 import { dayOf, namesIn } from '../run-files';
 import { contentsOf, endingOf, FINAL_SUMMARY, runsIn, summaryOf, type Contents } from './ending';
@@ -62,12 +63,13 @@ async function describe(
   const first = reads.find(({ empty }) => !empty);
   const header = (field: Parameters<typeof headerField>[1]) => (first ? headerField(first, field) : null);
   const batch =
-    contents.batches.find(({ name }) => name?.run === run)?.name ?? (first ? batchName(first.stem) : null);
-  const [, day, position, cellOfFolder] = RUN_FOLDER.exec(basename(folder)) ?? [];
+    contents.batches.find(({ name }) => run && name?.run === run)?.name ??
+    (first ? batchName(first.stem) : null);
+  const [, day, position, cellOfFolder, protocolOfFolder] = RUN_FOLDER.exec(basename(folder)) ?? [];
 
-  const flowCell = batch?.flowCell ?? header('flowCell') ?? values.get('flow_cell_id') ?? null;
+  const flowCell = batch?.flowCell ?? header('flowCell') ?? realId(values.get('flow_cell_id'));
   const runId = run ?? batch?.run ?? header('run');
-  const protocolId = batch?.protocol ?? values.get('protocol_run_id')?.slice(0, 8);
+  const protocolId = batch?.protocol ?? realId(values.get('protocol_run_id')?.slice(0, 8));
   const sheets = names.filter((name) => /^sample_sheet.*\.csv$/i.test(name));
   const sheet =
     sheets.findLast((name) => protocolId && name.includes(protocolId)) ?? (isPooled ? null : sheets.at(-1));
@@ -78,9 +80,10 @@ async function describe(
   return {
     facts: {
       id: runId && [flowCell, runId].filter(Boolean).join('_'),
+      marks: realIds(runId, protocolId ?? protocolOfFolder, header('run')),
       name: library ?? realName(experiment) ?? nameOf(folder),
       instrument: values.get('instrument') ?? 'Oxford Nanopore',
-      flowCell: flowCell ?? cellOfFolder ?? null,
+      flowCell: flowCell ?? realId(cellOfFolder),
       position: values.get('position') ?? position ?? null,
       date: dayOf(day) ?? dayOf(values.get('started')) ?? dayOf(header('started')),
     },

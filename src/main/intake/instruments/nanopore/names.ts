@@ -1,4 +1,5 @@
 /** What MinKNOW, Guppy and Dorado say in file names and read headers. */
+import { realId } from '../ids';
 import type { Reads } from '../instrument';
 
 export const PASS_OR_FAIL = /^(?:(fastq|bam)_)?(pass|fail)$/i;
@@ -13,9 +14,14 @@ export type BatchName = {
   failed: boolean;
   /** A barcode or its alias. */
   label: string | null;
-  /** The first eight digits of the protocol's id and of the acquisition's. */
+  /** Its ids as they are written, placeholders too. */
+  ids: string;
+  /** The first eight digits of the protocol's id. */
   protocol: string | null;
-  run: string;
+  /** The same of the acquisition's, which `dorado demux` does not know. */
+  acquisition: string | null;
+  /** What tells its run from others: the acquisition, else the protocol. */
+  run: string | null;
   batch: number;
 };
 
@@ -28,19 +34,19 @@ const BATCH_NAMES = [
 
 const given = (text: string | undefined): string | null => (text === undefined || text === '' ? null : text);
 
-/** What Dorado writes where MinKNOW puts the acquisition's id. */
-export const NO_RUN = '00000000';
-
 export function batchName(stem: string): BatchName | null {
   for (const pattern of BATCH_NAMES) {
     const found = pattern.exec(stem)?.groups;
     if (!found?.run) continue;
+    const [protocol, acquisition] = [realId(found.protocol), realId(found.run)];
     return {
-      flowCell: given(found.flowCell),
+      flowCell: realId(found.flowCell),
       failed: found.verdict === 'fail',
       label: given(found.label),
-      protocol: given(found.protocol),
-      run: found.run,
+      ids: found.protocol ? `${found.protocol} ${found.run}` : found.run,
+      protocol,
+      acquisition,
+      run: acquisition ?? protocol,
       batch: Number(found.batch),
     };
   }
@@ -67,7 +73,8 @@ export function headerField(
   field: keyof typeof FIELDS,
 ): string | null {
   const found = FIELDS[field].exec(headers[0] ?? '') ?? FIELDS[field].exec(bamHeader ?? '');
-  return found?.[1] ?? found?.[2] ?? null;
+  const value = found?.[1] ?? found?.[2] ?? null;
+  return field === 'run' || field === 'flowCell' ? realId(value) : value;
 }
 
 /** MinKNOW's stand-ins for a name that was left blank are no names. */

@@ -48,7 +48,7 @@ export const nanopore: Instrument = {
   layout,
 };
 
-function placeBatch(reads: Reads, { label, flowCell, protocol, run, batch }: BatchName): Placement {
+function placeBatch(reads: Reads, { label, flowCell, ids, run, batch }: BatchName): Placement {
   const own = nameOf(reads.folder);
   const isSampleFolder = BARCODE.test(own) || PASS_OR_FAIL.test(basename(dirname(reads.folder)));
   const verdictFolder = isSampleFolder ? dirname(reads.folder) : reads.folder;
@@ -61,8 +61,8 @@ function placeBatch(reads: Reads, { label, flowCell, protocol, run, batch }: Bat
   const name = labels.find((text) => !BARCODE.test(text)) ?? barcode;
   return {
     folder: join(dirname(verdictFolder), passed, isSampleFolder ? basename(reads.folder) : ''),
-    key: [label, protocol, run].filter(Boolean).join(' '),
-    name: name ?? realName(headerField(reads, 'library')) ?? flowCell ?? `run-${run}`,
+    key: label ? `${label} ${ids}` : ids,
+    name: name ?? realName(headerField(reads, 'library')) ?? flowCell ?? (run ? `run-${run}` : reads.stem),
     knownAs: labels,
     barcode,
     part: `${passed === verdict ? '' : 'failed '}${reads.stem}`,
