@@ -1,22 +1,24 @@
 import { z } from 'zod';
-import { hashOf, NO_HASH, osUser } from './chain';
+import { chainEntry, hashOf, NO_HASH, osUser } from './chain';
 import { disconnect, SCHEMA, type Database } from './connection';
 import { ledgerFailure, openDatabase } from './database';
+import { EVENTS, parseEvent, type EventOf, type EventType } from './events';
 import { MIGRATIONS } from './migrations';
 import type { SqlValue } from './step';
 
 export type { SqlValue };
-export type LedgerEvent = {
-  type: string;
+export type LedgerEvent = EventOf & {
   submissionId?: string;
   /** Who did it, if not whoever is signed in. */
   user?: string;
-  data: Record<string, unknown>;
 };
+export type RecordedEvent<T extends EventType = EventType> = EventOf<T> &
+  Omit<z.infer<typeof eventRow>, 'type' | 'data'>;
 
 type Statement = ReturnType<Database['prepare']>;
 
 const versionRow = z.object({ data_version: z.number() });
+const eventRow = chainEntry.pick({ seq: true, time: true, type: true, submissionId: true, data: true });
 const seqRow = z.object({ seq: z.number() });
 
 /** Everything that Readlift remembers. Each feature keeps its own queries. */
@@ -81,6 +83,7 @@ export class Ledger {
 
   /** Appends to the audit log. The transaction keeps other processes from taking the same link of the chain. */
   record({ type, submissionId, user, data }: LedgerEvent): void {
+    EVENTS[type].parse(data);
     this.transaction(() => {
       const last = this.get(
         z.object({ hash: z.string() }),
@@ -101,6 +104,25 @@ export class Ledger {
         ...Object.values(entry),
         hashOf(entry),
       );
+    });
+  }
+
+  /** The events of these types, oldest first: those of one submission, or those after a number. */
+  events<T extends EventType>(
+    types: readonly T[],
+    which: { submissionId: string } | { after: number },
+  ): RecordedEvent<T>[] {
+    const [where, value] =
+      'after' in which ? ['seq > ?', which.after] : ['submission_id = ?', which.submissionId];
+    return this.all(
+      eventRow,
+      `SELECT seq, time, type, submission_id AS submissionId, data FROM events
+       WHERE ${where} AND +type IN (SELECT value FROM json_each(?)) ORDER BY seq`,
+      value,
+      JSON.stringify(types),
+    ).flatMap(({ type, data, ...entry }) => {
+      const event = parseEvent(type as T, data);
+      return event ? [{ ...entry, ...event }] : [];
     });
   }
 

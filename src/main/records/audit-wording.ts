@@ -4,52 +4,71 @@ import { plural } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf, type Labels } from '../../shared/labels';
 import { describeChoices, preset } from '../../shared/presets';
 import { CONNECTION_LABELS } from '../../shared/settings';
+import { isEventType, parseEvent, type EventData, type EventType } from '../ledger/events';
 
-/** {subject} is the submission, and any other field is the entry's own. */
-const SENTENCES: Labels = {
-  'signed-in': '{email} signed in.',
-  'signed-out': '{email} signed out.',
-  accepted: '{subject} was accepted for sending.',
-  sealed: 'The last file of {subject} is known.',
-  post: 'The service was asked to start {subject}.',
-  submitted: '{subject} was submitted as analysis {jobId}.',
-  'post-refused': 'The request to start {subject} made no analysis.',
-  'settled-without-job': 'No analysis was found for {subject} after an unclear reply.',
-  hold: '{subject} was held. {message}',
-  pause: '{subject} was paused.',
-  resume: '{subject} was resumed.',
-  retry: '{subject} was retried.',
-  cancel: '{subject} was cancelled.',
-  'pause asked': 'A pause of {subject} was asked for while the service was being asked to start it.',
-  'cancel asked': 'Cancelling {subject} was asked for while the service was being asked to start it.',
-  again: 'Override: {subject} is to be sent again.',
-  'send-anyway': 'Override: {subject} is to be sent although it may be a duplicate.',
-  link: 'Override: {subject} was linked to the existing analysis {jobId}.',
-  approve: '{subject} was approved.',
-  'put-back': 'Override: put back into “{name}”: {paths}',
-  reaccepted: 'The files of {subject} were taken as they are now.',
-  'source-replaced': '{path} had changed, and is sent as it is now in {subject}.',
-  'sources-moved': 'The files of {subject} were found in a new place.',
-  'sources-restored': 'The files of {subject} are back.',
-  'reuse-refused': 'The service refused the stored files of {subject}, so they are uploaded afresh.',
-  'job-status': 'Analysis {jobId}: {status}.',
-  'output-saved': 'An output of analysis {jobId} was saved as {path}',
-  'results-saved': 'The results of {subject} were saved in {dir}',
-  'folder-added': 'The watched folder {path} was added. {config}',
-  'folder-changed': 'The watched folder {path} was changed. {config}',
-  'folder-taken-over': 'The watched folder {path} was taken over.',
-  'folder-watching': 'Watching {path} began.',
-  'folder-removed': 'The watched folder {path} was removed.',
-  'run-dismissed': 'The run “{name}” was dismissed.',
-  'run-asked approve': 'The run “{name}” was approved.',
-  'run-asked submit-now': 'Override: what is there of the run “{name}” is to be submitted.',
-  'run-asked attach-sheet': 'The sheet {sheet} was attached to the run “{name}”.',
-  'run-asked analyse-now': 'An interim analysis of the run “{name}” was asked for.',
-  'setting-changed': '{setting} was changed from {from} to {to}.',
-  'preset-added': 'The preset “{name}” was saved. {choices}',
-  'preset-changed': 'The preset “{name}” was changed. {choices}',
-  'preset-removed': 'The preset “{name}” was deleted.',
+/** `subject` is the name of the entry's submission, run or preset, in quotes. */
+type Sentence<T extends EventType> = (subject: string, data: EventData<T>) => string | undefined;
+
+/** A type that has no sentence here is told by its name and its own message. */
+const SENTENCES: { [T in EventType]?: Sentence<T> } = {
+  'signed-in': (_, { email }) => `${email} signed in.`,
+  'signed-out': (_, { email }) => `${email} signed out.`,
+  accepted: (subject, { again }) =>
+    again
+      ? `Override: ${subject} was accepted, even if its reads were sent before.`
+      : `${subject} was accepted for sending.`,
+  sealed: (subject) => `The last file of ${subject} is known.`,
+  post: (subject) => `The service was asked to start ${subject}.`,
+  submitted: (subject, { jobId }) => `${subject} was submitted as analysis ${shown(jobId)}.`,
+  'post-refused': (subject) => `The request to start ${subject} made no analysis.`,
+  'settled-without-job': (subject) => `No analysis was found for ${subject} after an unclear reply.`,
+  hold: (subject, { hold }) => `${subject} was held. ${hold?.message ?? inWords(hold?.code ?? '')}`,
+  pause: (subject, { to }) =>
+    to === 'submitting' ? `A pause of ${subject} ${DURING_POST}` : `${subject} was paused.`,
+  cancel: (subject, { to }) =>
+    to === 'submitting' ? `Cancelling ${subject} ${DURING_POST}` : `${subject} was cancelled.`,
+  resume: (subject) => `${subject} was resumed.`,
+  retry: (subject) => `${subject} was retried.`,
+  again: (subject) => `Override: ${subject} is to be sent again.`,
+  'send-anyway': (subject) => `Override: ${subject} is to be sent although it may be a duplicate.`,
+  link: (subject, { jobId }) => `Override: ${subject} was linked to the existing analysis ${shown(jobId)}.`,
+  approve: (subject) => `${subject} was approved.`,
+  'put-back': (subject, { paths: [first = '', ...others] }) =>
+    `Override: put back into ${subject}: ${first}${others.length > 0 ? ` and ${plural(others.length, 'other')}` : ''}`,
+  reaccepted: (subject) => `The files of ${subject} were taken as they are now.`,
+  'source-replaced': (subject, { path }) => `${path} had changed, and is sent as it is now in ${subject}.`,
+  'sources-moved': (subject) => `The files of ${subject} were found in a new place.`,
+  'sources-restored': (subject) => `The files of ${subject} are back.`,
+  'reuse-refused': (subject) =>
+    `The service refused the stored files of ${subject}, so they are uploaded afresh.`,
+  'job-status': (_, { jobId, status }) => `Analysis ${jobId}: ${labelOf(JOB_STATUS_LABELS, status)}.`,
+  'output-saved': (_, { jobId, path }) => `An output of analysis ${jobId} was saved as ${path}`,
+  'results-saved': (subject, { dir }) => `The results of ${subject} were saved in ${dir}`,
+  'folder-added': (_, { path, config }) => `The watched folder ${path} was added. ${configInWords(config)}`,
+  'folder-changed': (_, { path, config }) =>
+    `The watched folder ${path} was changed. ${configInWords(config)}`,
+  'folder-taken-over': (_, { path }) => `The watched folder ${path} was taken over.`,
+  'folder-watching': (_, { path }) => `Watching ${path} began.`,
+  'folder-removed': (_, { path }) => `The watched folder ${path} was removed.`,
+  'run-dismissed': (subject) => `The run ${subject} was dismissed.`,
+  'run-asked': (subject, { action, sheet }) =>
+    ({
+      approve: `The run ${subject} was approved.`,
+      'submit-now': `Override: what is there of the run ${subject} is to be submitted.`,
+      'attach-sheet': `The sheet ${shown(sheet)} was attached to the run ${subject}.`,
+      'analyse-now': `An interim analysis of the run ${subject} was asked for.`,
+    })[action],
+  'setting-changed': (_, { key, from, to }) =>
+    `${SETTINGS[key] ?? inWords(key)} was changed from ${shown(from)} to ${shown(to)}.`,
+  'preset-added': (subject, data) =>
+    `The preset ${subject} was saved. ${describeChoices(choices.parse(data))}`,
+  'preset-changed': (subject, data) =>
+    `The preset ${subject} was changed. ${describeChoices(choices.parse(data))}`,
+  'preset-removed': (subject) => `The preset ${subject} was deleted.`,
 };
+
+/** Such a request may come too late to stop the analysis. */
+const DURING_POST = 'was asked for while the service was being asked to start it.';
 
 const SETTINGS: Labels = {
   ...CONNECTION_LABELS,
@@ -60,59 +79,39 @@ const SETTINGS: Labels = {
   practice: 'Practice mode',
 };
 
-const fields = z.record(z.string(), z.unknown());
-const choices = preset.omit({ name: true }).partial({ join: true });
-const folderChoices = choices.extend({ preset: z.string().nullable() });
+const presetChoices = preset.omit({ name: true }).partial({ join: true });
+const choices = presetChoices.catch({ options: {} });
+const folderChoices = presetChoices.extend({ preset: z.string().nullable() });
+const optionalText = z.string().optional().catch(undefined);
+const anyEvent = z.object({ name: optionalText, message: optionalText });
 
 export function entryInWords(type: string, json: string, submissionName: string | null): string {
-  const data = fieldsIn(json);
-  const key = sentenceKey(type, data);
-  const subject = `“${submissionName ?? shown(data.name)}”`;
-  if (!Object.hasOwn(SENTENCES, key)) {
-    const about = submissionName !== null || typeof data.name === 'string' ? `: ${subject}` : '';
-    return `${inWords(type)}${about}. ${typeof data.message === 'string' ? data.message : ''}`.trim();
-  }
-  const worded: Partial<Record<string, () => string>> = {
-    subject: () => subject,
-    message: () => shown(fields.safeParse(data.hold).data?.message),
-    status: () => labelOf(JOB_STATUS_LABELS, shown(data.status)),
-    setting: () => SETTINGS[shown(data.key)] ?? inWords(shown(data.key)),
-    paths() {
-      const [first = '', ...others] = z.array(z.string()).catch([]).parse(data.paths);
-      return others.length > 0 ? `${first} and ${plural(others.length, 'other')}` : first;
-    },
-    choices: () => describeChoices(choices.catch({ options: {} }).parse(data)),
-    config() {
-      const config = folderChoices.safeParse(data.config).data;
-      if (!config) return '';
-      return `${config.preset ? `Preset: ${config.preset} · ` : ''}${describeChoices(config)}`.replace(
-        / · No options$/,
-        '',
-      );
-    },
-  };
-  const sentence = labelOf(SENTENCES, key).replace(
-    /\{(\w+)\}/g,
-    (_, field: string) => worded[field]?.() ?? shown(data[field]),
-  );
-  const isOverride = type === 'accepted' && data.again === true;
-  return isOverride
-    ? `Override: ${subject} was accepted, even if its reads were sent before.`
-    : sentence.trim();
+  const { name, message = '' } = commonFields(json);
+  const about = submissionName ?? name;
+  const subject = `“${shown(about)}”`;
+  const sentence = isEventType(type) ? sentenceOf(type, json, subject) : undefined;
+  return (sentence ?? `${inWords(type)}${about === undefined ? '' : `: ${subject}`}. ${message}`).trim();
 }
 
-function sentenceKey(type: string, data: Record<string, unknown>): string {
-  if (type === 'run-asked') return `${type} ${shown(data.action)}`;
-  // Such a request may come too late to stop the analysis.
-  return ['pause', 'cancel'].includes(type) && data.to === 'submitting' ? `${type} asked` : type;
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it ties the sentence to the data
+function sentenceOf<T extends EventType>(type: T, json: string, subject: string): string | undefined {
+  const event = parseEvent(type, json);
+  return event ? SENTENCES[type]?.(subject, event.data) : undefined;
 }
 
-function fieldsIn(json: string): Record<string, unknown> {
+function commonFields(json: string): Partial<z.infer<typeof anyEvent>> {
   try {
-    return fields.parse(JSON.parse(json));
+    return anyEvent.parse(JSON.parse(json));
   } catch {
     return {};
   }
+}
+
+function configInWords(stored: unknown): string {
+  const config = folderChoices.safeParse(stored).data;
+  if (!config) return '';
+  const chosen = describeChoices(config);
+  return config.preset ? `Preset: ${config.preset} · ${chosen}`.replace(/ · No options$/, '') : chosen;
 }
 
 function shown(value: unknown): string {

@@ -16,6 +16,8 @@ import { RunLoops } from './runs/loops';
 import { RunPlaces } from './runs/places';
 import type { Location, RunOutline } from './runs/store';
 
+type Condition = 'folder-lost' | 'folder-watching' | 'folder-signed-out';
+
 const LEAST_REST_MS = 250;
 
 /** Watches one folder: finds its runs, and keeps a loop going for each that is not settled. */
@@ -232,12 +234,12 @@ export class FolderWatcher {
   }
 
   /** Records a condition when it begins, and not again until it has ended. */
-  private tell(condition: keyof FolderWatcher['told'], holds: boolean, type: string, message = ''): void {
+  private tell(condition: keyof FolderWatcher['told'], holds: boolean, type: Condition, message = ''): void {
     if (holds && !this.told[condition]) this.record(type, message);
     this.told[condition] = holds;
   }
 
-  private record(type: string, message: string): void {
+  private record(type: Condition | 'run-attention', message: string): void {
     const { id, path } = this.folder;
     this.tools.ledger.record({ type, data: { folderId: id, path, name: path, message } });
   }

@@ -7,13 +7,13 @@ import { MIGRATIONS } from '../../../src/main/ledger/migrations';
 import { scratchDir } from '../../support/scratch';
 
 const NEXT = [...MIGRATIONS, ['CREATE TABLE later (x INTEGER) STRICT']];
-const types = (ledger) =>
-  ledger.all(z.object({ type: z.string() }), 'SELECT type FROM events').map(({ type }) => type);
+const named = (name: string) => ({ type: 'preset-removed', data: { name } }) as const;
+const names = (ledger) => ledger.events(['preset-removed'], { after: 0 }).map(({ data }) => data.name);
 
 function usedLedger(migrations = MIGRATIONS) {
   const path = join(scratchDir(), 'ledger.sqlite');
   const ledger = openLedger(path, migrations);
-  ledger.record({ type: 'first', data: {} });
+  ledger.record(named('first'));
   ledger.close();
   return path;
 }
@@ -46,7 +46,7 @@ test('a migration keeps the data, and a backup of the old version', () => {
       readdirSync(dirname(path)).find((name) => name.endsWith('.backup')),
     ),
   );
-  expect([types(migrated), types(backup)]).toEqual([['first'], ['first']]);
+  expect([names(migrated), names(backup)]).toEqual([['first'], ['first']]);
   migrated.close();
   backup.close();
 });
@@ -57,7 +57,7 @@ test('closing lets go of the file, which alone then holds everything', () => {
   expect(readdirSync(dirname(path)).sort()).toEqual(['ledger.sqlite', 'ledger.sqlite.created']);
   renameSync(path, `${path}.moved`);
   const moved = openLedger(`${path}.moved`);
-  expect(types(moved)).toEqual(['first']);
+  expect(names(moved)).toEqual(['first']);
   moved.close();
 });
 
@@ -68,10 +68,10 @@ test('the file itself is synced in a durable transaction, and shows what others 
   const syncing = () => ledger.one(z.unknown(), 'PRAGMA ledger.synchronous');
   expect([syncing(), ledger.durably(syncing), syncing()]).toEqual([NORMAL, FULL, NORMAL]);
   const before = ledger.foreignVersion();
-  other.record({ type: 'second', data: {} });
+  other.record(named('second'));
   other.close();
   expect(ledger.foreignVersion()).not.toBe(before);
-  expect(types(ledger)).toEqual(['first', 'second']);
+  expect(names(ledger)).toEqual(['first', 'second']);
   ledger.close();
 });
 
@@ -81,7 +81,7 @@ test('a migration that fails changes nothing', () => {
     openLedger(path, [...MIGRATIONS, [(rows) => rows.run('DELETE FROM events'), 'SELECT * FROM nowhere']]),
   ).toThrow('nowhere');
   const ledger = openLedger(path);
-  expect(types(ledger)).toEqual(['first']);
+  expect(names(ledger)).toEqual(['first']);
   ledger.close();
 });
 
@@ -89,10 +89,19 @@ test('a transaction that fails leaves nothing, and a full disk is named', () => 
   const ledger = openLedger(usedLedger());
   ledger.all(z.unknown(), 'PRAGMA ledger.max_page_count = 1');
   const overfill = () => {
-    ledger.record({ type: 'second', data: {} });
-    ledger.record({ type: 'huge', data: { text: 'x'.repeat(1e6) } });
+    ledger.record(named('second'));
+    ledger.record(named('x'.repeat(1e6)));
   };
   expect(() => ledger.durably(overfill)).toThrow(expect.objectContaining({ code: 'disk-full' }));
-  expect(types(ledger)).toEqual(['first']);
+  expect(names(ledger)).toEqual(['first']);
+  ledger.close();
+});
+
+test('an event is checked when it is written, and a damaged one does not stop the others being read', () => {
+  const ledger = openLedger(usedLedger());
+  expect(() => ledger.record({ type: 'preset-removed', data: { name: 7 } } as never)).toThrow('name');
+  for (const name of ['second', 'third', 'fourth']) ledger.record(named(name));
+  ledger.run("UPDATE events SET data = iif(seq = 2, '{', '{}') WHERE seq IN (2, 3)");
+  expect(names(ledger)).toEqual(['first', 'fourth']);
   ledger.close();
 });

@@ -28,7 +28,11 @@ function logOf(length = 5) {
     ledger.close();
   });
   const append = (n = 0) => {
-    ledger.record({ type: 'noted', user: n % 2 ? '=x@lab.test' : undefined, data: { n, name: AWKWARD } });
+    ledger.record({
+      type: 'preset-removed',
+      user: n % 2 ? '=x@lab.test' : undefined,
+      data: { n, name: AWKWARD },
+    });
   };
   for (let n = 1; n <= length; n++) append(n);
   return { home, sqlite, append, audit: new Audit(ledger, home), env: { READLIFT_HOME: home } };
@@ -101,7 +105,7 @@ test.each([
   if (header) expect(lines[1]).toContain(",'=x@lab.test,");
   const [a, b, c, d] = lines.slice(header);
   for (const [entries, code] of [
-    [[a, b.replace('noted', 'voted'), c], 'changed'],
+    [[a, b.replace('removed', 'changed'), c], 'changed'],
     [[a, c, d], 'missing'],
     [[a, c, b, d], 'out-of-order'],
     [[a, b.slice(0, -150)], 'changed'],

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+
+/** A step of the state machine in submissions/status.ts. */
+const transition = z.looseObject({
+  from: z.string(),
+  to: z.string(),
+  jobId: z.string().optional(),
+  approved: z.boolean().optional(),
+  hold: z.looseObject({ code: z.string(), message: z.string().optional() }).optional(),
+});
+
+export const SUBMISSION_EVENTS = {
+  accepted: z.looseObject({
+    name: z.string(),
+    again: z.boolean(),
+    workstation: z.string(),
+    osUser: z.string(),
+    appVersion: z.string(),
+  }),
+  sealed: transition,
+  approve: transition,
+  pause: transition,
+  resume: transition,
+  retry: transition,
+  cancel: transition,
+  hold: transition,
+  again: transition,
+  'send-anyway': transition,
+  link: transition,
+  post: transition,
+  'post-refused': transition,
+  'settled-without-job': transition,
+  submitted: transition,
+  reaccepted: transition,
+  'sources-moved': transition,
+  'sources-restored': transition,
+  'source-replaced': z.looseObject({ path: z.string(), was: z.string(), now: z.string() }),
+  'reuse-refused': z.looseObject({ files: z.number() }),
+};
