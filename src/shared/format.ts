@@ -57,8 +57,3 @@ function inTwoUnits(amount: number, perLarge: number, large: string, small: stri
 function atLeastZero(amount: number): number {
   return Number.isFinite(amount) ? Math.max(0, amount) : 0;
 }
-
-/** The engine names the command line's flag in brackets, which means nothing in the window. */
-export function withoutFlagHint(message: string): string {
-  return message.replace(/ \(--[a-z-]+\)/g, '');
-}

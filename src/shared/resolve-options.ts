@@ -101,13 +101,8 @@ export function missingOptions({ platform, sampleType }: ChosenOptions): Problem
   return [
     ...(platform
       ? []
-      : [
-          errorProblem(
-            'platform-needed',
-            'The platform cannot be told from the reads. Choose one (--platform).',
-          ),
-        ]),
-    ...(sampleType ? [] : [errorProblem('sample-type-needed', 'Choose a sample type (--sample-type).')]),
+      : [errorProblem('platform-needed', 'The platform cannot be told from the reads. Choose one.')]),
+    ...(sampleType ? [] : [errorProblem('sample-type-needed', 'Choose a sample type.')]),
   ];
 }
 

@@ -1,5 +1,7 @@
 import { CommanderError } from 'commander';
+import { ProblemsFailure } from '../submissions/failures';
 import { Failure, messageOf, type FailureKind } from '../support/errors';
+import { withRemedy } from './remedies';
 
 export const EXIT = {
   done: 0,
@@ -31,8 +33,11 @@ export function endingOf(error: unknown): Ending {
   }
   if (error instanceof CommanderError)
     return { exitCode: EXIT.input, code: 'usage', message: usageMessage(error) };
-  if (error instanceof Failure)
-    return { exitCode: EXIT[error.kind], code: error.code, message: error.message };
+  if (error instanceof Failure) {
+    const causes = error instanceof ProblemsFailure ? error.problems : [error];
+    const message = [...new Set(causes.map(withRemedy))].join('\n');
+    return { exitCode: EXIT[error.kind], code: error.code, message };
+  }
   return {
     exitCode: EXIT.failed,
     code: 'unexpected',

@@ -4,6 +4,7 @@ import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
 import { submissionJson } from '../../shared/notice';
 import type { Problem } from '../../shared/problem';
 import { WAIT_LABELS, type SubmissionState, type SubmissionView } from '../../shared/submission';
+import { withRemedy } from './remedies';
 import type { Output } from './terminal/output';
 import type { Task } from './terminal/progress';
 import { shellWord } from './terminal/shell';
@@ -74,6 +75,6 @@ export function submissionTask(view: SubmissionView): Task {
   return { id, title: name, status: statusOf(view), transfer };
 }
 
-export function problemLine({ severity, message }: Problem): string {
-  return `${severity === 'error' ? 'Error' : 'Warning'}: ${message}`;
+export function problemLine(problem: Problem): string {
+  return `${problem.severity === 'error' ? 'Error' : 'Warning'}: ${withRemedy(problem)}`;
 }

@@ -1,4 +1,3 @@
-import { withoutFlagHint } from '../../shared/format';
 import type { Notice } from '../../shared/notice';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
@@ -8,9 +7,8 @@ export function notificationText(
   { title, message }: Pick<Notice, 'title' | 'message'>,
   { practice, platform }: { practice: boolean; platform: NodeJS.Platform },
 ): { title: string; body: string } {
-  const body = withoutFlagHint(message);
   return {
     title: practice ? `Practice: ${title}` : title,
-    body: platform === 'linux' ? body.replace(/[&<>]/g, (mark) => ENTITIES[mark] ?? mark) : body,
+    body: platform === 'linux' ? message.replace(/[&<>]/g, (mark) => ENTITIES[mark] ?? mark) : message,
   };
 }

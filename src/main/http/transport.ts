@@ -55,6 +55,10 @@ type RequestFacts = {
   retryAfterMs?: number;
   /** True only when it is certain that the request never left this machine. */
   neverSent?: boolean;
+  /** The service refused a job for the stored files that it named. */
+  aboutFiles?: boolean;
+  /** Storage refused the parts' order or sizes, which would be the same if they were sent again. */
+  aboutParts?: boolean;
 };
 
 export class RequestFailure extends Failure {

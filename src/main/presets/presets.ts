@@ -163,7 +163,7 @@ export class Presets {
       file && `Nothing was imported from ${file}.`,
       `${quoted(presets)} ${verb} already saved with other options.`,
       folders.length > 0 && `A change also reaches ${folders.join(', ')}.`,
-      `Use another name, or replace ${them} (--replace).`,
+      `Use another name, or replace ${them}.`,
     ];
     return new Failure('preset-exists', sentences.filter(Boolean).join(' '), 'input');
   }

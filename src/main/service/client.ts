@@ -118,6 +118,7 @@ export function createClient(access: ApiAccess): ServiceClient {
         path: '/v1/jobs/',
         body: strictBody(requests.submitJobRequest, request),
         reply: responses.submittedJob,
+        fileIds: request.file_ids,
         freshConnection: true,
         signal,
       });

@@ -11,6 +11,8 @@ export type Expectation<T> = {
   reply: z.ZodType<T>;
   /** The call names a multipart upload, which storage may have lost. */
   aboutUpload?: boolean;
+  /** The stored files that the call names. */
+  fileIds?: readonly string[];
 };
 
 const NETWORK_SIGN_IN_REQUIRED = 511;
@@ -18,6 +20,7 @@ const DETAIL_LIMIT = 500;
 /** Redacting can take time that grows with the square of the length. */
 const READ_LIMIT = 10_000;
 const LOST_UPLOAD = /\b(NoSuchUpload|InvalidPart)\b/;
+const BAD_PARTS = /\b(InvalidPartOrder|EntityTooSmall|EntityTooLarge)\b/;
 /** Storage can report an error after it has sent a 200, and the service may pass that on. */
 const STORAGE_ERROR = /(?:"Code"\s*:\s*"|<Code>)(\w+)/;
 
@@ -31,7 +34,13 @@ export function interpretReply<T>(response: HttpResponse, text: string, expected
   const detail = json === undefined ? '' : describe(json);
   const said = detail ? ` It said: ${detail.replace(/[^.!?…]$/, '$&.')}` : '';
   const failure = (code: string, retry: RetryClass, message: string): RequestFailure =>
-    new RequestFailure(code, message, { retry, status, retryAfterMs: retryAfterMs(headers) });
+    new RequestFailure(code, message, {
+      retry,
+      status,
+      retryAfterMs: retryAfterMs(headers),
+      aboutParts: expected.aboutUpload && BAD_PARTS.test(text),
+      aboutFiles: expected.fileIds && !isPage && refusesFiles(status, detail, expected.fileIds),
+    });
 
   if (status === 401)
     throw new Failure(
@@ -96,6 +105,13 @@ export function interpretReply<T>(response: HttpResponse, text: string, expected
     json === undefined ? 'busy' : 'fatal',
     `The service's answer, when asked to ${action}, was not in the expected form${field && ` (at ${field})`}. Check the service address, and whether there is a newer Readlift.`,
   );
+}
+
+/** Judged by the status and the ids in the reply, never by its prose: "no payment method on file" is not about files. */
+function refusesFiles(status: number, detail: string, fileIds: readonly string[]): boolean {
+  if (status === 404 || status === 410) return true;
+  const named = new Set(detail.split(/[^\w-]+/));
+  return status !== 402 && ['file_ids', ...fileIds].some((id) => named.has(id));
 }
 
 function refusal(status: number, isPage: boolean): [code: string, advice: string] {

@@ -1,6 +1,7 @@
 /** A submission's state machine. It is pure, so every process applies the same rules to the ledger. */
 import { z } from 'zod';
 import { SUBMISSION_STATES, type SubmissionAction, type SubmissionState } from '../../shared/submission';
+import { SOURCE_UNREADABLE } from '../transfer/source-failure';
 
 export const POSSIBLE_DUPLICATE = 'possible-duplicate';
 export const SEVERAL_JOBS = 'several-jobs';
@@ -16,7 +17,7 @@ const hold = z.object({
   code: z.string(),
   message: z.string(),
   candidateJobIds: z.array(z.string()).default([]),
-  /** The files whose content it finds fault with. */
+  /** The files that it finds fault with. */
   paths: z.array(z.string()).default([]),
 });
 
@@ -159,7 +160,8 @@ export function advance(now: Status, transition: Transition): Status | null {
       return when(may('retry'), {
         ...goOn,
         reaccept: !now.unsettled,
-        mayHaveChanged: now.hold?.paths ?? [],
+        // To be told that a file is missing is not to be told that it holds other reads.
+        mayHaveChanged: now.hold && now.hold.code !== SOURCE_UNREADABLE ? now.hold.paths : [],
         sheet: now.hold?.code === SHEET_CHANGED ? null : now.sheet,
       });
     case 'send-anyway':

@@ -5,7 +5,6 @@ import type { TransferContext } from './context';
 import type { StoredPart } from './upload-store';
 
 const UNCLEAR_TRIES = 4;
-const NO_RESTART_HELPS = /InvalidPartOrder|EntityTooSmall|EntityTooLarge/;
 
 /** S3 joins whatever it is given, gaps and all, so the parts must be shown to cover the content. */
 export function listParts(parts: readonly StoredPart[], size: number): CompleteUploadRequest['parts'] {
@@ -35,10 +34,10 @@ export async function completeMultipart(
         await client.completeMultipart(request, signal);
       } catch (error) {
         if (!(error instanceof RequestFailure)) throw error;
-        const { status = 0 } = error.facts;
+        const { status = 0, aboutParts } = error.facts;
         const giveUp = (retry: 'restart' | 'fatal'): RequestFailure =>
           new RequestFailure(error.code, error.message, { retry, status });
-        if (NO_RESTART_HELPS.test(error.message)) throw giveUp('fatal');
+        if (aboutParts) throw giveUp('fatal');
         if ([400, 404, 409, 410].includes(status)) throw giveUp('restart');
         if (status !== 500) throw error;
         // When the whole service is failing, this throws and the stored parts are kept.

@@ -13,7 +13,7 @@ const LASTING = new Set(['ENOENT', 'EACCES', 'EPERM', 'EISDIR', 'ELOOP']);
 
 const MOST_NAMED = 8;
 
-/** A fault in what these files hold. A retry takes other content in them, and in no others. */
+/** A fault of these files. */
 export class ContentFailure extends Failure {
   constructor(
     code: string,
@@ -52,7 +52,7 @@ async function unreadable(path: string, code: string, error: unknown): Promise<F
   // An unmounted share is a missing or an empty folder.
   const folderIsThere = (await readdir(dirname(path)).catch(() => [])).length > 0;
   return folderIsThere && LASTING.has(code)
-    ? new Failure(SOURCE_UNREADABLE, `${cause} Put it back or make it readable, then retry.`)
+    ? new ContentFailure(SOURCE_UNREADABLE, `${cause} Put it back or make it readable, then retry.`, [path])
     : new Failure(
         SOURCE_AWAY,
         `${cause} Connect its disk or share again, or put it back, and the upload carries on.`,

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { plural, withoutFlagHint } from '../../shared/format';
+  import { plural } from '../../shared/format';
   import { overPreset } from '../../shared/presets';
   import { resolveOptions } from '../../shared/resolve-options';
   import { WATCH_MODE_LABELS, type FolderView } from '../../shared/watch';
@@ -77,7 +77,7 @@
     <PolicyNote rule={folder.policy} />
     {#if healthDetail}
       <Banner tone={health.tone === 'success' ? 'neutral' : health.tone}>
-        {withoutFlagHint(healthDetail)}
+        {healthDetail}
       </Banner>
     {/if}
     <TaskError {task} />

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { plural, withoutFlagHint } from '../../shared/format';
+  import { plural } from '../../shared/format';
   import type { RunWithResults } from '../../shared/ipc/folders';
   import type { RunAction } from '../../shared/watch';
   import { call } from '../bridge';
@@ -73,7 +73,7 @@
     {/each}
   </header>
   {#if showDetail}<p class="name" role="status">
-      {run.code === 'marker' ? 'Waiting for the sequencer to finish. ' : ''}{withoutFlagHint(run.detail)}
+      {run.code === 'marker' ? 'Waiting for the sequencer to finish. ' : ''}{run.detail}
     </p>{/if}
   <TaskError {task} />
   {#if run.state === 'waiting' || run.code === 'stalled'}<RunYield {name} points={run.yield} />{/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
-  import { formatCount, plural, withoutFlagHint } from '../../shared/format';
+  import { formatCount, plural } from '../../shared/format';
   import type { SavedResults } from '../../shared/ipc/folders';
   import { WAIT_LABELS, type SubmissionView } from '../../shared/submission';
   import { jobStatus } from '../analyses/job-status';
@@ -39,7 +39,7 @@
         !finished &&
           `${formatCount(submission.filesStored)} of ${plural(submission.fileCount, 'file')} uploaded`,
         !finished && describeTransfer(submission),
-        phase !== 'held' && reason && withoutFlagHint(reason),
+        phase !== 'held' && reason,
       )}
     </p>
     {#if submission.actions.includes('approve') && waitingFor === 'approval'}
@@ -49,7 +49,7 @@
     {/if}
     <Button variant="quiet" onclick={open}>{jobId ? 'View analysis' : 'View in the queue'}</Button>
   </div>
-  {#if phase === 'held' && reason}<Banner tone="error" compact>{withoutFlagHint(reason)}</Banner>{/if}
+  {#if phase === 'held' && reason}<Banner tone="error" compact>{reason}</Banner>{/if}
   {#if results?.state === 'saved'}
     <div class="row">
       <p class="facts-line small name">Results saved in {results.dir}</p>

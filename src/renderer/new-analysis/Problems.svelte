@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { DraftView } from '../../shared/draft-view';
-  import { formatCount, withoutFlagHint } from '../../shared/format';
+  import { formatCount } from '../../shared/format';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import { withShortPaths } from '../wording';
@@ -21,7 +21,7 @@
       {#each unfolded ? problems : problems.slice(0, 1) as { severity, message, path }, index (index)}
         <li title={path}>
           <Banner tone={severity} compact>
-            {withShortPaths(withoutFlagHint(message), path)}
+            {withShortPaths(message, path)}
             {#if path !== null && draft.sheets.includes(path)}
               <Button variant="quiet" onclick={() => editor.apply({ type: 'dismiss-sheet', path })}>
                 {severity === 'error' ? 'Dismiss this sheet' : 'Dismiss the sheet’s warnings'}

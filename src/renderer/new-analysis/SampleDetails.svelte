@@ -1,7 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { SampleView } from '../../shared/draft-view';
-  import { formatBytes, plural, withoutFlagHint } from '../../shared/format';
+  import { formatBytes, plural } from '../../shared/format';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import { modal } from '../components/modal';
@@ -33,7 +33,7 @@
     </form>
     <TaskError task={editor.editing} />
     {#if sample.excluded}<Banner tone="neutral" compact>Not sent. {sample.exclusionReason}</Banner>{/if}
-    {#if problem}<Banner tone={problem.severity} compact>{withoutFlagHint(problem.message)}</Banner>{/if}
+    {#if problem}<Banner tone={problem.severity} compact>{problem.message}</Banner>{/if}
     {#if stats}
       <dl class="row">
         {#each FIGURES as { label, of } (label)}

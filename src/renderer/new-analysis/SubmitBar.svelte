@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { DraftView } from '../../shared/draft-view';
-  import { plural, withoutFlagHint } from '../../shared/format';
+  import { plural } from '../../shared/format';
   import { errorsIn } from '../../shared/problem';
   import CreditCheck from '../account/CreditCheck.svelte';
   import Banner from '../components/Banner.svelte';
@@ -40,14 +40,14 @@
 <section class="card" aria-label="Submit">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
   <div id="submit-notes" class="notes" role="group" tabindex="0">
-    {#if task.error}<Banner tone="error" compact>{withoutFlagHint(task.error)}</Banner>{/if}
+    {#if task.error}<Banner tone="error" compact>{task.error}</Banner>{/if}
     {#if fileErrorCount > 0}
       <Banner tone="error" compact>
         Put right {plural(fileErrorCount, 'problem')} shown above the samples, or exclude the samples concerned.
       </Banner>
     {/if}
     {#each errors.filter(({ path }) => path === null) as { severity, message }, index (index)}
-      <Banner tone={severity} compact>{withoutFlagHint(message)}</Banner>
+      <Banner tone={severity} compact>{message}</Banner>
     {/each}
     <CreditCheck {draft} />
     {#if mixed}

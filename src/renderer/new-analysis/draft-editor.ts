@@ -5,7 +5,6 @@ import { call, Refusal } from '../bridge';
 import { confirmation } from '../stores/confirmation.svelte';
 import { Query } from '../stores/query.svelte';
 import { Task } from '../stores/task.svelte';
-import { withoutFlagHint } from '../../shared/format';
 import { Remark } from './remark.svelte';
 
 /** One open draft. Its edits run in turn, so that none overwrites another and Submit comes after them all. */
@@ -66,7 +65,7 @@ export class DraftEditor {
       if (!(error instanceof Refusal && error.code === 'needs-again')) throw error;
       const again = await confirmation.ask({
         title: 'Send these reads again?',
-        message: withoutFlagHint(error.message),
+        message: error.message,
         confirm: 'Send again',
         decline: 'Do not send',
       });

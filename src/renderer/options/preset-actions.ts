@@ -1,4 +1,3 @@
-import { withoutFlagHint } from '../../shared/format';
 import type { Preset } from '../../shared/presets';
 import { call, Refusal } from '../bridge';
 import { confirmation } from '../stores/confirmation.svelte';
@@ -9,7 +8,7 @@ export async function askingToReplace<T>(attempt: (replace: boolean) => Promise<
     return await attempt(false);
   } catch (error) {
     if (!(error instanceof Refusal && error.code === 'preset-exists')) throw error;
-    const message = withoutFlagHint(error.message);
+    const { message } = error;
     const question = { title: 'Replace what is saved?', message, confirm: 'Replace', decline: 'Keep it' };
     return (await confirmation.ask(question)) ? attempt(true) : null;
   }

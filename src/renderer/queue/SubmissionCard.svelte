@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatBytes, formatCount, plural, withoutFlagHint } from '../../shared/format';
+  import { formatBytes, formatCount, plural } from '../../shared/format';
   import { WAIT_LABELS, type SubmissionAction, type SubmissionView } from '../../shared/submission';
   import { jobStatus } from '../analyses/job-status';
   import { call } from '../bridge';
@@ -90,7 +90,7 @@
       </div>
     {/if}
 
-    {#if phase === 'held' && reason}<Banner tone="error">{withoutFlagHint(reason)}</Banner>{/if}
+    {#if phase === 'held' && reason}<Banner tone="error">{reason}</Banner>{/if}
     {#if actions.includes('link')}
       {#each submission.candidateJobIds as candidate (candidate)}
         <div class="row" role="group" aria-label="Analysis {candidate}">

@@ -11,7 +11,6 @@
   import Screen from '../components/Screen.svelte';
   import { Query } from '../stores/query.svelte';
   import { getWorkspace } from '../stores/workspace';
-  import { withoutFlagHint } from '../../shared/format';
   import { formatMoment } from '../wording';
 
   const LIMIT = 50;
@@ -59,7 +58,7 @@
                   <span class="small muted nowrap">{formatMoment(notice.time)}</span>
                   {#if isNew}<span class="small new">New</span>{/if}
                 </p>
-                <p>{withoutFlagHint(notice.message)}</p>
+                <p>{notice.message}</p>
               </div>
               <Button
                 aria-label="Show: {notice.title}"

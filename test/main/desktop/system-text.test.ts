@@ -12,7 +12,7 @@ test.each([
 });
 
 test('a notification keeps a name as text, and marks practice', () => {
-  const notice = { title: 'Held: <b>R&D</b>', message: '<b>R&D</b> was sent before (--again).' };
+  const notice = { title: 'Held: <b>R&D</b>', message: '<b>R&D</b> was sent before.' };
   expect(notificationText(notice, { practice: true, platform: 'linux' })).toEqual({
     title: 'Practice: Held: <b>R&D</b>',
     body: '&lt;b&gt;R&amp;D&lt;/b&gt; was sent before.',

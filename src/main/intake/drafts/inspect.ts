@@ -78,7 +78,7 @@ function describe(draft: Draft, examination: Examination): InspectedDraft[] {
     const own = pathsOf(samples);
     const unknown = warningProblem(
       'platform-needed',
-      'The platform cannot be told from the reads. Choose one (--platform), unless your lab has a default.',
+      'The platform cannot be told from the reads. Choose one, unless your lab has a default.',
     );
     return {
       name,

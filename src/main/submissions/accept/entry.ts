@@ -10,7 +10,7 @@ import { reviewDraft, tidy } from '../../intake/plan/review';
 import { readUnreviewed, type DraftChoices } from '../../intake/drafts/unreviewed';
 import type { CheckDepth } from '../../reads/report';
 import { groupBy } from '../../support/collections';
-import { Failure } from '../../support/errors';
+import { ProblemsFailure } from '../failures';
 import { accept, type Acceptance } from './accept';
 import type { Tools } from '../ports';
 
@@ -111,8 +111,6 @@ async function signedInAccount(
   return { owner, profile, account: current };
 }
 
-function refuse(problems: readonly Problem[]): void {
-  const [first] = problems;
-  if (first)
-    throw new Failure(first.code, [...new Set(problems.map(({ message }) => message))].join('\n'), 'input');
+function refuse([first, ...others]: readonly Problem[]): void {
+  if (first) throw new ProblemsFailure([first, ...others]);
 }

@@ -73,7 +73,7 @@ async function holdIfSentElsewhere(work: Work, namesakes: readonly Job[]): Promi
     namesakes.filter((job) => !hasFailed(job.job_status)),
   );
   if (same.length === 0) return false;
-  const message = `The service already has an analysis with this name and these files (${same.join(', ')}), which was not sent from here. Link to it if it is this run, or send anyway (--again).`;
+  const message = `The service already has an analysis with this name and these files (${same.join(', ')}), which was not sent from here. Link to it if it is this run, or send anyway.`;
   work.store.apply(work.id, {
     type: 'hold',
     hold: { code: POSSIBLE_DUPLICATE, message, candidateJobIds: same },
@@ -86,7 +86,7 @@ function holdIfRepacked({ store, id }: Work): boolean {
   const submission = store.get(id);
   const twin = submission.status.again ? null : store.withSameReads(submission);
   if (!twin) return false;
-  const message = `${twin.path} holds the same reads as a file of “${store.get(twin.id).name}” (${twin.id}), saved another way. Cancel this, or send anyway (--again), which costs credits again.`;
+  const message = `${twin.path} holds the same reads as a file of “${store.get(twin.id).name}” (${twin.id}), saved another way. Cancel this, or send anyway, which costs credits again.`;
   store.apply(id, { type: 'hold', hold: { code: POSSIBLE_DUPLICATE, message } });
   return true;
 }
@@ -94,12 +94,12 @@ function holdIfRepacked({ store, id }: Work): boolean {
 /** The interface does not say how reuse is refused. Only want of credits or of permission is surely not that. */
 function mayBeAboutFiles(error: unknown): boolean {
   if (!(error instanceof RequestFailure) || error.facts.retry !== 'fatal') return false;
-  return /\bfile/i.test(error.message) || ![402, 403].includes(error.facts.status ?? 0);
+  return error.facts.aboutFiles === true || ![402, 403].includes(error.facts.status ?? 0);
 }
 
 function refusal(error: unknown): unknown {
   if (!(error instanceof RequestFailure) || error.facts.retry !== 'fatal') return error;
-  return /\bfile/i.test(error.message)
+  return error.facts.aboutFiles
     ? new Failure(FILES_REFUSED, `${error.message} No analysis was made. Retry to upload the files afresh.`)
     : new Failure(
         'refused',

@@ -120,10 +120,7 @@ export function judge(
         : '';
   const instead =
     status.jobId === null && status.sealed ? ' To send these instead, cancel that one first.' : '';
-  throw new Failure(
-    'needs-again',
-    `${which} ${where}${how}.${instead} Another analysis costs credits again; to ask for one, submit again (--again).`,
-  );
+  throw new Failure('needs-again', `${which} ${where}${how}.${instead}`);
 }
 
 /** `renamed` is a file's new name alone. `other` is a name that a sheet or a person has changed, or that now goes with another file. */
@@ -145,13 +142,13 @@ function isCovered({ transfer }: Tools, earlier: Submission, plan: Plan): boolea
   );
   // Leaving out the sample that held it is the usual way forward; the record shows the replacement.
   const { hold } = earlier.status;
-  const fault = hold?.code === BAD_READS || hold?.code === SOURCE_UNREADABLE ? hold.message : '';
+  const faulty = new Set(hold?.code === BAD_READS || hold?.code === SOURCE_UNREADABLE ? hold.paths : []);
   const samples = groupBy(transfer.store.withSources(earlier.id), ({ sample }) => sample);
   return [...samples.values()].every((uploads) => {
     const sources = uploads.flatMap((upload) => upload.sources);
     return (
       sources.every(({ path, fingerprint }) => files.has(path) || files.has(fingerprint)) ||
-      sources.some(({ path }) => fault.includes(path))
+      sources.some(({ path }) => faulty.has(path))
     );
   });
 }

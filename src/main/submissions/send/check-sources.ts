@@ -47,7 +47,12 @@ export async function compareSources({ checker, transfer, id }: Work, signal: Ab
   });
 
   const all = uploads.flatMap(({ checked }) => checked.filter((source) => source !== null));
-  await refuse(repeatProblems(all)[0], all);
+  const [repeat] = repeatProblems(all);
+  const repeated = all.find(({ path }) => path === repeat?.path)?.report.whole?.readsDigest;
+  await refuse(
+    repeat,
+    all.filter(({ report }) => report.whole?.readsDigest === repeated),
+  );
 
   const firstMates = new Map<string, (typeof uploads)[number]>();
   for (const upload of uploads) {
@@ -66,7 +71,7 @@ export async function compareSources({ checker, transfer, id }: Work, signal: Ab
     // While a run grows, one mate may be ahead of the other.
     if (unmatched && mate.sealed && upload.sealed) {
       const message = `${unmatched.path} has no mate. Add the other file of its pair, or leave it out.`;
-      await refuse(errorProblem('mates-differ', message), []);
+      await refuse(errorProblem('mates-differ', message), [unmatched]);
     }
   }
 }
@@ -75,6 +80,10 @@ async function refuse(error: Problem | null | undefined, sources: readonly Sourc
   if (!error) return;
   // A file that is being rewritten looks damaged, but the change is the truer cause.
   for (const source of sources) await confirmAsAccepted(source);
-  const named = sources.map(({ path }) => path).filter((path) => error.message.includes(path));
-  throw new ContentFailure(BAD_READS, error.message, named, 'input');
+  throw new ContentFailure(
+    BAD_READS,
+    error.message,
+    sources.map(({ path }) => path),
+    'input',
+  );
 }

@@ -1,6 +1,6 @@
 import { snapshot } from '../../reads/snapshot';
 import { forEachAtOnce } from '../../support/concurrency';
-import { ContentFailure, sourceChanged, usingSource } from '../../transfer/source-failure';
+import { ContentFailure, SOURCE_CHANGED, sourceChanged, usingSource } from '../../transfer/source-failure';
 import type { Source } from '../../transfer/source-store';
 import { confirmAsAccepted } from '../../transfer/unchanged';
 import { contentKeyOf } from '../repeats/identity';
@@ -46,7 +46,7 @@ export async function everyChange(work: Work, first: string): Promise<ContentFai
   const changed = new Set<Source>();
   const look = async (source: Source): Promise<void> => {
     await confirmAsAccepted(source).catch((error: unknown) => {
-      if (error instanceof ContentFailure) changed.add(source);
+      if (error instanceof ContentFailure && error.code === SOURCE_CHANGED) changed.add(source);
     });
   };
   await forEachAtOnce(others, FILES_AT_ONCE, look, work.signal);

@@ -2,7 +2,7 @@
   import CircleAlert from '@lucide/svelte/icons/circle-alert';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import type { SampleView } from '../../../shared/draft-view';
-  import { plural, withoutFlagHint } from '../../../shared/format';
+  import { plural } from '../../../shared/format';
   import { NAME_LIMIT } from '../../../shared/options';
   import Button from '../../components/Button.svelte';
   import Checkbox from '../../components/Checkbox.svelte';
@@ -81,7 +81,7 @@
         <Button
           variant="quiet"
           icon={problem.severity === 'error' ? CircleAlert : TriangleAlert}
-          aria-label="Problem with {name}: {withoutFlagHint(problem.message)}"
+          aria-label="Problem with {name}: {problem.message}"
           onclick={() => {
             show(sample);
           }}
