@@ -23,6 +23,7 @@ import { baseUrlOf } from './settings/service-key';
 import { openSettings, type Settings } from './settings/settings';
 import type { OpenSettingsFile } from './settings/settings-file';
 import { Submissions } from './submissions/submissions';
+import type { Planner } from './submissions/watched';
 import { systemClock, type Clock } from './support/clock';
 import { messageOf } from './support/errors';
 import { createLog, type Log } from './support/log';
@@ -131,8 +132,14 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     transport: network.transfers,
     clock,
   };
+  const planner: Planner = {
+    isCurrent: (id) => folders.planner.isCurrent(id),
+    approved: (id) => {
+      folders.planner.approved(id);
+    },
+  };
   const submissions = new Submissions(
-    { ledger, settings, auth, account, jobs, drafts, clientFor, checker, transfer, log },
+    { ledger, settings, auth, account, jobs, drafts, clientFor, checker, transfer, log, planner },
     home,
   );
 
@@ -152,7 +159,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   }
   notePolicy();
   settings.policy.changed.on(notePolicy);
-  const folders = new Folders(
+  const folders: Folders = new Folders(
     { ledger, settings, auth, account, checker, drafts, presets, submissions, deliveries, clock, log },
     home,
   );

@@ -18,6 +18,7 @@ const SENTENCES: { [T in EventType]?: Sentence<T> } = {
       ? `Override: ${subject} was accepted, even if its reads were sent before.`
       : `${subject} was accepted for sending.`,
   sealed: (subject) => `The last file of ${subject} is known.`,
+  unsealed: (subject) => `The plan of ${subject} is being made again, as its run or the rules changed.`,
   post: (subject) => `The service was asked to start ${subject}.`,
   submitted: (subject, { jobId }) => `${subject} was submitted as analysis ${shown(jobId)}.`,
   'post-refused': (subject) => `The request to start ${subject} made no analysis.`,

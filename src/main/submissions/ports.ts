@@ -8,6 +8,7 @@ import type { Log } from '../support/log';
 import type { TransferTools } from '../transfer/context';
 import type { ActivityTracker } from './send/activity';
 import type { SubmissionStore } from './store';
+import type { Planner } from './watched';
 
 export type SubmissionPorts = {
   ledger: Ledger;
@@ -18,6 +19,7 @@ export type SubmissionPorts = {
   checker: Checker;
   transfer: TransferTools;
   log: Log;
+  planner: Planner;
 };
 
 export type Tools = SubmissionPorts & { store: SubmissionStore };

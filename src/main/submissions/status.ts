@@ -59,6 +59,7 @@ export type Transition =
         | 'post-refused'
         | 'settled-without-job'
         | 'reaccepted'
+        | 'unsealed'
         | 'sources-moved'
         | 'sources-restored'
         | 'again';
@@ -95,6 +96,15 @@ export function isActive(state: SubmissionState): boolean {
 
 export function isOver(state: SubmissionState): boolean {
   return state === 'submitted' || state === 'cancelled';
+}
+
+/** How far a submission has gone, which tells its run whether its plan can still change. */
+export type Stage = 'growing' | 'unapproved' | 'approved' | 'posting' | 'sent' | 'cancelled';
+
+export function stageOf({ state, unsettled, sealed, approved }: Status): Stage {
+  if (isOver(state)) return state === 'submitted' ? 'sent' : 'cancelled';
+  if (unsettled) return 'posting';
+  return !sealed ? 'growing' : approved ? 'approved' : 'unapproved';
 }
 
 export function allowedActions({
@@ -181,6 +191,14 @@ export function advance(now: Status, transition: Transition): Status | null {
         approved: transition.approved,
         sheet: transition.sheet ?? null,
         state: now.state === 'collecting' ? 'uploading' : now.state,
+      });
+    case 'unsealed':
+      return when(now.sealed && !now.unsettled && !isOver(now.state), {
+        sealed: false,
+        approved: false,
+        sheet: null,
+        revision: now.revision + 1,
+        state: now.state === 'uploading' ? 'collecting' : now.state,
       });
     case 'sources-moved':
       return when(!isOver(now.state) && !isPosting, { revision: now.revision + 1 });

@@ -129,7 +129,9 @@ export class Submissions {
     try {
       for (;;) {
         const views = ids.map((id) => this.view(store.get(id)));
-        if (views.every((view) => !isActive(view.state) || needsPerson(view) || view.waitingFor === 'run'))
+        const awaitsWatcher = ({ waitingFor }: SubmissionView) =>
+          waitingFor === 'run' || waitingFor === 'rules';
+        if (views.every((view) => !isActive(view.state) || needsPerson(view) || awaitsWatcher(view)))
           return views;
         if (this.scheduler.trouble instanceof Error) throw this.scheduler.trouble;
         await this.changed.next(5000, stop);
@@ -170,9 +172,14 @@ export class Submissions {
       }
       case 'cancel':
         return status.requested === 'cancel' || store.apply(id, { type: 'cancel' }) !== null;
+      case 'approve':
+        return this.tools.ledger.durably(() => {
+          if (!store.apply(id, { type: action })) return false;
+          this.tools.planner.approved(id);
+          return true;
+        });
       case 'pause':
       case 'resume':
-      case 'approve':
       case 'send-anyway':
         return store.apply(id, { type: action }) !== null;
     }

@@ -30,4 +30,6 @@ export type TransferContext = TransferTools & {
   storageRegion: string | null;
   rank: () => number;
   observer: TransferObserver;
+  /** Throws when no more of the submission may leave. */
+  beforeSending: () => void;
 };

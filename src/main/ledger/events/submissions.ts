@@ -18,6 +18,7 @@ export const SUBMISSION_EVENTS = {
     appVersion: z.string(),
   }),
   sealed: transition,
+  unsealed: transition,
   approve: transition,
   pause: transition,
   resume: transition,

@@ -7,7 +7,7 @@ import { SOURCE_CHANGED, SOURCE_UNREADABLE } from '../../transfer/source-failure
 import { insert } from './accept';
 import { contentKeyOf, optionsKeyOf } from '../repeats/identity';
 import type { Tools } from '../ports';
-import { isOver, type SheetVersion } from '../status';
+import { isOver, stageOf, type SheetVersion, type Stage } from '../status';
 import type { Submission } from '../store';
 
 export type Collection = {
@@ -79,6 +79,24 @@ export class Collector {
   /** Cancels one that will never get its last file. A sealed one is left to finish. */
   abandon(id: string, cause: string): void {
     if (!this.tools.store.get(id).status.sealed) this.tools.store.apply(id, { type: 'cancel' }, { cause });
+  }
+
+  /** Takes back one that has no job and no post out, so that it can be given another plan. */
+  unseal(id: string): void {
+    this.tools.store.apply(id, { type: 'unsealed' });
+  }
+
+  stageOf(id: string): { stage: Stage; userId: string } {
+    const { status, owner } = this.tools.store.get(id);
+    return { stage: stageOf(status), userId: owner.userId };
+  }
+
+  /** Those that are held, or whole and not approved. */
+  needingPerson(): string[] {
+    return this.tools.store
+      .open()
+      .filter(({ status }) => status.state === 'held' || stageOf(status) === 'unapproved')
+      .map(({ id }) => id);
   }
 
   isCancelled(id: string): boolean {

@@ -10,6 +10,7 @@ import type { Work } from '../ports';
 import { giveUpReuse } from '../accept/reuse';
 import { claimOwnJob, holdForChoice } from './settle';
 import { FILES_REFUSED, POSSIBLE_DUPLICATE } from '../status';
+import { confirmRules } from '../watched';
 
 /** On quitting, a post that is out gets this long to be answered, which saves settling it later. */
 const GRACE_MS = 2000;
@@ -42,6 +43,7 @@ async function postOnce(work: Work): Promise<void> {
   const request = { ...store.request(id), file_ids: fileIds };
   const intended = ledger.durably(() => {
     work.signal.throwIfAborted();
+    confirmRules(work.planner, id);
     if (store.postingRivals(store.get(id)).length > 0) return null;
     return store.apply(id, { type: 'post', jobsBefore: namesakes.map((job) => job.id) }, { request });
   });

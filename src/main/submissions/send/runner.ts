@@ -11,6 +11,7 @@ import { everyChange, reaccept } from './reaccept';
 import { settle } from '../post/settle';
 import { isActive, type Hold } from '../status';
 import type { Submission } from '../store';
+import { confirmRules, RULES_CHANGED } from '../watched';
 
 const LOOK_AGAIN_MS = 5000;
 const IDLE_MS = 60_000;
@@ -63,7 +64,8 @@ export class Runner {
   nudge(): void {
     // The old wait is in doubt until the work has looked again.
     const { waitingFor } = this.work.tracker.snapshot();
-    if (waitingFor === 'sign-in' || waitingFor === 'files') this.work.tracker.waitFor(null);
+    if (waitingFor === 'sign-in' || waitingFor === 'files' || waitingFor === 'rules')
+      this.work.tracker.waitFor(null);
     this.alarm.ring();
   }
 
@@ -78,8 +80,18 @@ export class Runner {
   private async run(): Promise<void> {
     const { work } = this;
     const { storageRegion } = this.seen;
+    const beforeSending = (): void => {
+      confirmRules(work.planner, work.id);
+    };
     const uploader = new Uploader(
-      { ...work.transfer, client: work.client, storageRegion, rank: work.rank, observer: work.tracker },
+      {
+        ...work.transfer,
+        client: work.client,
+        storageRegion,
+        rank: work.rank,
+        observer: work.tracker,
+        beforeSending,
+      },
       work.id,
     );
     try {
@@ -109,6 +121,7 @@ export class Runner {
       );
     }
     if (status.state === 'submitting') return settle(work);
+    confirmRules(work.planner, work.id);
     if (status.reaccept) await reaccept(work);
     await carry(work, uploader);
     const wait = !status.sealed
@@ -128,6 +141,10 @@ export class Runner {
     signal.throwIfAborted();
     const code = error instanceof Failure ? error.code : UNEXPECTED;
     if (code === 'disk-full' || code.startsWith('ledger-')) throw error;
+    if (code === RULES_CHANGED) {
+      tracker.waitFor('rules', messageOf(error));
+      return this.work.news(LOOK_AGAIN_MS);
+    }
     if (needsSignIn(error) || code === SOURCE_AWAY) {
       tracker.waitFor(code === SOURCE_AWAY ? 'files' : 'sign-in', messageOf(error));
       return this.work.news(LOOK_AGAIN_MS);

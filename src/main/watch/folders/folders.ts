@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Page, PageRequest } from '../../../shared/page';
 import type { FolderConfig, FolderConfigInput, FolderView, RunPreview, RunView } from '../../../shared/watch';
 import { serviceKey } from '../../settings/service-key';
+import type { Planner } from '../../submissions/watched';
 import { sumOf } from '../../support/collections';
 import { Emitter } from '../../support/emitter';
 import { Failure } from '../../support/errors';
@@ -31,6 +32,12 @@ export class Folders {
   /** A folder's settings, health or runs changed. */
   readonly changed = new Emitter();
   readonly actions: RunActions;
+  readonly planner: Planner = {
+    isCurrent: (id) => this.tools.submissions.collector.stageOf(id).stage !== 'cancelled',
+    approved: () => {
+      this.changed.emit();
+    },
+  };
   private readonly tools: WatchTools;
   private readonly changes: FolderChanges;
   private readonly policy: PolicyFolders;

@@ -1,0 +1,20 @@
+/** What the queue asks of the watched folder that planned a submission. */
+import { Failure } from '../support/errors';
+
+export const RULES_CHANGED = 'rules-changed';
+
+export type Planner = {
+  /** False while the submission's plan was made under other rules, or other edits, than those in force. */
+  isCurrent(submissionId: string): boolean;
+  /** A person approved it in the queue. Joins that transaction. */
+  approved(submissionId: string): void;
+};
+
+/** Asked before each upload and in the transaction of the post. */
+export function confirmRules(planner: Planner, submissionId: string): void {
+  if (planner.isCurrent(submissionId)) return;
+  throw new Failure(
+    RULES_CHANGED,
+    'Its run or its folder’s rules changed. It goes on when the watched folder allows it: see Watched folders.',
+  );
+}
