@@ -16,7 +16,15 @@ export const readsReport = z.object({
   firstId: z.string().nullable().default(null),
   /** Null unless it was read to its end. The digests depend on order, but not on compression or line endings. */
   whole: z
-    .object({ reads: z.number(), idsDigest: z.string(), readsDigest: z.string() })
+    .object({
+      reads: z.number(),
+      idsDigest: z.string(),
+      readsDigest: z.string(),
+      /** As in a tally. The checks of ledger format 1 lack these three. */
+      bases: z.number().optional(),
+      scoredBases: z.number().optional(),
+      errors: z.number().optional(),
+    })
     .nullable()
     .default(null),
 });

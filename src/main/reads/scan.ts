@@ -35,12 +35,18 @@ export function scan(
   const readsAll = depth === 'full' || reader.file.size <= wholeUpTo;
   const ids = new Digest();
   const bases = new Digest();
+  const sums = { bases: 0, scoredBases: 0, errors: 0 };
   try {
     reader.begin(format);
     read.keepsText = true;
     while (reader.next()) {
       ids.add(read.idDigest);
       bases.add(read.basesDigest ^ read.idDigest);
+      sums.bases += read.length;
+      if (read.errors > 0) {
+        sums.scoredBases += read.length;
+        sums.errors += read.errors;
+      }
       counter?.add(read);
       if (reader.count > HEADERS_KEPT) continue;
       report.firstId ??= read.id;
@@ -50,7 +56,7 @@ export function scan(
       if (!readsAll) return { report: { ...report, ...reader.checkEnd(format) }, headers };
     }
     if (format === 'bam') reader.checkEnd(format);
-    const whole = { reads: reader.count, idsDigest: ids.toString(), readsDigest: bases.toString() };
+    const whole = { reads: reader.count, idsDigest: ids.toString(), readsDigest: bases.toString(), ...sums };
     return { report: { ...report, ...reader.parser.ending, whole }, headers };
   } catch (error) {
     if (!(error instanceof Fault)) throw error;

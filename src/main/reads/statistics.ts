@@ -1,5 +1,5 @@
-import type { Histogram, ReadStats } from '../../shared/read-stats';
-import { lengthCountsOf, phredOf, type LengthCounts, type Tally } from './tally';
+import { phredOf, type Histogram, type ReadStats } from '../../shared/read-stats';
+import { lengthCountsOf, type LengthCounts, type Tally } from './tally';
 
 const BINS = 24;
 /** Beyond this length, bins widen as they go, or a few very long reads would squeeze the rest into one. */

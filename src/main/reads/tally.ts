@@ -1,4 +1,5 @@
 /** Counts from which statistics follow exactly, and which add up across files. */
+import { phredOf } from '../../shared/read-stats';
 import { MAX_PHRED, type Read } from './read';
 
 export type Tally = {
@@ -16,8 +17,6 @@ export type Tally = {
 
 /** How many reads have each length, shortest first. */
 export type LengthCounts = [length: number, count: number][];
-
-export const phredOf = (errorRate: number): number => Math.max(0, -10 * Math.log10(errorRate));
 
 export class TallyCounter {
   private readonly sums = { reads: 0, bases: 0, gc: 0, scoredBases: 0, errors: 0 };

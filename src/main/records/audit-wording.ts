@@ -42,6 +42,8 @@ const SENTENCES: { [T in EventType]?: Sentence<T> } = {
   'sources-restored': (subject) => `The files of ${subject} are back.`,
   'reuse-refused': (subject) =>
     `The service refused the stored files of ${subject}, so they are uploaded afresh.`,
+  'samples-not-sent': (subject, { samples }) =>
+    `Listed in a sheet, but not sent with ${subject}: ${samples.map(({ sample }) => sample).join(', ')}.`,
   'job-status': (_, { jobId, status }) => `Analysis ${jobId}: ${labelOf(JOB_STATUS_LABELS, status)}.`,
   'output-saved': (_, { jobId, path }) => `An output of analysis ${jobId} was saved as ${path}`,
   'results-saved': (subject, { dir }) => `The results of ${subject} were saved in ${dir}`,

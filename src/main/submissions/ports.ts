@@ -2,6 +2,7 @@ import type { Auth } from '../auth/auth';
 import type { Jobs } from '../jobs/jobs';
 import type { Ledger } from '../ledger/ledger';
 import type { Checker } from '../reads/checker';
+import type { SampleStore } from '../samples/store';
 import type { ClientFor, ServiceClient } from '../service/client';
 import type { Settings } from '../settings/settings';
 import type { Log } from '../support/log';
@@ -22,7 +23,7 @@ export type SubmissionPorts = {
   planner: Planner;
 };
 
-export type Tools = SubmissionPorts & { store: SubmissionStore };
+export type Tools = SubmissionPorts & { store: SubmissionStore; samples: SampleStore };
 
 /** What the steps of one submission's work are given. */
 export type Work = Tools & {

@@ -56,7 +56,7 @@ export class SubmissionStore {
   constructor(
     private readonly ledger: Ledger,
     /** Called in the transaction that gives a submission its job. */
-    private readonly onJob: (owner: Owner, jobId: string) => void,
+    private readonly onJob: (id: string, owner: Owner, jobId: string) => void,
   ) {}
 
   insert(row: NewSubmission): void {
@@ -192,7 +192,7 @@ export class SubmissionStore {
         submissionId: id,
         data: { ...detail, ...facts, from: before.state, to: after.state },
       });
-      if (after.jobId !== null && before.jobId === null) this.onJob(owner, after.jobId);
+      if (after.jobId !== null && before.jobId === null) this.onJob(id, owner, after.jobId);
       return after;
     });
   }

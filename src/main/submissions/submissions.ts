@@ -9,6 +9,7 @@ import type {
   UploadView,
 } from '../../shared/submission';
 import { serviceKey } from '../settings/service-key';
+import { SampleStore } from '../samples/store';
 import { Emitter } from '../support/emitter';
 import { Failure, messageOf } from '../support/errors';
 import { retry } from './accept/accept';
@@ -28,11 +29,13 @@ export class Submissions {
   private readonly scheduler: Scheduler;
   private readonly closing = new AbortController();
 
-  constructor(ports: Omit<EntryTools, 'store'>, home: string) {
-    const store = new SubmissionStore(ports.ledger, (owner, jobId) => {
+  constructor(ports: Omit<EntryTools, 'store' | 'samples'>, home: string) {
+    const samples = new SampleStore(ports.ledger);
+    const store = new SubmissionStore(ports.ledger, (id, owner, jobId) => {
       ports.jobs.track(owner, jobId);
+      samples.submitted(id);
     });
-    this.tools = { ...ports, store };
+    this.tools = { ...ports, store, samples };
     this.collector = new Collector(this.tools);
     this.scheduler = new Scheduler(this.tools, join(home, 'engine.lock'));
     this.scheduler.changed.on(() => {

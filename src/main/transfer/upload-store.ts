@@ -9,6 +9,7 @@ const upload = z.object({
   id: z.number(),
   remoteName: z.string(),
   sample: z.string(),
+  sampleId: z.string(),
   mate: z.literal([1, 2]).nullable(),
   pairKey: z.string().nullable(),
   sealed: flag,
@@ -39,11 +40,11 @@ const id = z.object({ id: z.number() });
 
 export type Upload = z.infer<typeof upload>;
 export type StoredPart = z.infer<typeof part>;
-type NewUpload = Pick<Upload, 'remoteName' | 'sample' | 'mate' | 'pairKey'> & {
+type NewUpload = Pick<Upload, 'remoteName' | 'sample' | 'sampleId' | 'mate' | 'pairKey'> & {
   sources: readonly SourceFile[];
 };
 
-const UPLOAD = `SELECT id, remote_name AS remoteName, sample, mate, pair_key AS pairKey, sealed, size, stored_bytes AS storedBytes,
+const UPLOAD = `SELECT id, remote_name AS remoteName, sample, sample_id AS sampleId, mate, pair_key AS pairKey, sealed, size, stored_bytes AS storedBytes,
   file_id AS fileId, multipart_id AS multipartId, part_size AS partSize, sha256, verified, reused FROM uploads`;
 
 /** A change to an upload's content goes through its store, which keeps its size and its stored bytes in step. */
@@ -63,15 +64,16 @@ export class UploadStore {
 
   add(
     submissionId: string,
-    { remoteName, sample, mate, pairKey, sources }: NewUpload,
+    { remoteName, sample, sampleId, mate, pairKey, sources }: NewUpload,
     sealed: boolean,
   ): void {
     const added = this.ledger.one(
       id,
-      'INSERT INTO uploads (submission_id, remote_name, sample, mate, pair_key, sealed) VALUES (?, ?, ?, ?, ?, ?) RETURNING id',
+      'INSERT INTO uploads (submission_id, remote_name, sample, sample_id, mate, pair_key, sealed) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id',
       submissionId,
       remoteName,
       sample,
+      sampleId,
       mate,
       pairKey,
       Number(sealed),

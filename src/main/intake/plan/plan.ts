@@ -11,6 +11,7 @@ import type { PlannedUpload } from './remote-names';
 import { everythingLeftOut, reviewDraft, tidy, type Review } from './review';
 
 export type PlannedSample = {
+  id: string;
   name: string;
   stem: string;
   barcode: string | null;
@@ -73,6 +74,7 @@ function planOf(
   const { values, lab } = resolved;
   if (!values.platform || !values.sampleType) return null;
   const samples = named.map(({ sample, stem }) => ({
+    id: sample.id,
     name: sample.name,
     stem,
     barcode: sample.barcode,

@@ -9,6 +9,7 @@ import { extensionOf } from '../names';
 export type PlannedUpload = {
   remoteName: string;
   sample: string;
+  sampleId: string;
   mate: 1 | 2 | null;
   /** Shared by two uploads whose reads are mates. */
   pairKey: string | null;
@@ -127,6 +128,7 @@ function uploadOf(sample: DraftSample, base: string, files: readonly DraftFile[]
   return {
     remoteName: `${base}${mate ? `_R${String(mate)}` : ''}${extensionOf(path).toLowerCase()}`,
     sample: sample.name,
+    sampleId: sample.id,
     mate,
     pairKey: mate && base,
     sources: files.map((file) => ({

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { ACCOUNT_EVENTS } from './account';
 import { DRAFT_EVENTS } from './drafts';
 import { RESULT_EVENTS } from './results';
+import { SAMPLE_EVENTS } from './samples';
 import { SETTING_EVENTS } from './settings';
 import { SUBMISSION_EVENTS } from './submissions';
 import { WATCH_EVENTS } from './watch';
@@ -15,6 +16,7 @@ export const EVENTS = {
   ...SETTING_EVENTS,
   ...DRAFT_EVENTS,
   ...SUBMISSION_EVENTS,
+  ...SAMPLE_EVENTS,
   ...WATCH_EVENTS,
   ...RESULT_EVENTS,
 };

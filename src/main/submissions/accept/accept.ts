@@ -10,6 +10,7 @@ import { investigate, judge, type Verdict } from '../repeats/earlier';
 import { contentKeyOf, optionsKeyOf, uploadKeyOf } from '../repeats/identity';
 import type { Tools } from '../ports';
 import { reuseStored } from './reuse';
+import { recordSamples } from './sample-rows';
 import { FILES_REFUSED, firstStatus, POSSIBLE_DUPLICATE } from '../status';
 import type { Submission } from '../store';
 
@@ -117,6 +118,7 @@ export function insert(
     status: firstStatus({ ...start, again: again || follows !== undefined }),
     acknowledged: origin !== 'command-line',
   });
+  recordSamples(tools, id, plan, origin === 'interim');
   for (const upload of plan.uploads) transfer.store.add(id, upload, true);
   if (follows) {
     store.setFollows(id, follows.submissionId, follows.reason);

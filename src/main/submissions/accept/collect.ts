@@ -5,6 +5,7 @@ import type { Plan } from '../../intake/plan/plan';
 import type { PlannedUpload } from '../../intake/plan/remote-names';
 import { SOURCE_CHANGED, SOURCE_UNREADABLE } from '../../transfer/source-failure';
 import { insert } from './accept';
+import { recordSamples } from './sample-rows';
 import { contentKeyOf, optionsKeyOf } from '../repeats/identity';
 import type { Tools } from '../ports';
 import { isOver, stageOf, type SheetVersion, type Stage } from '../status';
@@ -34,6 +35,7 @@ export class Collector {
       const own = id ?? insert(this.tools, { ...plan, uploads: [] }, acceptance, { sealed: false, approved });
       const before = store.get(own);
       if (before.status.sealed || isOver(before.status.state)) return own;
+      recordSamples(this.tools, own, plan);
       const { added, disturbed } = this.matchUploads(before, plan, joined);
       store.revise(own, {
         ...plan,

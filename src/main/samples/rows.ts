@@ -1,0 +1,102 @@
+/** Reads samples' rows, each with the outcome that its submission and job give it now. */
+import { z } from 'zod';
+import { SAMPLE_ROLES, UNSENT_OUTCOMES } from '../../shared/outcome';
+import { SUBMISSION_STATES } from '../../shared/submission';
+import { flag, json } from '../ledger/columns';
+import type { Ledger } from '../ledger/ledger';
+import { fateOf, type SampleRow } from './outcomes';
+import { SUPERSEDER } from './superseder';
+import { yieldsOf } from './yields';
+
+const text = z.string().nullable();
+const number = z.number().nullable();
+
+const manifestRow = z.object({
+  manifest: z.number(),
+  submissionId: text,
+  runKey: z.string(),
+  run: text,
+  interim: flag,
+  state: z.enum(SUBMISSION_STATES).nullable(),
+  holdMessage: text,
+  awaitsApproval: flag.nullable(),
+  jobId: text,
+  jobStatus: text,
+  supersededBy: json(z.object({ reason: text })).nullable(),
+  /** As tuples in one text, which is several times quicker to read than a row for each. */
+  samples: json(
+    z.array(
+      z.tuple([
+        z.string(),
+        z.string(),
+        text,
+        text,
+        z.enum(SAMPLE_ROLES),
+        z.enum(UNSENT_OUTCOMES).nullable(),
+        text,
+        z.number(),
+        number,
+        number,
+        number,
+        number,
+      ]),
+    ),
+  ),
+});
+
+/** The rows of these runs, oldest manifest first. */
+export function rowsOfRuns(ledger: Ledger, runKeys: readonly string[]): SampleRow[] {
+  return ledger
+    .all(
+      manifestRow,
+      `SELECT manifests.seq AS manifest, submission_id AS submissionId, run_key AS runKey, manifests.run ->> 'name' AS run,
+         manifests.interim, own.state, own.status ->> '$.hold.message' AS holdMessage,
+         NOT own.status ->> 'approved' AS awaitsApproval, own.job_id AS jobId, jobs.status AS jobStatus,
+         ${SUPERSEDER} AS supersededBy,
+         (SELECT json_group_array(json_array(id, name, stem, barcode, role, unsent, reason, listed, reads, bases, mean_quality, host_reads))
+          FROM (SELECT * FROM samples WHERE manifest = manifests.seq ORDER BY position)) AS samples
+       FROM manifests LEFT JOIN submissions AS own ON own.id = submission_id
+       LEFT JOIN jobs ON jobs.service = own.service AND jobs.id = own.job_id
+       WHERE run_key IN (SELECT value FROM json_each(?)) ORDER BY manifests.seq`,
+      JSON.stringify(runKeys),
+    )
+    .flatMap((found) => rowsOf(ledger, found));
+}
+
+function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[] {
+  const { manifest, submissionId, runKey, run, interim, state, jobId } = found;
+  const fate = fateOf({
+    ...found,
+    state: state ?? 'cancelled',
+    awaitsApproval: found.awaitsApproval === true,
+  });
+  // Statistics are stored with the job. Until then they are read from the checks made so far.
+  const soFar = submissionId !== null && jobId === null ? yieldsOf(ledger, submissionId) : null;
+  return found.samples.map(
+    ([id, sample, stem, barcode, role, unsent, reason, listed, reads, bases, meanQuality, hostReads]) => {
+      const now = soFar?.get(id);
+      return {
+        manifest,
+        submissionId,
+        runKey,
+        id,
+        isMissed: listed === 1,
+        outcome: {
+          sample,
+          remoteName: jobId !== null || now?.begun ? stem : null,
+          barcode,
+          run,
+          role,
+          outcome: unsent ?? fate.outcome,
+          reason: unsent ? reason : fate.reason,
+          jobId: unsent ? null : jobId,
+          interim,
+          reads: now?.reads ?? reads,
+          bases: now?.bases ?? bases,
+          meanQuality: now?.meanQuality ?? meanQuality,
+          hostReads,
+        },
+      };
+    },
+  );
+}

@@ -1,0 +1,32 @@
+/** Adds up, for each sample of a submission, what the checks of its files counted. */
+import { z } from 'zod';
+import { phredOf } from '../../shared/read-stats';
+import { flag } from '../ledger/columns';
+import type { Ledger } from '../ledger/ledger';
+
+const number = z.number().nullable();
+const yieldRow = z
+  .object({ id: z.string(), begun: flag, reads: number, bases: number, scoredBases: number, errors: number })
+  .transform(({ scoredBases, errors, ...rest }) => ({
+    ...rest,
+    meanQuality: scoredBases && errors ? phredOf(errors / scoredBases) : null,
+  }));
+
+/** A sum is null unless every file has its part in it: a share of a sample's reads would pass for all of them. */
+const SUMS = ['reads', 'bases', 'scoredBases', 'errors']
+  .map(
+    (key) =>
+      `iif(count(report ->> '$.whole.${key}') = count(*), sum(report ->> '$.whole.${key}'), NULL) AS ${key}`,
+  )
+  .join(', ');
+
+/** By sample id. `begun` says that the service has been told the name of one of its files. */
+export function yieldsOf(ledger: Ledger, submissionId: string): Map<string, z.infer<typeof yieldRow>> {
+  const rows = ledger.all(
+    yieldRow,
+    `SELECT sample_id AS id, count(file_id) AS begun, ${SUMS}
+     FROM uploads JOIN sources ON upload_id = uploads.id WHERE submission_id = ? GROUP BY sample_id`,
+    submissionId,
+  );
+  return new Map(rows.map((row) => [row.id, row]));
+}

@@ -1,0 +1,21 @@
+/** Gives every sample of a plan its row in the ledger. */
+import type { Plan } from '../../intake/plan/plan';
+import { runKeyOf } from '../../samples/manifest';
+import type { Tools } from '../ports';
+
+/** Belongs in the transaction that stores or revises the submission. */
+export function recordSamples({ samples }: Tools, id: string, plan: Plan, interim = false): void {
+  const { provenance, follows, uploads } = plan;
+  const runKey = follows
+    ? samples.runKey(follows.submissionId)
+    : runKeyOf(
+        provenance.run,
+        uploads.flatMap(({ sources }) => sources),
+        provenance.roots.join('\n'),
+      );
+  const sent = plan.samples.map(({ negativeControl, ...sample }) => ({
+    ...sample,
+    role: negativeControl ? ('negative-control' as const) : ('sample' as const),
+  }));
+  samples.record(id, { ...provenance, runKey, sent, unsent: [] }, interim);
+}
