@@ -63,6 +63,7 @@ export type SubmissionView = {
   reason: string | null;
   jobId: string | null;
   jobStatus: string | null;
+  supersededBy: Correction | null;
   /** Jobs on the service that may be this submission; a person decides. */
   candidateJobIds: string[];
   /** What can be asked of it now. */
@@ -104,5 +105,15 @@ export type QueueSummary = {
   offline: boolean;
 };
 
+export type Correction = { jobId: string; reason: string };
+
+/** One of a line of analyses: the first, or one that ran it again or corrected it. */
+export type LineMember = { id: string; name: string; jobId: string | null };
+
 /** Where a job came from, when it was sent from this computer. */
-export type JobOrigin = { submissionId: string; supersededBy: { jobId: string; reason: string } | null };
+export type JobOrigin = {
+  submissionId: string;
+  supersededBy: Correction | null;
+  /** What Run again and Correct start from, where that is another. */
+  current?: LineMember;
+};

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { PageRequest } from '../../shared/page';
 import { submitJobRequest } from '../../shared/service/requests';
-import type { JobOrigin } from '../../shared/submission';
 import type { Owner } from '../auth/auth';
 import { flag, json } from '../ledger/columns';
 import type { Ledger, SqlValue } from '../ledger/ledger';
 import { checkDepth } from '../reads/report';
-import { SUPERSEDER } from '../records/summaries';
 import { Emitter } from '../support/emitter';
 import { Failure } from '../support/errors';
+import { Lines } from './lines';
+import { Holders } from './repeats/holders';
 import { activity, type Activity } from './send/activity';
 import { advance, status, type Status, type Transition } from './status';
 
@@ -27,6 +27,7 @@ const submission = z
     checks: checkDepth,
     contentKey: z.string(),
     optionsKey: z.string(),
+    runFolder: z.string().nullable(),
     status: json(status),
     priority: z.number(),
     acknowledged: flag,
@@ -41,28 +42,34 @@ export type Submission = z.infer<typeof submission>;
 type JobRequest = z.infer<typeof jobRequest>;
 type NewSubmission = Omit<Submission, 'seq' | 'priority' | 'wantedAt' | 'activity'> & {
   request: JobRequest;
+  runMarks: string[];
 };
 
 const SELECT = `SELECT seq, id, service, user_id AS userId, email, created_at AS createdAt, name, lab_name AS labName,
   sample_count AS sampleCount, storage_region AS storageRegion, checks, content_key AS contentKey, options_key AS optionsKey,
-  status, priority, acknowledged, wanted_at AS wantedAt, activity FROM submissions`;
+  run_folder AS runFolder, status, priority, acknowledged, wanted_at AS wantedAt, activity FROM submissions`;
 const OPEN = `state IN ('collecting', 'uploading', 'submitting', 'paused', 'held')`;
 
 /** The ledger's record of submissions. */
 export class SubmissionStore {
   /** This process wrote. It may fire inside a transaction, so listeners act later. */
   readonly written = new Emitter();
+  readonly holders: Holders;
+  readonly lines: Lines;
 
   constructor(
     private readonly ledger: Ledger,
     /** Called in the transaction that gives a submission its job. */
     private readonly onJob: (id: string, owner: Owner, jobId: string) => void,
-  ) {}
+  ) {
+    this.holders = new Holders(ledger);
+    this.lines = new Lines(ledger);
+  }
 
   insert(row: NewSubmission): void {
     this.write(
       `INSERT INTO submissions (id, service, user_id, email, created_at, name, lab_name, sample_count, request, storage_region,
-         checks, content_key, options_key, status, acknowledged) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+         checks, content_key, options_key, status, acknowledged, run_folder, run_marks) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       row.id,
       row.owner.service,
       row.owner.userId,
@@ -78,6 +85,8 @@ export class SubmissionStore {
       row.optionsKey,
       JSON.stringify(row.status),
       Number(row.acknowledged),
+      row.runFolder,
+      JSON.stringify(row.runMarks),
     );
   }
 
@@ -120,36 +129,6 @@ export class SubmissionStore {
       total: this.ledger.one(z.object({ total: z.number() }), 'SELECT count(*) AS total FROM submissions')
         .total,
     };
-  }
-
-  /** Those not cancelled that hold any of this content, newest first. */
-  sharing(service: string, fingerprints: readonly string[]): Submission[] {
-    return this.ledger.all(
-      submission,
-      `${SELECT} WHERE service = ? AND state != 'cancelled' AND id IN (
-         SELECT submission_id FROM sources JOIN uploads ON uploads.id = upload_id WHERE fingerprint IN (SELECT value FROM json_each(?))
-       ) ORDER BY seq DESC`,
-      service,
-      JSON.stringify(fingerprints),
-    );
-  }
-
-  /** Another, not cancelled, that holds the reads of one of this one's files in other bytes. Only full checks can tell. */
-  withSameReads({ id, owner, seq }: Submission): { id: string; path: string } | null {
-    return this.ledger.get(
-      z.object({ id: z.string(), path: z.string() }),
-      `SELECT submissions.id, own.path FROM uploads AS mine
-       CROSS JOIN sources AS own ON own.upload_id = mine.id
-       CROSS JOIN sources AS twin ON twin.reads_key = own.reads_key AND twin.fingerprint != own.fingerprint
-       JOIN uploads AS theirs ON theirs.id = twin.upload_id
-       JOIN submissions ON submissions.id = theirs.submission_id
-       WHERE mine.submission_id = ? AND service = ? AND state != 'cancelled' AND seq != ?3
-         AND (seq < ?3 OR state IN ('submitting', 'submitted'))
-       LIMIT 1`,
-      id,
-      owner.service,
-      seq,
-    );
   }
 
   isBound(service: string, jobId: string): boolean {
@@ -219,24 +198,14 @@ export class SubmissionStore {
     );
   }
 
-  setFollows(id: string, earlierId: string, correction: string | null): void {
-    this.write('UPDATE submissions SET follows = ?, correction = ? WHERE id = ?', earlierId, correction, id);
-  }
-
-  /** Those of these jobs that were sent from here, by job id. */
-  origins(service: string, jobIds: readonly string[]): Record<string, JobOrigin> {
-    const rows = this.ledger.all(
-      z.object({
-        jobId: z.string(),
-        submissionId: z.string(),
-        supersededBy: json(z.object({ jobId: z.string(), reason: z.string() })).nullable(),
-      }),
-      `SELECT job_id AS jobId, id AS submissionId, ${SUPERSEDER} AS supersededBy
-       FROM submissions AS own WHERE service = ? AND job_id IN (SELECT value FROM json_each(?))`,
-      service,
-      JSON.stringify(jobIds),
+  /** A watched run can move, and shows more of its ids as it grows. */
+  setRun(id: string, { runFolder, runMarks }: Pick<NewSubmission, 'runFolder' | 'runMarks'>): void {
+    this.ledger.run(
+      'UPDATE submissions SET run_folder = ?, run_marks = ? WHERE id = ?',
+      runFolder,
+      JSON.stringify(runMarks),
+      id,
     );
-    return Object.fromEntries(rows.map(({ jobId, ...origin }) => [jobId, origin]));
   }
 
   prioritise(id: string): void {

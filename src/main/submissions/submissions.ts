@@ -16,6 +16,7 @@ import { retry } from './accept/accept';
 import { Collector } from './accept/collect';
 import { enterDraft, enterPaths, type EntryTools, type PathChoices } from './accept/entry';
 import { reopen } from './accept/reopen';
+import { runsNamedIn, sentBefore, type Reads, type SentBefore } from './repeats/sent-before';
 import { Scheduler } from './send/scheduler';
 import { allowedActions, BAD_READS, isActive } from './status';
 import { SubmissionStore, type Submission } from './store';
@@ -72,7 +73,20 @@ export class Submissions {
   }
 
   origins(jobIds: readonly string[]): Record<string, JobOrigin> {
-    return this.tools.store.origins(serviceKey(this.tools.settings.service()), jobIds);
+    return this.tools.store.lines.origins(serviceKey(this.tools.settings.service()), jobIds);
+  }
+
+  sentBefore<F extends { fingerprint: string }>(reads: Reads<F>): SentBefore<F> {
+    return sentBefore(this.tools, reads);
+  }
+
+  /** The runs that these samples' headers name, for `sentBefore`. */
+  async runsNamedBy(
+    samples: readonly { files: readonly { path: string }[] }[],
+    signal?: AbortSignal,
+  ): Promise<string[]> {
+    const paths = samples.flatMap(({ files }) => files[0]?.path ?? []);
+    return [...new Set((await runsNamedIn(this.tools, paths, signal)).values())];
   }
 
   /** Notes that whoever asked has been told the outcome, so that their next `--again` is a new request. */

@@ -42,6 +42,7 @@ export function viewOf(tools: Tools, submission: Submission): SubmissionView {
     reason: status.hold?.message ?? (isActive(status.state) ? (activity?.detail ?? null) : null),
     jobId: status.jobId,
     jobStatus: status.jobId === null ? null : tools.jobs.statusOf(owner.service, status.jobId),
+    supersededBy: status.jobId === null ? null : tools.store.lines.superseder(id),
     candidateJobIds: status.hold?.candidateJobIds ?? [],
     actions: allowedActions(status),
     requested: status.requested,

@@ -8,6 +8,7 @@ import { osUser } from '../../ledger/chain';
 import type { CheckDepth } from '../../reads/report';
 import { investigate, judge, type Verdict } from '../repeats/earlier';
 import { contentKeyOf, optionsKeyOf, uploadKeyOf } from '../repeats/identity';
+import { runOf } from '../repeats/sent-before';
 import type { Tools } from '../ports';
 import { reuseStored } from './reuse';
 import { recordSamples } from './sample-rows';
@@ -115,13 +116,14 @@ export function insert(
     checks,
     contentKey: contentKeyOf(plan.uploads),
     optionsKey: optionsKeyOf(plan),
+    ...runOf(plan),
     status: firstStatus({ ...start, again: again || follows !== undefined }),
     acknowledged: origin !== 'command-line',
   });
   recordSamples(tools, id, plan, origin === 'interim');
   for (const upload of plan.uploads) transfer.store.add(id, upload, true);
   if (follows) {
-    store.setFollows(id, follows.submissionId, follows.reason);
+    store.lines.extend(id, follows, false);
     reuseStored(tools, id, follows.submissionId);
   }
   const machine = { workstation: hostname(), osUser: osUser(), appVersion: version };

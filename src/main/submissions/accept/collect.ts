@@ -7,6 +7,7 @@ import { SOURCE_CHANGED, SOURCE_UNREADABLE } from '../../transfer/source-failure
 import { insert } from './accept';
 import { recordSamples } from './sample-rows';
 import { contentKeyOf, optionsKeyOf } from '../repeats/identity';
+import { runOf, sentBefore } from '../repeats/sent-before';
 import type { Tools } from '../ports';
 import { isOver, stageOf, type SheetVersion, type Stage } from '../status';
 import type { Submission } from '../store';
@@ -43,6 +44,7 @@ export class Collector {
         contentKey: contentKeyOf(plan.uploads),
         optionsKey: optionsKeyOf(plan),
       });
+      store.setRun(own, runOf(plan));
       if (disturbed) this.startOver(before);
       if (sealed) {
         transfer.store.sealAll(own);
@@ -107,7 +109,10 @@ export class Collector {
 
   /** The submissions, not cancelled, that hold any of this content. */
   holders(service: string, fingerprints: readonly string[]): string[] {
-    return this.tools.store.sharing(service, fingerprints).map(({ id }) => id);
+    return sentBefore(this.tools, {
+      service,
+      files: fingerprints.map((fingerprint) => ({ fingerprint })),
+    }).earlier.map(({ id }) => id);
   }
 
   fingerprintsOf(ids: readonly string[]): Set<string> {

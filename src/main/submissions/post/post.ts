@@ -6,6 +6,7 @@ import { madeNoJob } from '../../service/client';
 import { Failure, messageOf } from '../../support/errors';
 import { passGate } from './gate';
 import { compareUnclaimed, listNamesakes } from '../repeats/namesakes';
+import { sentBefore } from '../repeats/sent-before';
 import type { Work } from '../ports';
 import { giveUpReuse } from '../accept/reuse';
 import { claimOwnJob, holdForChoice } from './settle';
@@ -84,11 +85,19 @@ async function holdIfSentElsewhere(work: Work, namesakes: readonly Job[]): Promi
 }
 
 /** Reads that were packed or unpacked since they were sent are other bytes, which only their check sees through. */
-function holdIfRepacked({ store, id }: Work): boolean {
-  const submission = store.get(id);
-  const twin = submission.status.again ? null : store.withSameReads(submission);
-  if (!twin) return false;
-  const message = `${twin.path} holds the same reads as a file of “${store.get(twin.id).name}” (${twin.id}), saved another way. Cancel this, or send anyway, which costs credits again.`;
+function holdIfRepacked(work: Work): boolean {
+  const { store, id } = work;
+  const { owner, status, seq } = store.get(id);
+  if (status.again) return false;
+  const files = store.holders.filesOf(id);
+  // Of two that are both on their way, the older goes and the newer is held.
+  const first = sentBefore(work, { service: owner.service, files, except: [id] }).earlier.find(
+    (other) =>
+      other.by === 'reads' &&
+      (other.state === 'submitting' || other.state === 'submitted' || store.get(other.id).seq < seq),
+  );
+  if (!first) return false;
+  const message = `It holds the same reads as “${first.name}” (${first.id}), saved another way. Cancel this, or send anyway, which costs credits again.`;
   store.apply(id, { type: 'hold', hold: { code: POSSIBLE_DUPLICATE, message } });
   return true;
 }

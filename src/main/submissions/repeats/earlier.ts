@@ -9,6 +9,7 @@ import { Content } from '../../transfer/content';
 import { SOURCE_UNREADABLE } from '../../transfer/source-failure';
 import { hashContent } from '../../transfer/unchanged';
 import { contentKeyOf, optionsKeyOf, uploadKeyOf } from './identity';
+import { sentBefore } from './sent-before';
 import type { Tools } from '../ports';
 import { BAD_READS } from '../status';
 import type { Submission } from '../store';
@@ -26,11 +27,9 @@ export type Findings = {
   outdated: Set<string>;
 };
 
-function overlapping({ store }: Tools, owner: Owner, plan: Plan): Submission[] {
-  return store.sharing(
-    owner.service,
-    plan.uploads.flatMap(({ sources }) => sources.map(({ fingerprint }) => fingerprint)),
-  );
+function overlapping(tools: Tools, { service }: Owner, plan: Plan): Submission[] {
+  const files = plan.uploads.flatMap(({ sources }) => sources);
+  return sentBefore(tools, { service, files }).earlier.map(({ id }) => tools.store.get(id));
 }
 
 export async function investigate(

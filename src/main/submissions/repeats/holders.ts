@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import type { Ledger } from '../../ledger/ledger';
+
+const idRow = z.object({ id: z.string() }).transform(({ id }) => id);
+const heldRow = z.object({ id: z.string(), fingerprints: z.string() });
+
+const COUNTS = `service = ?1 AND state != 'cancelled' AND submissions.id NOT IN (SELECT value FROM json_each(?3))`;
+const UPWARD = `CROSS JOIN uploads ON uploads.id = upload_id CROSS JOIN submissions ON submissions.id = submission_id`;
+
+/** Finds the submissions that hold some reads, newest first. Only `sentBefore` asks. */
+export class Holders {
+  constructor(private readonly ledger: Ledger) {}
+
+  ofContent(
+    service: string,
+    files: readonly { fingerprint: string }[],
+    except: readonly string[],
+  ): { holders: string[]; held: Set<string> } {
+    const rows = this.ledger.all(
+      heldRow,
+      `SELECT submissions.id, group_concat(fingerprint, char(10)) AS fingerprints
+       FROM json_each(?2) AS asked CROSS JOIN sources ON fingerprint = asked.value ${UPWARD}
+       WHERE ${COUNTS} GROUP BY seq ORDER BY seq DESC`,
+      service,
+      JSON.stringify(files.map(({ fingerprint }) => fingerprint)),
+      JSON.stringify(except),
+    );
+    return {
+      holders: rows.map(({ id }) => id),
+      held: new Set(rows.flatMap(({ fingerprints }) => fingerprints.split('\n'))),
+    };
+  }
+
+  /** The same reads in other bytes. */
+  ofReads(
+    service: string,
+    files: readonly { fingerprint: string; readsKey?: string | null }[],
+    except: readonly string[],
+  ): string[] {
+    return this.ledger.all(
+      idRow,
+      `SELECT submissions.id FROM json_each(?2) AS asked
+       CROSS JOIN sources ON reads_key = asked.value ->> 0 AND fingerprint != asked.value ->> 1 ${UPWARD}
+       WHERE ${COUNTS} GROUP BY seq ORDER BY seq DESC`,
+      service,
+      JSON.stringify(
+        files.flatMap(({ fingerprint, readsKey }) => (readsKey ? [[readsKey, fingerprint]] : [])),
+      ),
+      JSON.stringify(except),
+    );
+  }
+
+  ofRuns(service: string, marks: readonly string[], except: readonly string[]): string[] {
+    if (marks.length === 0) return [];
+    return this.ledger.all(
+      idRow,
+      `SELECT id FROM submissions WHERE ${COUNTS}
+         AND EXISTS (SELECT 1 FROM json_each(run_marks) WHERE value IN (SELECT value FROM json_each(?2)))
+       ORDER BY seq DESC`,
+      service,
+      JSON.stringify(marks),
+      JSON.stringify(except),
+    );
+  }
+
+  /** A submission's own files, as the question takes them. */
+  filesOf(id: string): { fingerprint: string; readsKey: string | null }[] {
+    return this.ledger.all(
+      z.object({ fingerprint: z.string(), readsKey: z.string().nullable() }),
+      `SELECT fingerprint, reads_key AS readsKey FROM uploads JOIN sources ON upload_id = id WHERE submission_id = ?`,
+      id,
+    );
+  }
+}
