@@ -24,8 +24,10 @@ import { openSettings, type Settings } from './settings/settings';
 import type { OpenSettingsFile } from './settings/settings-file';
 import { Submissions } from './submissions/submissions';
 import type { Planner } from './submissions/watched';
+import { Chore } from './support/chore';
 import { systemClock, type Clock } from './support/clock';
-import { messageOf } from './support/errors';
+import type { Emitter } from './support/emitter';
+import { messageOf, type Failure } from './support/errors';
 import { createLog, type Log } from './support/log';
 import { Pool } from './transfer/pool';
 import { UploadStore } from './transfer/upload-store';
@@ -36,6 +38,7 @@ import { restartFreedFolders } from './watch/folders/lifted-locks';
 import { Notices } from './notices/notices';
 
 const SETTINGS_REFRESH_MS = 5000;
+const FORMAT_CHECK_MS = 5000;
 
 export type EnginePorts = {
   home: string;
@@ -70,6 +73,10 @@ export type Engine = {
   notices: Notices;
   records: Records;
   diagnostics: Diagnostics;
+  /** Why it sends nothing, while that lasts. */
+  failure(): Failure | null;
+  /** A newer release has taken the ledger over, and this engine has stopped for good. */
+  outdated: Emitter<Failure>;
   /** For a shell that keeps running: from now on it does all the work that no other process is doing. */
   start(program: string): void;
   close(): Promise<void>;
@@ -95,6 +102,10 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   const ledger = ports.ledger ?? openLedger(ledgerPath);
   if (hadPolicy(ledger)) await settings.policy.awaitFile(clock);
   const refreshing = setInterval(() => void settings.refresh(), SETTINGS_REFRESH_MS).unref();
+  const formatCheck = new Chore(
+    { name: 'Reading the ledger', everyMs: FORMAT_CHECK_MS, log },
+    () => void ledger.failure(),
+  );
   const password = new ProxyPassword(home, settings, keychain);
   const network = new Network({ settings, env, password, clock, chromium: ports.chromium });
   const transport: Transport = network;
@@ -196,6 +207,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   });
 
   function start(program: string): void {
+    formatCheck.start();
     submissions.work();
     jobs.startPolling();
     notices.start();
@@ -204,11 +216,20 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     folders.watchWhenFree(program);
   }
 
-  async function close(): Promise<void> {
-    clearInterval(refreshing);
+  async function stopWork(): Promise<void> {
     drafts.close();
     await Promise.all([folders.close(), deliveries.close(), notices.close(), records.copies.close()]);
-    await Promise.all([submissions.close(), jobs.close()]);
+    await Promise.all([submissions.close(), jobs.close(), formatCheck.stop()]);
+  }
+  // Stopping frees the locks for the newer release.
+  ledger.outdated.on(({ code }) => {
+    log.error('A newer Readlift has upgraded the ledger, so work stops', { code });
+    setImmediate(() => void stopWork());
+  });
+
+  async function close(): Promise<void> {
+    clearInterval(refreshing);
+    await stopWork();
     await Promise.all([auth.close(), hasher.close(), checker.close()]);
     transport.close();
     ledger.close();
@@ -231,6 +252,8 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     notices,
     records,
     diagnostics,
+    failure: () => ledger.failure() ?? settings.policy.failure(),
+    outdated: ledger.outdated,
     start,
     close,
   };

@@ -91,6 +91,9 @@ export class Invocation {
       ...ports,
     });
     this.onClose(() => engine.close());
+    engine.outdated.on((failure) => {
+      this.stop(failure);
+    });
     const { settings } = engine;
     this.output.note(...settings.overruled());
     settings.policy.changed.on(() => {

@@ -34,7 +34,7 @@ export function followWorkload(
     const workload = await workloadOf(workspaces.inUse());
     keepAwake(workload.sending);
     tray.show(
-      workspaces.realFailure() ? { icon: 'attention', summary: 'Could not start' } : trayStateOf(workload),
+      workspaces.realFailure() ? { icon: 'attention', summary: 'Not sending' } : trayStateOf(workload),
     );
     if (!window.isDestroyed()) window.setProgressBar(taskbarProgressOf(workload));
   }

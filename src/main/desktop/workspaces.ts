@@ -1,3 +1,4 @@
+import { LEDGER_MIGRATED } from '../../shared/ledger';
 import type { Notice } from '../../shared/notice';
 import type { QueueSummary } from '../../shared/submission';
 import { openEngine, type Engine } from '../engine';
@@ -48,9 +49,9 @@ export class Workspaces {
     for (const engine of this.inUse()) this.setToWork(engine);
   }
 
-  /** The real engine, unless it could not start. */
+  /** The real engine, unless it could not start or has stopped for good. */
   realEngines(): Engine[] {
-    return this.real instanceof Failure ? [] : [this.real];
+    return this.real instanceof Failure || this.real.failure()?.code === LEDGER_MIGRATED ? [] : [this.real];
   }
 
   /** The same, with the practice one while that is shown. */
@@ -81,13 +82,14 @@ export class Workspaces {
   }
 
   realFailure(): Failure | null {
-    return this.real instanceof Failure ? this.real : this.real.settings.policy.failure();
+    return this.real instanceof Failure ? this.real : this.real.failure();
   }
 
   realWork(): RealWork {
-    if (this.real instanceof Failure) return { active: 0, needsAttention: 0, unread: 0 };
-    const { active, needsAttention } = this.real.submissions.summary();
-    return { active, needsAttention, unread: this.real.notices.unread() };
+    const [real] = this.realEngines();
+    if (!real) return { active: 0, needsAttention: 0, unread: 0 };
+    const { active, needsAttention } = real.submissions.summary();
+    return { active, needsAttention, unread: real.notices.unread() };
   }
 
   /** Switches take turns, so a double click starts one practice service. */
@@ -130,6 +132,7 @@ export class Workspaces {
       });
     };
     forward(engine.settings.changed, ...TOPICS);
+    forward(engine.outdated, 'app');
     // Who is signed in decides a draft's lab and which analyses are listed.
     forward(engine.auth.changed, 'app', 'drafts', 'queue', 'jobs');
     forward(engine.folders.changed, 'folders');
@@ -140,8 +143,13 @@ export class Workspaces {
     forward(engine.submissions.changed, 'queue');
     forward(engine.jobs.changed, 'jobs', 'queue');
     forward(engine.notices.changed, 'activity');
-    for (const { changed } of [engine.auth, engine.submissions, engine.folders]) {
-      changed.on(() => {
+    for (const news of [
+      engine.auth.changed,
+      engine.submissions.changed,
+      engine.folders.changed,
+      engine.outdated,
+    ]) {
+      news.on(() => {
         this.workChanged.emit();
       });
     }

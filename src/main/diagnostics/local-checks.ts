@@ -24,6 +24,7 @@ const SHARE_ADVICE =
 const LEDGER_ADVICE: Partial<Record<string, string>> = {
   'ledger-damaged':
     'Do not delete it. Restore it from a backup, or see which analyses the service already has and move it aside.',
+  'ledger-in-use': 'Stop the older Readlift that is using it, and check again.',
   'ledger-too-new': 'Install the newer Readlift that wrote it.',
 };
 

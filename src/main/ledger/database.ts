@@ -1,10 +1,13 @@
 /** Opens the ledger's file, refusing one that is damaged or newer, and brings it to today's version. */
 import { closeSync, existsSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { Failure, fileCause, messageOf } from '../support/errors';
+import { sqliteCode } from '../support/errors';
 import { ensureFolderSync } from '../support/files';
+import { tryLock, type Lock } from '../support/lock';
+import { watcherName } from '../support/watcher-lock';
 import { changeTables, connect, SCHEMA, type Database } from './connection';
+import { damaged, inUseByOlder, ledgerFailure, tooNew } from './failures';
 import { sqlOf, type Migration } from './step';
 
 export function openDatabase(path: string, migrations: readonly Migration[]): Database {
@@ -21,7 +24,7 @@ export function openDatabase(path: string, migrations: readonly Migration[]): Da
       closeSync(openSync(path, 'a', 0o600));
     }
     database = connect(path);
-    refuseNewer(versionOf(database), path, migrations);
+    if (versionOf(database) > migrations.length) throw tooNew(path);
     refuseDamaged(database, path);
     enterWalMode(database);
     database.exec(`PRAGMA ${SCHEMA}.synchronous = NORMAL; PRAGMA foreign_keys = ON`);
@@ -35,45 +38,12 @@ export function openDatabase(path: string, migrations: readonly Migration[]): Da
   }
 }
 
-/** Turns what SQLite says of a bad disk or file into advice; any other error is a bug and stays as it is. */
-export function ledgerFailure(error: unknown, path: string): unknown {
-  if (error instanceof Failure) return error;
-  const message = messageOf(error);
-  if (/malformed|not a database/i.test(message)) return damaged(path, message);
-  if (/disk is full|ENOSPC/i.test(message)) {
-    return new Failure('disk-full', `The disk that holds ${path} is full. Free some space; nothing is lost.`);
-  }
-  if (/disk I\/O|readonly|unable to open|is locked|^E[A-Z]+:/.test(message)) {
-    return new Failure(
-      'ledger-unwritable',
-      `Readlift cannot use its ledger ${path} because ${fileCause(error)}. Check that the folder is on a local disk with free space, and that you may write there.`,
-    );
-  }
-  return error;
-}
-
-function damaged(path: string, cause: string): Failure {
-  return new Failure(
-    'ledger-damaged',
-    `The ledger ${path} is damaged (${cause}). It has been left as it is, and nothing will be sent. Restore it from a backup, or check which analyses the service already has and move it aside to start a new one.`,
-  );
-}
-
 function versionOf(database: Database): number {
   return z.object({ user_version: z.number() }).parse(database.prepare(`PRAGMA ${SCHEMA}.user_version`).get())
     .user_version;
 }
 
-function refuseNewer(version: number, path: string, migrations: readonly Migration[]): void {
-  if (version > migrations.length) {
-    throw new Failure(
-      'ledger-too-new',
-      `The ledger ${path} was written by a newer Readlift. It has been left as it is. Install the newer version to go on.`,
-    );
-  }
-}
-
-function refuseDamaged(database: Database, path: string): void {
+export function refuseDamaged(database: Database, path: string): void {
   const check = z
     .object({ quick_check: z.string() })
     .parse(database.prepare(`PRAGMA ${SCHEMA}.quick_check(1)`).get());
@@ -87,22 +57,36 @@ function enterWalMode(database: Database): void {
       database.exec(`PRAGMA ${SCHEMA}.journal_mode = WAL`);
       return;
     } catch (error) {
-      if (tries > 200 || !messageOf(error).includes('locked')) throw error;
+      if (tries > 200 || sqliteCode(error) !== 'SQLITE_BUSY') throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
     }
   }
 }
 
 function migrate(database: Database, path: string, migrations: readonly Migration[]): void {
-  const found = versionOf(database);
-  if (found === migrations.length) return;
-  if (found > 0)
-    database.prepare(`VACUUM ${SCHEMA} INTO ?`).run(`${path}.v${String(found)}-${String(Date.now())}.backup`);
-  changeTables(path, () => {
-    // Another process, of this release or a later one, may have migrated it meanwhile.
-    const version = versionOf(database);
-    refuseNewer(version, path, migrations);
-    const steps = version === 0 ? sqlOf(migrations) : migrations.slice(version).flat();
-    return [...steps, `PRAGMA user_version = ${String(migrations.length)}`];
-  });
+  if (versionOf(database) === migrations.length) return;
+  const stamp = `PRAGMA user_version = ${String(migrations.length)}`;
+  const home = dirname(path);
+  const locks: Lock[] = [];
+  try {
+    changeTables(path, () => {
+      // Another process, of this release or a later one, may have migrated it meanwhile.
+      const version = versionOf(database);
+      if (version > migrations.length) throw tooNew(path);
+      if (version === migrations.length) return [];
+      if (version === 0) return [...sqlOf(migrations), stamp];
+      // Whoever holds these has opened the ledger as it is, and so is older.
+      for (const name of ['watch.lock', 'engine.lock']) {
+        const lock = tryLock(join(home, name));
+        if (!lock) throw inUseByOlder(path, name === 'watch.lock' ? watcherName(home) : null);
+        locks.push(lock);
+      }
+      database
+        .prepare(`VACUUM ${SCHEMA} INTO ?`)
+        .run(`${path}.v${String(version)}-${String(Date.now())}.backup`);
+      return [...migrations.slice(version).flat(), stamp];
+    });
+  } finally {
+    for (const lock of locks) lock.release();
+  }
 }

@@ -1,8 +1,11 @@
 import { z } from 'zod';
+import { Emitter } from '../support/emitter';
+import { sqliteCode, systemCode, type Failure } from '../support/errors';
 import { chainEntry, hashOf, NO_HASH, osUser } from './chain';
 import { disconnect, SCHEMA, type Database } from './connection';
-import { ledgerFailure, openDatabase } from './database';
+import { openDatabase, refuseDamaged } from './database';
 import { EVENTS, parseEvent, type EventOf, type EventType } from './events';
+import { ledgerFailure, migratedMeanwhile } from './failures';
 import { MIGRATIONS } from './migrations';
 import type { SqlValue } from './step';
 
@@ -19,31 +22,41 @@ type Statement = ReturnType<Database['prepare']>;
 
 const versionRow = z.object({ data_version: z.number() });
 const eventRow = chainEntry.pick({ seq: true, time: true, type: true, submissionId: true, data: true });
+const formatRow = z.object({ user_version: z.number() });
 const seqRow = z.object({ seq: z.number() });
 
 /** Everything that Readlift remembers. Each feature keeps its own queries. */
 export class Ledger {
+  /** A newer release has migrated the ledger under this process, which writes nothing from then on. */
+  readonly outdated = new Emitter<Failure>();
   private readonly statements = new Map<string, Statement>();
+  private readonly format: number;
+  private migrated: Failure | null = null;
   private inTransaction = false;
+  private owesSync = false;
 
   constructor(
     private readonly database: Database,
     readonly path: string,
-  ) {}
+  ) {
+    this.format = this.formatNow();
+  }
 
   /** Returns how many rows changed. */
   run(sql: string, ...params: SqlValue[]): number {
-    return this.guarded(() => this.prepare(sql).run(...params)).changes;
+    return this.transaction(() => this.execute(sql, (statement) => statement.run(...params).changes));
   }
 
   /** A schema is compiled on first use, so a query that runs often should keep its own in a constant. */
   all<T>(row: z.ZodType<T>, sql: string, ...params: SqlValue[]): T[] {
-    const rows = this.guarded((): unknown[] => this.prepare(sql).all(...params));
-    return rows.map((found) => row.parse(found));
+    return this.query(sql, (statement) => statement.all(...params).map((found: unknown) => row.parse(found)));
   }
 
   get<T>(row: z.ZodType<T>, sql: string, ...params: SqlValue[]): T | null {
-    return this.all(row, sql, ...params)[0] ?? null;
+    return this.query(sql, (statement) => {
+      const found: unknown = statement.get(...params);
+      return found === undefined ? null : row.parse(found);
+    });
   }
 
   /** For a query that always yields a row, such as a count. */
@@ -56,29 +69,36 @@ export class Ledger {
   /** All or nothing. Inside another transaction it joins that one. */
   transaction<T>(work: () => T): T {
     if (this.inTransaction) return work();
-    this.run('BEGIN IMMEDIATE');
-    this.inTransaction = true;
-    try {
-      const result = work();
-      this.run('COMMIT');
-      return result;
-    } catch (error) {
-      if (this.database.isTransaction) this.database.exec('ROLLBACK');
-      throw error;
-    } finally {
-      this.inTransaction = false;
-    }
+    this.owesSync = false;
+    const result = this.commit(work);
+    this.syncIfOwed();
+    return result;
   }
 
-  /** A transaction that is on the disk when it returns, so that it outlasts a power cut as well as a crash. */
+  /**
+   * A transaction that outlasts a power cut as well as a crash. It is on the disk when it returns or, inside another
+   * transaction, when that one does.
+   */
   durably<T>(work: () => T): T {
-    if (this.inTransaction) return work();
+    if (this.inTransaction) {
+      this.owesSync = true;
+      return work();
+    }
     this.database.exec(`PRAGMA ${SCHEMA}.synchronous = FULL; PRAGMA fullfsync = ON`);
     try {
-      return this.transaction(work);
+      return this.commit(work);
     } finally {
       this.database.exec(`PRAGMA ${SCHEMA}.synchronous = NORMAL; PRAGMA fullfsync = OFF`);
     }
+  }
+
+  /** Looks whether the ledger was migrated under this process, and gives the reason to stop if so. */
+  failure(): Failure | null {
+    if (!this.migrated && this.database.isOpen && this.formatNow() !== this.format) {
+      this.migrated = migratedMeanwhile(this.path);
+      this.outdated.emit(this.migrated);
+    }
+    return this.migrated;
   }
 
   /** Appends to the audit log. The transaction keeps other processes from taking the same link of the chain. */
@@ -154,18 +174,67 @@ export class Ledger {
     return found?.user ?? null;
   }
 
+  private commit<T>(work: () => T): T {
+    this.execute('BEGIN IMMEDIATE', (statement) => statement.run());
+    this.inTransaction = true;
+    try {
+      // Asked under the write lock, so no migration can come between the answer and the work.
+      const failure = this.failure();
+      if (failure) throw failure;
+      const result = work();
+      this.execute('COMMIT', (statement) => statement.run());
+      return result;
+    } catch (error) {
+      if (this.database.isTransaction) this.database.exec('ROLLBACK');
+      throw error;
+    } finally {
+      this.inTransaction = false;
+    }
+  }
+
+  /** An open transaction cannot become a synced one, but a synced write after it takes the whole log to the disk. */
+  private syncIfOwed(): void {
+    if (this.owesSync) this.durably(() => this.run(`PRAGMA ${SCHEMA}.user_version = ${String(this.format)}`));
+  }
+
+  private formatNow(): number {
+    try {
+      return formatRow.parse(this.prepare(`PRAGMA ${SCHEMA}.user_version`).get()).user_version;
+    } catch (error) {
+      throw ledgerFailure(error, this.path);
+    }
+  }
+
+  /** A query that also writes gets a transaction, like any other write. */
+  private query<T>(sql: string, work: (statement: Statement) => T): T {
+    return sql.includes('RETURNING')
+      ? this.transaction(() => this.execute(sql, work))
+      : this.execute(sql, work);
+  }
+
+  private execute<T>(sql: string, work: (statement: Statement) => T): T {
+    try {
+      return work(this.prepare(sql));
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
+  private explain(error: unknown): unknown {
+    try {
+      // The binding gives no code when a query of many rows fails, so the file is asked whether it is at fault.
+      if (systemCode(error) === 'ERR_SQLITE_ERROR' && !sqliteCode(error))
+        refuseDamaged(this.database, this.path);
+      return this.failure() ?? ledgerFailure(error, this.path);
+    } catch (cause) {
+      return ledgerFailure(cause, this.path);
+    }
+  }
+
   private prepare(sql: string): Statement {
     const statement = this.statements.get(sql) ?? this.database.prepare(sql);
     this.statements.set(sql, statement);
     return statement;
-  }
-
-  private guarded<T>(work: () => T): T {
-    try {
-      return work();
-    } catch (error) {
-      throw ledgerFailure(error, this.path);
-    }
   }
 }
 

@@ -29,6 +29,13 @@ export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
 
+/** The name of SQLite's primary result code, such as SQLITE_BUSY. */
+export function sqliteCode(error: unknown): string | undefined {
+  return error instanceof Error && 'sqliteCodeName' in error
+    ? /^SQLITE_[A-Z]+/.exec(String(error.sqliteCodeName))?.[0]
+    : undefined;
+}
+
 const FILE_CAUSES: Record<string, string> = {
   ENOENT: 'it is no longer there',
   ENOTDIR: 'a part of its path is not a folder',

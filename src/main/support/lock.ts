@@ -1,7 +1,7 @@
 import { DatabaseSync } from '@photostructure/sqlite';
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { messageOf } from './errors';
+import { sqliteCode } from './errors';
 import { ensureFolderSync } from './files';
 
 export type Lock = { release(): void };
@@ -14,7 +14,7 @@ export function tryLock(path: string): Lock | null {
     database.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (error) {
     database.close();
-    if (/locked|busy/i.test(messageOf(error))) return null;
+    if (sqliteCode(error) === 'SQLITE_BUSY') return null;
     throw error;
   }
   return {

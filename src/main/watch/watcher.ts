@@ -1,10 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { z } from 'zod';
 import { serviceKey } from '../settings/service-key';
 import { Alarm } from '../support/alarm';
 import { Failure, messageOf } from '../support/errors';
-import { tryLock, type Lock } from '../support/lock';
+import type { Lock } from '../support/lock';
+import { tryWatcherLock, watcherName } from '../support/watcher-lock';
 import { barOn } from './folders/policy';
 import type { Folder } from './folders/store';
 import { FolderWatcher } from './folder-watcher';
@@ -35,7 +33,7 @@ export class Watcher {
     if (this.tryClaim(program)) return;
     throw new Failure(
       'already-watching',
-      `${this.holder()} is already watching the folders of ${this.home}. Stop it first. The app, and watch with no folder named, also take up a folder that you add (readlift folders add).`,
+      `${watcherName(this.home)} is already watching the folders of ${this.home}. Stop it first. The app, and watch with no folder named, also take up a folder that you add (readlift folders add).`,
       'busy',
     );
   }
@@ -109,21 +107,7 @@ export class Watcher {
   }
 
   private tryClaim(program: string): boolean {
-    if (this.lock) return true;
-    this.lock = tryLock(join(this.home, 'watch.lock'));
-    if (this.lock)
-      writeFileSync(join(this.home, 'watcher.json'), JSON.stringify({ program, pid: process.pid }));
+    this.lock ??= tryWatcherLock(this.home, program);
     return this.lock !== null;
-  }
-
-  private holder(): string {
-    try {
-      const { program, pid } = z
-        .object({ program: z.string(), pid: z.number() })
-        .parse(JSON.parse(readFileSync(join(this.home, 'watcher.json'), 'utf8')));
-      return `${program} (process ${String(pid)})`;
-    } catch {
-      return 'Another Readlift process';
-    }
   }
 }

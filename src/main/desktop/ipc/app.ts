@@ -10,7 +10,7 @@ export function appHandlers({ workspaces, signIn, push, quit }: Context): Handle
     async 'app:state'() {
       const { shown, practising } = workspaces;
       const failed = shown instanceof Failure;
-      const failure = failed ? shown : shown.settings.policy.failure();
+      const failure = failed ? shown : shown.failure();
       return {
         version: app.getVersion(),
         dataFolder: workspaces.home,
