@@ -1,10 +1,10 @@
 /** What the review screen shows of a draft, and the edits it can ask for. */
 import { z } from 'zod';
-import { draftSample, type Draft, type DraftSample, type RunFacts } from './draft';
-import { chosenOptions, NAME_LIMIT, type ChosenOptions, type ResolvedOptions } from './options';
+import type { Draft, DraftSample, MissingSample, RunFacts } from './draft';
+import { sampleFields, type Edit } from './inputs';
+import { chosenOptions, type ChosenOptions, type ResolvedOptions } from './options';
 import type { Problem } from './problem';
 import type { ReadStats } from './read-stats';
-import { metadataRow } from './service/requests';
 
 export type DraftSummary = { id: string; name: string; sampleCount: number };
 
@@ -12,6 +12,8 @@ export type SampleView = Pick<
   DraftSample,
   'id' | 'name' | 'barcode' | 'metadata' | 'sampleType' | 'moleculeType' | 'lab'
 > & {
+  /** Its name at the service; null when it is not sent. */
+  remoteName: string | null;
   excluded: boolean;
   exclusionReason: string | null;
   negativeControl: boolean;
@@ -37,7 +39,13 @@ export type AnalysisView = {
 };
 
 export type DraftView = DraftSummary &
-  Pick<Draft, 'follows' | 'evidence' | 'join' | 'shareControls'> & {
+  Pick<Draft, 'follows' | 'reopens' | 'runId' | 'evidence' | 'join' | 'shareControls'> & {
+    /** Of the plan that this shows. Submit names it, and fails if the plan has changed. */
+    version: string;
+    /** What Undo would take back; null when nothing was edited. */
+    lastEdit: Edit['type'] | null;
+    /** Named by a sheet or by empty files, and without reads. */
+    missing: Pick<MissingSample, 'id' | 'name' | 'barcode'>[];
     run: RunFacts | null;
     sheets: string[];
     samples: SampleView[];
@@ -59,21 +67,11 @@ export type DraftView = DraftSummary &
 
 const sampleId = z.string();
 
-export const sampleChange = draftSample
-  .pick({ sampleType: true, moleculeType: true, lab: true })
-  .extend({
-    name: z.string().max(NAME_LIMIT),
-    excluded: z.boolean(),
-    negativeControl: z.boolean(),
-    /** Merged in; an empty string clears a key. */
-    metadata: metadataRow,
-  })
-  .partial()
-  .extend({ id: sampleId });
+export const sampleChange = sampleFields.extend({ id: sampleId });
 
 export const draftEdit = z.discriminatedUnion('type', [
   /** Replaces all chosen options. */
-  z.object({ type: z.literal('options'), options: chosenOptions }),
+  z.object({ type: z.literal('options'), options: chosenOptions, join: z.boolean().optional() }),
   z.object({
     type: z.literal('switches'),
     join: z.boolean().optional(),
@@ -86,8 +84,10 @@ export const draftEdit = z.discriminatedUnion('type', [
   z.object({ type: z.literal('split'), id: sampleId, paths: z.array(z.string()).optional() }),
   z.object({ type: z.literal('put-back'), paths: z.array(z.string()).min(1) }),
   z.object({ type: z.literal('import-sheet'), path: z.string() }),
-  /** Forgets the problems of a sheet that could not be applied. What a sheet did change stays. */
+  /** Forgets a sheet's warnings, or a sheet that has errors. */
   z.object({ type: z.literal('dismiss-sheet'), path: z.string() }),
+  /** Drops the last edit. */
+  z.object({ type: z.literal('undo') }),
 ]);
 
 export type SampleChange = z.infer<typeof sampleChange>;

@@ -4,8 +4,10 @@ import type { DraftSummary, DraftView, SampleView } from '../../../shared/draft-
 import type { Problem } from '../../../shared/problem';
 import { groupBy } from '../../support/collections';
 import { nameOf, resolveFor } from '../plan/analyses';
+import { undoable } from './edit-requests';
 import type { Examination } from './examination';
 import { inLabTerms } from '../plan/metadata';
+import type { Planned } from '../plan/plan';
 import { canJoin, unitsOf } from '../plan/remote-names';
 import { everythingLeftOut, tidy, type Review } from '../plan/review';
 import { bytesOf } from '../plan/sample-problems';
@@ -13,9 +15,9 @@ import { bytesOf } from '../plan/sample-problems';
 /** More than this would only bury the first; each sample still shows its own. */
 const PROBLEMS_SHOWN = 200;
 
-export function summaryOf(draft: Draft): DraftSummary {
+export function summaryOf(id: string, draft: Draft): DraftSummary {
   return {
-    id: draft.id,
+    id,
     name: nameOf(draft),
     sampleCount: draft.samples.filter(({ exclusion }) => !exclusion).length,
   };
@@ -30,8 +32,9 @@ export function labKeysOf(draft: Draft, { analyses }: Review, account: AccountDe
 }
 
 export function viewOf(
+  draftId: string,
   draft: Draft,
-  review: Review,
+  review: Planned,
   account: AccountDetails | null,
   examination: Examination,
 ): DraftView {
@@ -42,6 +45,7 @@ export function viewOf(
   ]);
   const byPath = groupBy(problems, ({ path }) => path);
   const labKeys = labKeysOf(draft, review, account);
+  const stems = new Map(review.named.map(({ sample, stem }) => [sample, stem]));
   const samples = draft.samples.map((sample): SampleView => {
     const { id, name, barcode, sampleType, moleculeType, lab, exclusion, files } = sample;
     const own: Problem[] = files.flatMap(({ path }) => byPath.get(path) ?? []);
@@ -53,6 +57,7 @@ export function viewOf(
       moleculeType,
       lab: lab === null ? null : (resolveFor(draft, { lab }, account).resolved.lab?.id ?? lab),
       metadata: inLabTerms(sample.metadata, labKeys, true),
+      remoteName: stems.get(sample) ?? null,
       excluded: exclusion !== null,
       exclusionReason: exclusion?.reason ?? null,
       negativeControl: isNegativeControl(sample),
@@ -65,10 +70,15 @@ export function viewOf(
     };
   });
   const keys = new Set([...labKeys, ...samples.flatMap(({ metadata }) => Object.keys(metadata))]);
-  const { follows, run, evidence, join, shareControls, chosen } = draft;
+  const { follows, reopens, runId, run, evidence, join, shareControls, chosen } = draft;
   return {
-    ...summaryOf(draft),
+    ...summaryOf(draftId, draft),
+    version: review.version,
+    lastEdit: undoable(draft.inputs.edits)?.type ?? null,
+    missing: draft.missing.map(({ id, name, barcode }) => ({ id, name, barcode })),
     follows,
+    reopens,
+    runId,
     run,
     evidence,
     join,

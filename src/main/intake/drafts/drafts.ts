@@ -1,31 +1,40 @@
-import { z } from 'zod';
-import { draft as draftSchema, type Draft, type LeftOut } from '../../../shared/draft';
+import { randomUUID } from 'node:crypto';
+import type { Draft, DraftOrigin, LeftOut } from '../../../shared/draft';
 import type { DraftEdit, DraftFileView, DraftSummary, DraftView } from '../../../shared/draft-view';
+import { putBackOf, type Edit, type Inputs } from '../../../shared/inputs';
 import { pageOf, type Page, type PageRequest } from '../../../shared/page';
-import { json } from '../../ledger/columns';
 import type { Ledger } from '../../ledger/ledger';
 import type { Checker } from '../../reads/checker';
 import { Emitter } from '../../support/emitter';
 import { Failure } from '../../support/errors';
 import { speltAsOnDisk } from '../../support/files';
-import { isWithin } from '../../support/paths';
 import { nameOf } from '../plan/analyses';
-import { labKeysOf, summaryOf, viewOf } from './draft-view';
-import { absorb, changeSamples, importSheet, mergeSamples, splitSample } from '../plan/edits';
-import { Examination } from './examination';
-import { readDrafts } from '../find/find';
-import { planDraft, type PlanContext } from '../plan/plan';
+import { inputsOfEdited } from '../plan/carried-over';
+import { draftOf } from '../plan/draft';
+import { planDraft, type PlanContext, type Planned } from '../plan/plan';
 import { nameSamples } from '../plan/remote-names';
-import { everythingLeftOut, reviewDraft, type Review } from '../plan/review';
-import { readSheet } from '../sheets/read-sheet';
+import { everythingLeftOut, reviewDraft } from '../plan/review';
 import { isSheetPath } from '../sheets/sheet';
 import { sheetTemplate } from '../sheets/template';
+import { labKeysOf, summaryOf, viewOf } from './draft-view';
+import { editsAfter } from './edit-requests';
+import { Examination } from './examination';
+import { filesOf, findAgain } from './find-again';
+import { readInputs, withSheets } from './read-inputs';
+import { RepairLookout } from './repairs';
+import { DraftStore } from './store';
 
-type Open = { draft: Draft; examination?: Examination; reviewed?: { context: string; review: Review } };
+type Open = {
+  draft: Draft;
+  /** From when it is first looked at. */
+  checks?: { examination: Examination; repairs: RepairLookout } | undefined;
+  planned?: { context: string; value: Planned };
+};
 
-/** The drafts under review. They live in the ledger, so they survive a restart. */
+/** The drafts under review. Their inputs live in the ledger, so they survive a restart. */
 export class Drafts {
   readonly changed = new Emitter();
+  private readonly store: DraftStore;
   private loaded: Map<string, Open> | null = null;
   /** Edits take turns, since some read files before they write. */
   private lastEdit: Promise<unknown> = Promise.resolve();
@@ -34,47 +43,60 @@ export class Drafts {
     private readonly ledger: Ledger,
     private readonly checker: Checker,
     private readonly planContext: () => Promise<PlanContext>,
-  ) {}
+  ) {
+    this.store = new DraftStore(ledger);
+  }
 
-  /** Gives the ids of the drafts made or added to. Sheets alone are imported into `into`. */
+  /** Gives the ids of the drafts made or added to. Sheets are imported into `into`. */
   async add(given: readonly string[], into?: string): Promise<string[]> {
     const paths = await Promise.all(given.map(speltAsOnDisk));
     if (into === undefined)
-      return (await readDrafts(paths, { checker: this.checker })).map((draft) => this.save(draft));
-    const sheets = paths.filter(isSheetPath);
+      return (await readInputs(paths, { checker: this.checker })).map((inputs) => this.open({ inputs }));
     const reads = paths.filter((path) => !isSheetPath(path));
-    const others = reads.length > 0 ? await this.inTurn(() => this.readAgain(this.get(into), reads)) : [];
-    for (const path of sheets) await this.edit(into, { type: 'import-sheet', path });
+    if (reads.length > 0 && this.get(into).runId !== undefined)
+      throw new Failure(
+        'not-possible',
+        'This draft is a watched run, which holds only its own files. Drop the others as a new draft.',
+        'input',
+      );
+    const others =
+      reads.length > 0 ? await this.inTurn(() => this.findAgain(into, this.get(into), reads)) : [];
+    for (const path of paths.filter(isSheetPath)) await this.edit(into, { type: 'import-sheet', path });
     return [into, ...others];
   }
 
-  /** Takes a draft that was read elsewhere. */
-  adopt(draft: Draft): string {
-    return this.save(draft);
+  /** Stores a draft. One that has this id already keeps its edits, and takes the other inputs. */
+  open({ id = randomUUID(), inputs, ...origin }: DraftOrigin & { id?: string; inputs: Inputs }): string {
+    return this.save(id, draftOf({ ...inputs, edits: this.store.editsOf(id) ?? inputs.edits }, origin));
+  }
+
+  adopt(draft: Parameters<typeof inputsOfEdited>[0]): string {
+    return this.open({ inputs: inputsOfEdited(draft), follows: draft.follows });
   }
 
   list(): DraftSummary[] {
-    return [...this.all().values()].map(({ draft }) => summaryOf(draft));
+    return [...this.all()].map(([id, { draft }]) => summaryOf(id, draft));
   }
 
+  /** The same object for as long as its inputs stay the same. */
   get(id: string): Draft {
-    return this.open(id).draft;
+    return this.opened(id).draft;
+  }
+
+  /** From the ledger, so also those that another process made, and those of a closed draft of a run. Null for no draft. */
+  editsOf(id: string): Edit[] | null {
+    return this.store.editsOf(id);
   }
 
   async view(id: string): Promise<DraftView> {
     const context = await this.planContext();
-    const open = this.open(id);
-    if (!open.examination) {
-      open.examination = new Examination(this.checker, 'full');
-      open.examination.changed.on(() => {
-        this.changed.emit();
-      });
-      open.examination.examine(open.draft.samples);
-    }
+    const open = this.opened(id);
+    const { examination, repairs } = (open.checks ??= this.beginChecks(id, open.draft));
     const key = JSON.stringify(context);
-    if (open.reviewed?.context !== key)
-      open.reviewed = { context: key, review: planDraft(open.draft, context) };
-    return viewOf(open.draft, open.reviewed.review, context.account, open.examination);
+    if (open.planned?.context !== key) open.planned = { context: key, value: planDraft(open.draft, context) };
+    const view = viewOf(id, open.draft, open.planned.value, context.account, examination);
+    repairs.watch(open.draft, view.problems);
+    return view;
   }
 
   /** One sample's files, or with null all that will be sent, under the names they will have. */
@@ -101,86 +123,65 @@ export class Drafts {
   async template(id: string): Promise<string> {
     const { account } = await this.planContext();
     const draft = this.get(id);
-    return sheetTemplate(draft, labKeysOf(draft, reviewDraft(draft, account), account));
+    const edits = draft.inputs.edits.filter(({ type }) => type !== 'import-sheet');
+    const bare = draftOf({ ...draft.inputs, sheet: null, edits });
+    return sheetTemplate(draft, bare, labKeysOf(draft, reviewDraft(draft, account), account));
   }
 
-  async edit(id: string, edit: DraftEdit): Promise<DraftView> {
+  async edit(id: string, request: DraftEdit): Promise<DraftView> {
     await this.inTurn(async () => {
-      if (edit.type === 'put-back') {
-        await this.putBack(this.get(id), edit.paths);
+      const before = this.get(id).inputs.edits;
+      const edits = await editsAfter(this.get(id), request);
+      const draft = remade(this.get(id), { edits });
+      if (putBackOf(edits).length === putBackOf(before).length) this.save(id, draft);
+      else await this.findAgain(id, draft, []);
+      if (request.type === 'put-back')
         this.ledger.record({
           type: 'put-back',
-          data: { draftId: id, name: nameOf(this.get(id)), paths: edit.paths },
+          data: { draftId: id, name: nameOf(draft), paths: request.paths },
         });
-      } else this.update(await edited(this.get(id), edit));
     });
     return this.view(id);
   }
 
+  /** A watched run's draft is only closed: its edits stay with the run. */
   discard(id: string): void {
-    this.all().get(id)?.examination?.close();
+    const open = this.all().get(id);
+    if (open?.draft.runId !== undefined) this.store.close(id);
+    else if (open) this.store.remove(id);
+    endChecks(open);
     this.all().delete(id);
-    this.ledger.run('DELETE FROM drafts WHERE id = ?', id);
     this.changed.emit();
   }
 
   close(): void {
-    for (const { examination } of this.loaded?.values() ?? []) examination?.close();
+    for (const open of this.loaded?.values() ?? []) endChecks(open);
   }
 
-  private async putBack(draft: Draft, paths: readonly string[]): Promise<void> {
-    const wanted = new Set(paths);
-    const excluded = draft.samples.filter(
-      ({ exclusion, files }) => exclusion && files.some(({ path }) => wanted.has(path)),
-    );
-    const included = changeSamples(
-      draft,
-      excluded.map(({ id }) => ({ id, excluded: false })),
-    );
-    const restored = draft.leftOut
-      .filter(({ path, restorable }) => restorable && wanted.has(path))
-      .map(({ path }) => path);
-    if (restored.length === 0) this.update(included);
-    else
-      await this.readAgain(
-        {
-          ...included,
-          putBack: [...draft.putBack, ...restored],
-          edits: [...included.edits, ...restored.map((path) => `Put back ${path}`)],
-        },
-        [],
-      );
-  }
-
-  /** Reads a draft's paths and more. What belongs to another run or platform becomes a draft of its own. */
-  private async readAgain(draft: Draft, more: readonly string[]): Promise<string[]> {
-    const found = await readDrafts([...draft.roots, ...more], {
-      checker: this.checker,
-      putBack: draft.putBack,
+  private beginChecks(id: string, { samples }: Draft): NonNullable<Open['checks']> {
+    const examination = new Examination(this.checker, 'full');
+    examination.changed.on(() => {
+      this.changed.emit();
     });
-    const own = new Set(draft.samples.flatMap(({ files }) => files.map(({ path }) => path)));
-    const elsewhere = new Set(
-      [...this.all().values()].flatMap((open) =>
-        open.draft.samples.flatMap(({ files }) => files.map(({ path }) => path)),
-      ),
+    examination.examine(samples);
+    // If looking fails, the fault stays on show.
+    const repairs = new RepairLookout(
+      () => void this.inTurn(() => this.findAgain(id, this.get(id), [])).catch(() => undefined),
     );
-    const holds =
-      (paths: Set<string>) =>
-      (candidate: Draft): boolean =>
-        candidate.samples.some(({ files }) => files.some(({ path }) => paths.has(path)));
-    const same =
-      found.find(holds(own)) ??
-      found.find((candidate) => !holds(elsewhere)(candidate) && candidate.run?.folder === draft.run?.folder);
-    if (same) this.update(absorb(draft, same));
-    const isAdded = (path: string): boolean => more.some((root) => isWithin(root, path));
-    return found
-      .filter(
-        (other) =>
-          other !== same &&
-          !holds(elsewhere)(other) &&
-          other.samples.some(({ files }) => files.some(({ path }) => isAdded(path))),
-      )
-      .map((other) => this.save(other));
+    return { examination, repairs };
+  }
+
+  /** What belongs to another run or platform, and to no other draft, becomes a draft of its own. */
+  private async findAgain(id: string, draft: Draft, added: readonly string[]): Promise<string[]> {
+    const { found, others } = await findAgain(this.checker, draft, added);
+    // A draft that was submitted meanwhile must not come back.
+    this.opened(id);
+    this.save(id, remade(draft, { found }));
+    const taken = new Set(
+      [...this.all().values()].flatMap((open) => filesOf(open.draft).map(({ path }) => path)),
+    );
+    const free = others.filter((other) => !filesOf(other).some(({ path }) => taken.has(path)));
+    return withSheets(free, []).map((inputs) => this.open({ inputs }));
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -190,63 +191,36 @@ export class Drafts {
   }
 
   private all(): Map<string, Open> {
-    const row = z.object({ draft: json(draftSchema) });
     return (this.loaded ??= new Map(
-      this.ledger
-        .all(row, 'SELECT draft FROM drafts ORDER BY rowid')
-        .map(({ draft }) => [draft.id, { draft }]),
+      this.store.open().map(({ id, draft }) => [id, { draft: draftOf(draft.inputs, draft.origin) }]),
     ));
   }
 
-  private open(id: string): Open {
+  private opened(id: string): Open {
     const open = this.all().get(id);
     if (!open) throw new Failure('unknown-draft', 'This draft was already submitted or discarded.', 'input');
     return open;
   }
 
-  /** A draft that was submitted while an edit was reading files must not come back. */
-  private update(draft: Draft): void {
-    this.open(draft.id);
-    this.save(draft);
-  }
-
-  private save(draft: Draft): string {
-    const examination = this.all().get(draft.id)?.examination;
-    this.ledger.run(
-      'INSERT INTO drafts VALUES (?1, ?2) ON CONFLICT DO UPDATE SET draft = ?2',
-      draft.id,
-      JSON.stringify(draft),
-    );
-    this.all().set(draft.id, { draft, examination });
-    examination?.examine(draft.samples);
+  private save(id: string, draft: Draft): string {
+    const checks = this.all().get(id)?.checks;
+    this.store.save(id, { inputs: draft.inputs, origin: originOf(draft) });
+    this.all().set(id, { draft, checks });
+    checks?.examination.examine(draft.samples);
     this.changed.emit();
-    return draft.id;
+    return id;
   }
 }
 
-async function edited(draft: Draft, edit: Exclude<DraftEdit, { type: 'put-back' }>): Promise<Draft> {
-  switch (edit.type) {
-    case 'options':
-      return { ...draft, chosen: edit.options };
-    case 'switches':
-      return {
-        ...draft,
-        join: edit.join ?? draft.join,
-        shareControls: edit.shareControls ?? draft.shareControls,
-      };
-    case 'samples':
-      return changeSamples(draft, edit.changes);
-    case 'merge':
-      return mergeSamples(draft, edit.ids);
-    case 'split':
-      return splitSample(draft, edit.id, edit.paths);
-    case 'import-sheet':
-      return importSheet(draft, await readSheet(edit.path));
-    case 'dismiss-sheet':
-      return {
-        ...draft,
-        sheets: draft.sheets.filter(({ path }) => path !== edit.path),
-        edits: [...draft.edits, `Dismissed the problems of ${edit.path}`],
-      };
-  }
+function originOf({ follows, reopens, runId }: Draft): DraftOrigin {
+  return { follows, reopens, runId };
+}
+
+function remade(draft: Draft, change: Partial<Inputs>): Draft {
+  return draftOf({ ...draft.inputs, ...change }, originOf(draft));
+}
+
+function endChecks(open: Open | undefined): void {
+  open?.checks?.examination.close();
+  open?.checks?.repairs.close();
 }

@@ -227,6 +227,7 @@ const isSameFile = (a: DraftFile, b: DraftFile): boolean =>
   a.path === b.path &&
   a.fingerprint === b.fingerprint &&
   a.mtimeMs === b.mtimeMs &&
+  a.ctimeMs === b.ctimeMs &&
   a.mate === b.mate &&
   a.unit === b.unit;
 

@@ -3,7 +3,8 @@ import type { Draft } from '../../../shared/draft';
 import { cutName, type ChosenOptions } from '../../../shared/options';
 import { errorProblem, type Problem } from '../../../shared/problem';
 import type { Checker } from '../../reads/checker';
-import { readDrafts } from '../find/find';
+import { draftOf } from '../plan/draft';
+import { readInputs } from './read-inputs';
 
 export type DraftChoices = { options: ChosenOptions; sheet?: string; join?: boolean };
 
@@ -13,21 +14,19 @@ export async function readUnreviewed(
   choices: DraftChoices,
   signal?: AbortSignal,
 ): Promise<Draft[]> {
-  const drafts = await readDrafts(paths, {
-    checker,
-    sheet: choices.sheet,
-    platform: choices.options.platform,
-    signal,
+  const { options, sheet, join = false } = choices;
+  const all = await readInputs(paths, { checker, sheet, platform: options.platform, signal });
+  const drafts = all.map((inputs) => {
+    // One name for several runs would make their analyses hard to tell apart.
+    const name =
+      options.name && all.length > 1
+        ? cutName(`${options.name} - ${inputs.found.defaultName}`)
+        : options.name;
+    return draftOf({ ...inputs, rules: { options: { ...options, name }, join, folder: null } });
   });
   const copies = copiesAmong(drafts);
   return drafts.map((draft) => ({
     ...draft,
-    // One name for several runs would make their analyses hard to tell apart.
-    chosen:
-      choices.options.name && drafts.length > 1
-        ? { ...choices.options, name: cutName(`${choices.options.name} - ${draft.defaultName}`) }
-        : choices.options,
-    join: choices.join ?? false,
     // With nobody to see a warning, a file that cannot be read would be a specimen lost.
     problems: draft.problems
       .map((problem): Problem =>

@@ -1,36 +1,28 @@
-/** From dropped paths to drafts: walk, probe, sort into sources, group, apply sheets. */
-import { randomUUID } from 'node:crypto';
+/** Looks at dropped paths: walk, probe, sort into runs, group into samples, read the sheets that lie there. */
 import { dirname, resolve } from 'node:path';
-import type { Draft, DraftSample, RunFacts } from '../../../shared/draft';
+import type { DraftSample, RunFacts } from '../../../shared/draft';
+import type { Found } from '../../../shared/inputs';
 import { warningProblem, type Problem } from '../../../shared/problem';
 import type { Platform } from '../../../shared/service/enums';
 import type { Checker } from '../../reads/checker';
-import { speltAsOnDisk } from '../../support/files';
 import { foldersAbove, isWithin } from '../../support/paths';
 import { detect } from './detection';
-import {
-  applyOwnSheet,
-  droppedSheets,
-  ownSheetsOf,
-  readFoundSheet,
-  withoutRowWarnings,
-  withSheetsListed,
-} from './found-sheets';
+import { droppedSheets, ownSheetsOf, readFoundSheet } from './found-sheets';
 import { groupSamples } from './grouping';
 import { unpairedFamilyOf } from '../instruments/families';
 import { agreed, nameOf } from '../names';
 import { isMarkedMate } from './plain-names';
 import { leftOutProblems } from '../reasons';
-import { applySheetToAll } from '../sheets/apply-sheet';
-import { readSheet } from '../sheets/read-sheet';
+import type { Sheet } from '../../../shared/sheet';
 import { sourcesOf, type Source } from './sources';
 import { walk } from './walk';
 
 export const UNFINISHED_RUN = 'unfinished-run';
 
-export type IntakeOptions = {
+export type FindOptions = {
   checker: Pick<Checker, 'probe'>;
-  sheet?: string | undefined;
+  /** Another sheet is given, so a run's own that cannot be read stops nothing. */
+  hasSheet?: boolean;
   /** Decides whether _1 and _2 are mates where the reads do not show their platform. */
   platform?: Platform | undefined;
   /** Left-out files or folders to take after all. */
@@ -41,38 +33,33 @@ export type IntakeOptions = {
 };
 
 /** What was dropped. `folders` are all those whose contents were. */
-type Drop = { roots: string[]; folders: ReadonlySet<string>; putBack: string[] };
+type Drop = { roots: string[]; folders: ReadonlySet<string> };
 
-/** A draft for each run, and one for each platform's loose files. Never empty: with no reads, a draft has no samples. */
-export async function readDrafts(paths: readonly string[], options: IntakeOptions): Promise<Draft[]> {
+/**
+ * Each run, and each platform's loose files, and the sheets that were dropped by name. Never empty: with no reads,
+ * what is found has no samples.
+ */
+export async function findReads(
+  paths: readonly string[],
+  options: FindOptions,
+): Promise<{ found: Found[]; dropped: Sheet[] }> {
   const { checker, passOver, signal } = options;
   const [roots, putBack] = [absolute(paths), absolute(options.putBack ?? [])];
-  const given = options.sheet === undefined ? [] : [await readSheet(await speltAsOnDisk(options.sheet))];
-
   const walked = await walk(roots, { putBack: new Set(putBack), passOver, signal });
   const probes = await checker.probe(
     walked.found.map(({ path }) => path),
     signal,
   );
   const sources = await sourcesOf(walked, probes, new Set(putBack));
-  const sheets = [...(await droppedSheets(new Set(roots), sources)), ...given];
+  const dropped = await droppedSheets(new Set(roots), sources);
   signal?.throwIfAborted();
 
-  let drafts: Draft[] = [];
+  const found: Found[] = [];
   for (const source of sources) {
-    const own =
-      sources.length === 1
-        ? roots
-        : rootsOf(
-            source,
-            roots,
-            sheets.map(({ path }) => path),
-          );
-    drafts.push(await draftOf(source, { roots: own, folders: walked.folders, putBack }, options));
+    const own = sources.length === 1 ? roots : rootsOf(source, roots);
+    found.push(await foundIn(source, { roots: own, folders: walked.folders }, options));
   }
-  for (const sheet of sheets) drafts = applySheetToAll(drafts, sheet);
-  const isPartOfRun = ({ run }: Draft): boolean => run !== null && !walked.folders.has(run.folder);
-  return drafts.map((draft) => withSheetsListed(isPartOfRun(draft) ? withoutRowWarnings(draft) : draft));
+  return { found, dropped };
 }
 
 function absolute(paths: readonly string[]): string[] {
@@ -80,22 +67,21 @@ function absolute(paths: readonly string[]): string[] {
 }
 
 /** The least that gives this source when read again. */
-function rootsOf({ run, reads, leftOut }: Source, roots: string[], sheets: string[]): string[] {
-  const dropped = roots.filter((root) => sheets.includes(root));
-  if (run && roots.some((root) => isWithin(root, run.folder))) return absolute([run.folder, ...dropped]);
+function rootsOf({ run, reads, leftOut }: Source, roots: string[]): string[] {
+  if (run && roots.some((root) => isWithin(root, run.folder))) return [run.folder];
   const paths = new Set([...reads, ...leftOut].map(({ path }) => path));
   for (const folder of new Set([...paths].map((path) => dirname(path))))
     for (const above of [folder, ...foldersAbove(folder)]) paths.add(above);
-  return roots.filter((root) => paths.has(root) || dropped.includes(root));
+  return roots.filter((root) => paths.has(root));
 }
 
-async function draftOf(source: Source, drop: Drop, options: IntakeOptions): Promise<Draft> {
+async function foundIn(source: Source, drop: Drop, options: FindOptions): Promise<Found> {
   const { run, reads, leftOut } = source;
   const instrument =
     source.instrument ??
     (reads.some(({ stem }) => isMarkedMate(stem)) ? null : unpairedFamilyOf(options.platform));
   const sheets = await Promise.all(
-    ownSheetsOf(source).map((path) => readFoundSheet(path, options.sheet !== undefined)),
+    ownSheetsOf(source).map((path) => readFoundSheet(path, options.hasSheet ?? false)),
   );
   const runFolder = run?.folder ?? null;
   const grouped = groupSamples(reads, { instrument, runFolder, sampleNames: run?.sampleNames });
@@ -103,27 +89,23 @@ async function draftOf(source: Source, drop: Drop, options: IntakeOptions): Prom
   const runName = sheets.find(({ kind }) => kind === 'illumina')?.runName?.normalize('NFC');
   const facts = run && { ...run.facts, name: runName ?? run.facts.name, folder: run.folder };
 
-  return sheets.reduce<Draft>(applyOwnSheet, {
-    id: randomUUID(),
+  return {
     roots: drop.roots,
     run: facts,
+    isPartOfRun: facts !== null && !drop.folders.has(facts.folder),
     defaultName: facts ? nameOfRun(facts) : nameOfLoose(samples, drop),
     samples,
     leftOut,
-    putBack: drop.putBack,
+    missing: grouped.missing,
     problems: [
       ...leftOutProblems(leftOut, samples.length > 0),
       ...runProblems(source),
       ...grouped.problems,
       ...reads.flatMap(({ empty, problems }) => (empty ? [] : problems)),
     ],
-    sheets: [],
+    ownSheets: sheets,
     ...detect(source, grouped.hasSecondMates, sheets.length === 1 ? (sheets[0] ?? null) : null),
-    chosen: {},
-    join: false,
-    shareControls: true,
-    edits: [],
-  });
+  };
 }
 
 function runProblems({ run }: Source): Problem[] {

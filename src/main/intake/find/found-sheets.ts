@@ -1,6 +1,5 @@
 /** The sheets that come with a drop: a run's own, those beside loose reads, and those dropped by name. */
 import { basename, dirname } from 'node:path';
-import type { Draft } from '../../../shared/draft';
 import { errorProblem, warningProblem } from '../../../shared/problem';
 import { Failure } from '../../support/errors';
 import { FILE_LOCKED } from '../../support/locked-files';
@@ -8,7 +7,6 @@ import { isWithin } from '../../support/paths';
 import { RECORDS } from '../instruments/nanopore/names';
 import { textOf } from '../instruments/run-files';
 import { REASONS } from '../reasons';
-import { applySheet, isRowWithoutReads } from '../sheets/apply-sheet';
 import { readSheet } from '../sheets/read-sheet';
 import { isSheetPath, type Sheet } from '../sheets/sheet';
 import { tableSheet } from '../sheets/table';
@@ -71,38 +69,4 @@ function isSuperseded(path: string, sources: readonly Source[]): boolean {
     INSTRUMENT_SHEET.test(basename(path)) &&
     sources.some(({ run }) => run?.sheet && run.folder === dirname(path))
   );
-}
-
-/** Beside loose reads, a sheet speaks only for those in its own folder. */
-export function applyOwnSheet(draft: Draft, sheet: Sheet): Draft {
-  const { path, rows, problems } = sheet;
-  if (rows.length === 0)
-    return { ...draft, sheets: [...draft.sheets, { path, namesSamples: false, problems }] };
-  if (draft.run) return applySheet(draft, sheet);
-  const folder = dirname(path);
-  const samples = draft.samples.filter(({ files }) => files.every((file) => isWithin(folder, file.path)));
-  const applied = applySheet({ ...draft, roots: [folder], samples }, sheet);
-  const changed = new Map(applied.samples.map((sample) => [sample.id, sample]));
-  return {
-    ...applied,
-    roots: draft.roots,
-    samples: draft.samples.map((sample) => changed.get(sample.id) ?? sample),
-  };
-}
-
-/** When only a part of a run was chosen, rows without reads are what the person meant. */
-export function withoutRowWarnings(draft: Draft): Draft {
-  const sheets = draft.sheets.map((sheet) => ({
-    ...sheet,
-    problems: sheet.problems.filter((problem) => !isRowWithoutReads(problem)),
-  }));
-  return { ...draft, sheets };
-}
-
-export function withSheetsListed(draft: Draft): Draft {
-  const applied = new Set(draft.sheets.map(({ path }) => path));
-  const leftOut = draft.leftOut.map((item) =>
-    applied.has(item.path) ? { ...item, ...REASONS.sheet } : item,
-  );
-  return { ...draft, leftOut };
 }

@@ -1,5 +1,5 @@
 /** Groups files of reads into samples. Pure, and blind to the order of the files. */
-import type { DraftSample } from '../../../shared/draft';
+import type { DraftSample, MissingSample } from '../../../shared/draft';
 import type { Problem } from '../../../shared/problem';
 import { groupBy } from '../../support/collections';
 import { namesBelow } from '../../support/paths';
@@ -14,7 +14,12 @@ export type Grouping = {
   runFolder: string | null;
   sampleNames?: ReadonlyMap<string, string> | undefined;
 };
-export type Grouped = { samples: DraftSample[]; problems: Problem[]; hasSecondMates: boolean };
+export type Grouped = {
+  samples: DraftSample[];
+  missing: MissingSample[];
+  problems: Problem[];
+  hasSecondMates: boolean;
+};
 type Placed = Placement & { reads: Reads };
 
 /** Files with no reads help to tell mates from batches, but are in no sample. */
@@ -31,8 +36,18 @@ export function groupSamples(
     .flatMap(([id, group]) => withoutClashes(id, group))
     .map(([id, group]) => sampleOf(id, group, sampleNames))
     .sort((a, b) => naturalOrder(a.name, b.name) || naturalOrder(a.id, b.id));
+  const filled = new Set(withReads.map((file) => idOf(file, runFolder)));
+  const emptyFiles = placed.filter(({ reads }) => reads.empty);
+  const missing = [...groupBy(emptyFiles, (file) => idOf(file, runFolder))]
+    .filter(([id]) => !filled.has(id))
+    .map(([id, group]) => {
+      const { name, barcode } = sampleOf(id, group, sampleNames);
+      return { id, name, barcode, negativeControl: null, metadata: {}, sheet: null };
+    })
+    .sort((a, b) => naturalOrder(a.id, b.id));
   return {
     samples,
+    missing,
     problems: withReads
       .flatMap(({ warning }) => warning ?? [])
       .sort((a, b) => plainOrder(a.message, b.message)),

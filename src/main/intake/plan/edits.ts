@@ -1,53 +1,122 @@
-/** A person's changes to a draft. Each is pure, and notes itself in `edits` for the receipt. */
-import { randomUUID } from 'node:crypto';
+/** What a person's edits do. One whose sample is not there does nothing, and counts again when the sample is back. */
 import { basename } from 'node:path';
 import { isNegativeControl, type Draft, type DraftFile, type DraftSample } from '../../../shared/draft';
-import type { SampleChange } from '../../../shared/draft-view';
+import type { EditOf, SampleFields, SampleRef } from '../../../shared/inputs';
 import { labelOf, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
-import { errorsIn } from '../../../shared/problem';
-import { Failure } from '../../support/errors';
+import { chosenOptions } from '../../../shared/options';
+import { errorProblem, errorsIn, type Problem } from '../../../shared/problem';
 import { foldKey } from './metadata';
 import { unitsOf } from './remote-names';
-import { applySheet } from '../sheets/apply-sheet';
-import type { Sheet } from '../sheets/sheet';
 
-const BY_HAND = { code: 'excluded', reason: 'Excluded by hand.' };
+export const BY_HAND = { code: 'excluded', reason: 'Excluded by hand.' };
 
-export function changeSamples(draft: Draft, changes: readonly SampleChange[]): Draft {
+export function refOf({ id, files }: DraftSample): SampleRef {
+  return { id, fingerprint: files[0]?.fingerprint ?? '' };
+}
+
+function finderIn({ samples }: Draft): (ref: SampleRef) => DraftSample | undefined {
+  const byId = new Map(samples.map((sample) => [sample.id, sample]));
+  return ({ id, fingerprint }) =>
+    byId.get(id) ?? samples.find(({ files }) => files.some((file) => file.fingerprint === fingerprint));
+}
+
+export function changeOptions(draft: Draft, edit: EditOf<'options'>): Draft {
+  const { set, cleared, join = draft.join, shareControls = draft.shareControls } = edit;
+  const kept = Object.entries(draft.chosen).filter(([key]) => !cleared.some((own) => own === key));
+  return {
+    ...draft,
+    chosen: chosenOptions.parse({ ...Object.fromEntries(kept), ...set }),
+    join,
+    shareControls,
+  };
+}
+
+export function changeSamples(draft: Draft, changes: EditOf<'samples'>['changes']): Draft {
+  const find = finderIn(draft);
   const samples = new Map(draft.samples.map((sample) => [sample.id, sample]));
   const notes: string[] = [];
   for (const change of changes) {
-    const before = samples.get(change.id) ?? gone();
+    const before = samples.get(find(change.sample)?.id ?? '');
+    if (!before) continue;
     const after = changed(before, change);
-    samples.set(change.id, after);
+    samples.set(before.id, after);
     notes.push(...differences(before, after).map((difference) => `${before.name}: ${difference}`));
   }
   return { ...draft, samples: [...samples.values()], edits: [...draft.edits, ...notes] };
 }
 
-export function mergeSamples(draft: Draft, ids: readonly string[]): Draft {
-  const [kept = gone(), ...others] = [...new Set(ids)].map((id) => sampleIn(draft, id));
-  const clash = others.find(
-    (other) =>
-      isNegativeControl(other) !== isNegativeControl(kept) ||
-      Boolean(other.exclusion) !== Boolean(kept.exclusion),
+/** The samples that a person switched on or off, and whether each is excluded. */
+export function choicesOf(draft: Draft): Map<DraftSample, boolean> {
+  const find = finderIn(draft);
+  const switches = draft.inputs.edits.flatMap((edit) =>
+    edit.type === 'samples'
+      ? edit.changes
+      : edit.type === 'put-back'
+        ? edit.samples.map((sample) => ({ sample, excluded: false }))
+        : [],
   );
-  if (clash) {
-    const cause =
-      isNegativeControl(clash) === isNegativeControl(kept)
-        ? 'only one of them is excluded'
-        : 'only one of them is a negative control';
-    throw new Failure(
-      'cannot-merge',
-      `${kept.name} and ${clash.name} cannot be merged, because ${cause}. Make them alike first.`,
-      'input',
-    );
+  return new Map(
+    switches.flatMap(({ sample: ref, excluded }) => {
+      const sample = excluded === undefined ? undefined : find(ref);
+      return sample ? [[sample, excluded === true]] : [];
+    }),
+  );
+}
+
+/** A sample that a person switched on is sent, whatever a later sheet or a filter says. */
+export function withChoicesOf(draft: Draft): Draft {
+  const choices = choicesOf(draft);
+  const isOverruled = (sample: DraftSample): boolean =>
+    choices.get(sample) === false && sample.exclusion !== null;
+  return {
+    ...draft,
+    samples: draft.samples.map((sample) => (isOverruled(sample) ? { ...sample, exclusion: null } : sample)),
+    edits: [
+      ...draft.edits,
+      ...draft.samples.filter(isOverruled).map(({ name }) => `${name}: excluded changed from “yes” to “no”`),
+    ],
+  };
+}
+
+/** Why these cannot be one sample without hiding what is known of one of them. Null when they can. */
+export function mergeRefusal({ chosen }: Draft, samples: readonly DraftSample[]): string | null {
+  const known = new Map<string, { sample: DraftSample; value: string }>();
+  for (const sample of samples) {
+    const { sampleType = null, moleculeType = null, lab = null } = chosen;
+    const { name, ...facts } = factsOf({
+      ...sample,
+      sampleType: sample.sampleType ?? sampleType,
+      moleculeType: sample.moleculeType ?? moleculeType,
+      lab: sample.lab ?? lab,
+    });
+    for (const [fact, value] of Object.entries(facts).filter(([, own]) => own !== '')) {
+      const first = known.get(foldKey(fact)) ?? { sample, value };
+      if (first.value !== value)
+        return `${first.sample.name} and ${name ?? ''} cannot be merged, because they differ in ${fact}: “${first.value}” and “${value}”. If they are one specimen, make them alike first.`;
+      known.set(foldKey(fact), first);
+    }
   }
-  const all = [kept, ...others];
+  return null;
+}
+
+export function mergeSamples(draft: Draft, refs: readonly SampleRef[]): Draft {
+  const all = [...new Set(refs.map(finderIn(draft)))].filter((sample) => sample !== undefined);
+  const [kept, ...others] = all;
+  if (!kept || others.length === 0) return draft;
+  // They were alike when they were merged, but the sheet or the rules may have changed since.
+  const refusal = mergeRefusal(draft, all);
+  if (refusal !== null)
+    return {
+      ...draft,
+      problems: [...draft.problems, errorProblem('cannot-merge', refusal, kept.files[0]?.path)],
+    };
   const merged = {
     ...kept,
     knownAs: [...new Set(all.flatMap(({ knownAs }) => knownAs))],
-    metadata: Object.fromEntries(all.toReversed().flatMap(({ metadata }) => Object.entries(metadata))),
+    sampleType: all.find(({ sampleType }) => sampleType)?.sampleType ?? null,
+    moleculeType: all.find(({ moleculeType }) => moleculeType)?.moleculeType ?? null,
+    lab: all.find(({ lab }) => lab !== null)?.lab ?? null,
+    metadata: Object.fromEntries(all.flatMap(({ metadata }) => Object.entries(metadata))),
     files: all.flatMap(({ files }) => files),
   };
   return {
@@ -59,99 +128,46 @@ export function mergeSamples(draft: Draft, ids: readonly string[]): Draft {
   };
 }
 
-export function splitSample(draft: Draft, id: string, paths?: readonly string[]): Draft {
-  const sample = sampleIn(draft, id);
-  const units = unitsOf(sample);
-  const leaving = paths
-    ? units.filter((files) => files.some(({ path }) => paths.includes(path)))
-    : units.slice(1);
-  if (leaving.length === 0 || leaving.length === units.length) {
-    throw new Failure(
-      'cannot-split',
-      `Splitting ${sample.name} needs a lane or batch to move and one to stay; mates stay together.`,
-      'input',
-    );
-  }
+export function splitSample(draft: Draft, edit: EditOf<'split'>): Draft {
+  const sample = finderIn(draft)(edit.sample);
+  const units = sample ? unitsOf(sample) : [];
+  const wanted = new Set(edit.units);
+  const leaving = units.filter(([file]) => file && wanted.has(file.unit));
+  if (!sample || leaving.length === 0) return draft;
   // What a sheet said of one specimen does not follow files that turn out to be another.
   const apart = leaving.map((files) => ({
     ...sample,
-    id: randomUUID(),
+    id: `apart ${files[0]?.unit ?? ''}`,
     name: `${sample.name}-${unitLabel(files, units)}`,
     knownAs: [],
     barcode: null,
     metadata: {},
     files,
   }));
-  const rest = { ...sample, files: units.filter((files) => !leaving.includes(files)).flat() };
+  const rest = { ...sample, files: sample.files.filter(({ unit }) => !wanted.has(unit)) };
   const moved = apart.map(
     ({ name, files }) => `${name} (${files.map(({ path }) => basename(path)).join(', ')})`,
   );
   return {
     ...draft,
-    samples: draft.samples.flatMap((other) => (other === sample ? [rest, ...apart] : [other])),
+    samples: draft.samples
+      .flatMap((other) => (other === sample ? [rest, ...apart] : [other]))
+      .filter(({ files }) => files.length > 0),
     edits: [...draft.edits, `${sample.name}: split off ${moved.join(', ')}`],
   };
 }
 
-/** A sheet with an error changes nothing, so dismissing it cannot leave half of it behind. */
-export function importSheet(draft: Draft, sheet: Sheet): Draft {
-  const applied = applySheet(draft, sheet);
-  const errors = errorsIn(applied.sheets.find(({ path }) => path === sheet.path)?.problems ?? []);
-  if (errors.length === 0) return { ...applied, edits: [...draft.edits, `Imported ${sheet.path}`] };
-  const others = draft.sheets.filter(({ path }) => path !== sheet.path);
-  return { ...draft, sheets: [...others, { path: sheet.path, namesSamples: false, problems: errors }] };
-}
-
-/** Takes in what a new reading of the draft's paths found, keeping every edit. */
-export function absorb(draft: Draft, fresh: Draft): Draft {
-  const freshFiles = new Map(fresh.samples.flatMap(({ files }) => files.map((file) => [file.path, file])));
-  const known = new Set(draft.samples.flatMap(({ files }) => files.map(({ path }) => path)));
-  const samples = draft.samples.map((sample) => ({
-    ...sample,
-    files: sample.files.flatMap(({ path }) => freshFiles.get(path) ?? []),
-  }));
-  const homes = new Map(samples.flatMap((sample) => sample.files.map(({ path }) => [path, sample])));
-  for (const found of fresh.samples) {
-    const added = found.files.filter(({ path }) => !known.has(path));
-    if (added.length === 0) continue;
-    const homeOf = (files: readonly DraftFile[]): DraftSample | undefined =>
-      files.flatMap(({ path }) => homes.get(path) ?? [])[0];
-    const home = homeOf(found.files);
-    if (!home)
-      samples.push({ ...found, id: samples.some(({ id }) => id === found.id) ? randomUUID() : found.id });
-    // A late mate follows its partner, wherever that has been moved.
-    else
-      for (const file of added)
-        (homeOf(found.files.filter(({ unit }) => unit === file.unit)) ?? home).files.push(file);
-  }
-  const { id, follows, chosen, join, shareControls, edits } = draft;
-  const sheets = [
-    ...fresh.sheets.filter(({ path }) => !draft.sheets.some((sheet) => sheet.path === path)),
-    ...draft.sheets,
-  ];
-  return {
-    ...fresh,
-    id,
-    follows,
-    chosen,
-    join,
-    shareControls,
-    edits,
-    sheets,
-    samples: samples.filter(({ files }) => files.length > 0),
-  };
-}
-
-function sampleIn({ samples }: Draft, id: string): DraftSample {
-  return samples.find((sample) => sample.id === id) ?? gone();
-}
-
-function gone(): never {
-  throw new Failure(
-    'unknown-sample',
-    'That sample is no longer in the draft. Look at the table again.',
-    'input',
-  );
+/** Only the problems that the person saw: one that arises later shows. */
+export function dismissProblems(draft: Draft, { path, problems }: EditOf<'dismiss-problems'>): Draft {
+  const seen = new Set(problems.map((problem) => JSON.stringify([problem.code, problem.message])));
+  const isNew = ({ code, message }: Problem): boolean => !seen.has(JSON.stringify([code, message]));
+  const sheets = draft.sheets.flatMap((sheet) => {
+    if (sheet.path !== path) return [sheet];
+    const left = sheet.problems.filter(isNew);
+    const wasNotUsed = !sheet.namesSamples && errorsIn(sheet.problems).length > 0;
+    return wasNotUsed && left.length === 0 ? [] : [{ ...sheet, problems: left }];
+  });
+  return { ...draft, sheets, edits: [...draft.edits, `Dismissed the problems of ${path}`] };
 }
 
 function unitLabel(files: DraftFile[], units: readonly DraftFile[][]): string {
@@ -163,7 +179,7 @@ function unitLabel(files: DraftFile[], units: readonly DraftFile[][]): string {
       : String(units.indexOf(files) + 1);
 }
 
-function changed(sample: DraftSample, change: SampleChange): DraftSample {
+function changed(sample: DraftSample, change: SampleFields): DraftSample {
   const replaced = new Set(Object.keys(change.metadata ?? {}).map(foldKey));
   const metadata = [
     ...Object.entries(sample.metadata).filter(([key]) => !replaced.has(foldKey(key))),
@@ -187,8 +203,8 @@ function changed(sample: DraftSample, change: SampleChange): DraftSample {
   };
 }
 
-function differences(before: DraftSample, after: DraftSample): string[] {
-  const facts = (sample: DraftSample): Record<string, string> => ({
+function factsOf(sample: DraftSample): Record<string, string> {
+  return {
     ...Object.fromEntries(
       Object.entries(sample.metadata).map(([key, value]) => [`metadata “${key}”`, String(value)]),
     ),
@@ -198,8 +214,11 @@ function differences(before: DraftSample, after: DraftSample): string[] {
     'sample type': labelOf(SAMPLE_TYPE_LABELS, sample.sampleType ?? ''),
     'molecule type': sample.moleculeType ?? '',
     lab: sample.lab ?? '',
-  });
-  const [was, now] = [facts(before), facts(after)];
+  };
+}
+
+function differences(before: DraftSample, after: DraftSample): string[] {
+  const [was, now] = [factsOf(before), factsOf(after)];
   return Object.keys({ ...was, ...now })
     .filter((key) => was[key] !== now[key])
     .map((key) => `${key} changed from “${was[key] ?? ''}” to “${now[key] ?? ''}”`);

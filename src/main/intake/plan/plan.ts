@@ -1,23 +1,16 @@
+import { createHash } from 'node:crypto';
 import type { AccountDetails } from '../../../shared/account';
-import { isNegativeControl, type Draft, type LeftOut, type RunFacts } from '../../../shared/draft';
+import type { Draft, LeftOut, RunFacts } from '../../../shared/draft';
+import type { Inputs } from '../../../shared/inputs';
 import { errorsIn, type Problem } from '../../../shared/problem';
 import { missingOptions } from '../../../shared/resolve-options';
 import type { MetadataRow, SubmitJobRequest } from '../../../shared/service/requests';
 import type { ServiceProfile } from '../../../shared/settings';
 import { nameOf, type Analysis } from './analyses';
 import { UNFINISHED_RUN } from '../find/find';
-import { inLabTerms } from './metadata';
 import type { PlannedUpload } from './remote-names';
+import { plannedSample, unsentOf, type PlannedSample, type UnsentSample } from './planned-samples';
 import { everythingLeftOut, reviewDraft, tidy, type Review } from './review';
-
-export type PlannedSample = {
-  id: string;
-  name: string;
-  stem: string;
-  barcode: string | null;
-  negativeControl: boolean;
-  metadata: MetadataRow;
-};
 
 /** Everything that one job needs, ready to be accepted as a submission. */
 export type Plan = {
@@ -30,6 +23,12 @@ export type Plan = {
   request: Omit<SubmitJobRequest, 'file_ids'>;
   samples: PlannedSample[];
   uploads: PlannedUpload[];
+  /** The samples of its draft that are in no analysis. */
+  unsent: UnsentSample[];
+  inputs: Inputs;
+  /** The held submission that it takes the place of. */
+  reopens: Draft['reopens'];
+  resultsDir: string | null;
   /** Kept with the submission, for its receipt. */
   provenance: {
     roots: string[];
@@ -42,8 +41,11 @@ export type Plan = {
 
 export type PlanContext = { account: AccountDetails | null; profile: ServiceProfile };
 
+/** `version` changes whenever anything that would be sent does. */
+export type Planned = Review & { plans: Plan[]; version: string };
+
 /** A plan for each analysis of the draft; none when any problem is an error. */
-export function planDraft(draft: Draft, { account, profile }: PlanContext): Review & { plans: Plan[] } {
+export function planDraft(draft: Draft, { account, profile }: PlanContext): Planned {
   const review = reviewDraft(draft, account);
   const problems = tidy([
     ...review.problems,
@@ -53,7 +55,17 @@ export function planDraft(draft: Draft, { account, profile }: PlanContext): Revi
     errorsIn(problems).length > 0
       ? []
       : review.analyses.flatMap((analysis) => planOf(draft, analysis, profile) ?? []);
-  return { ...review, problems, plans };
+  return { ...review, problems, plans, version: versionOf(plans) };
+}
+
+function versionOf(plans: readonly Plan[]): string {
+  const hash = createHash('sha256');
+  for (const { request, storageRegion, samples, uploads } of plans) {
+    hash.update(JSON.stringify([request, storageRegion, samples]));
+    for (const { remoteName, sources } of uploads)
+      hash.update(`${remoteName} ${sources.map(({ fingerprint }) => fingerprint).join(' ')}\n`);
+  }
+  return hash.digest('hex').slice(0, 32);
 }
 
 function omissions({ resolved, samples }: Analysis, isMixed: boolean): Problem[] {
@@ -73,14 +85,7 @@ function planOf(
 ): Plan | null {
   const { values, lab } = resolved;
   if (!values.platform || !values.sampleType) return null;
-  const samples = named.map(({ sample, stem }) => ({
-    id: sample.id,
-    name: sample.name,
-    stem,
-    barcode: sample.barcode,
-    negativeControl: isNegativeControl(sample),
-    metadata: inLabTerms(sample.metadata, lab?.metadataKeys ?? []),
-  }));
+  const samples = named.map((entry) => plannedSample(entry, lab?.metadataKeys ?? []));
   return {
     name,
     nameChosen: nameOf(draft) !== nameOf({ ...draft, chosen: {} }),
@@ -106,6 +111,10 @@ function planOf(
     },
     samples,
     uploads: named.flatMap(({ uploads }) => uploads),
+    unsent: unsentOf(draft),
+    inputs: draft.inputs,
+    reopens: draft.reopens,
+    resultsDir: draft.inputs.rules.folder?.resultsDir ?? null,
     provenance: {
       roots: draft.roots,
       run: draft.run,

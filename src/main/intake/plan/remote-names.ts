@@ -49,6 +49,13 @@ export function safeStem(name: string): string {
   return isDeviceName(stem) ? `${stem}-sample` : stem || 'sample';
 }
 
+/** Whether the service's name for it lacks letters or digits, and not only accents and punctuation. */
+export function losesLetters(name: string): boolean {
+  const letters = name.normalize('NFKD').match(/[\p{L}\p{N}]/gu) ?? [];
+  const kept = letters.map((letter) => UNACCENTED[letter] ?? letter).join('');
+  return !safeStem(name).replace(/[-_]/g, '').startsWith(kept);
+}
+
 /** Gives each sample a stem that no other has, in any case, and names its files by it. */
 export function nameSamples(samples: readonly DraftSample[], join: boolean): NamedSample[] {
   const wanted = groupBy(samples, ({ name }) => safeStem(name).toLowerCase());

@@ -4,7 +4,7 @@ import { isNegativeControl, type Draft, type DraftFile, type DraftSample } from 
 import { formatBytes } from '../../../shared/format';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import { groupBy, sumOf } from '../../support/collections';
-import { canJoin, unitsOf, type NamedSample } from './remote-names';
+import { canJoin, losesLetters, unitsOf, type NamedSample } from './remote-names';
 
 /** A barcode with less than this share of a typical one's reads was probably never loaded. */
 const STRAY_SHARE = 0.05;
@@ -19,6 +19,15 @@ export function sampleProblems(draft: Draft, named: readonly NamedSample[]): Pro
     ...missingLanes(samples),
     ...duplicates(samples),
     ...sameNames(named),
+    ...named
+      .filter(({ sample }) => losesLetters(sample.name))
+      .map(({ sample, stem }) =>
+        warning(
+          sample,
+          'name-loses-letters',
+          `“${sample.name}” goes to the service as “${stem}”, because its names take only Latin letters and digits, up to 100. Rename the sample if that is not enough to know it by.`,
+        ),
+      ),
     ...(draft.sheets.some(({ namesSamples }) => namesSamples) ? [] : strays(samples)),
     ...samples
       .filter((sample) => sample.negativeControl === null && isNegativeControl(sample))

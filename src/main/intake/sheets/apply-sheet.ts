@@ -1,7 +1,8 @@
 /** Gives the samples of a draft what a sheet says about them. */
 import { basename } from 'node:path';
-import { type Draft, type DraftSample, isNegativeControl } from '../../../shared/draft';
+import { type Draft, type DraftSample, type MissingSample, isNegativeControl } from '../../../shared/draft';
 import { errorProblem, type Problem, warningProblem } from '../../../shared/problem';
+import { groupBy } from '../../support/collections';
 import { isSamePath, liesWithin } from '../../support/paths';
 import { barcodeKey } from './barcodes';
 import { rowsForRun } from './flow-cells';
@@ -23,46 +24,62 @@ interface Fit extends Matching {
 }
 
 export function applySheet(draft: Draft, sheet: Sheet): Draft {
-  return applySheetToAll([draft], sheet)[0] ?? draft;
+  const fit = fitOf(draft, sheet);
+  const { rows, matches, found, isOwn, isForRun, problems } = fit;
+  refuseContestedRows(fit, sheet);
+  const elsewhere = new Set(sheet.shared?.withReads);
+  const matchesHere = rows.some((row) => found.has(row));
+  const matchesAny = matchesHere || elsewhere.size > 0;
+  const namesSamples = sheet.kind !== 'minknow' || sheet.rows.length === 0 || sheet.rows.some(namesSample);
+  const decides = namesSamples && isForRun && matchesAny;
+
+  if (namesSamples && isForRun && !matchesHere) {
+    const problem = isOwn || matchesAny ? warningProblem : errorProblem;
+    problems.push(problem(MATCHES_NOTHING, matchesNothing(sheet, fit), sheet.path));
+  }
+  if (decides && matchesHere && sheet.kind !== 'illumina') problems.push(...unnamedSamples(sheet, fit));
+  const withoutReads =
+    draft.isPartOfRun || (!matchesHere && matchesAny)
+      ? []
+      : rows.filter((row) => !found.has(row) && !elsewhere.has(row.row));
+  if (matchesHere) problems.push(...withoutReads.map((row) => noReads(sheet, row)));
+
+  const samples = draft.samples.map((sample) => {
+    const match = matches.get(sample);
+    if (match) return takeRow(sample, match, sheet);
+    return decides && !found.has(sample) ? leaveOutBarcode(sample, sheet) : sample;
+  });
+  const report = {
+    path: sheet.path,
+    namesSamples,
+    problems: [...sheet.problems, ...abridged(sheet.path, problems)],
+  };
+  return {
+    ...draft,
+    samples: forgetMovedNames(samples, fit),
+    missing: [...draft.missing, ...withoutReads.map((row) => missingOf(row, sheet))],
+    listed: [...draft.listed, ...draft.samples.filter((sample) => found.has(sample)).map(({ id }) => id)],
+    sheets: [...draft.sheets, report],
+  };
 }
 
-/** One sheet given for a drop of several runs. */
-export function applySheetToAll(drafts: Draft[], sheet: Sheet): Draft[] {
+/** One sheet given for several runs: notes in it what no run's draft could know alone. */
+export function sharedAmong(drafts: readonly Draft[], sheet: Sheet): Sheet {
+  if (drafts.length < 2) return sheet;
   const fits = drafts.map((draft) => fitOf(draft, sheet));
-  refuseSharedRows(fits, sheet);
-  const withReads = new Set(fits.flatMap(({ found }) => [...found]));
-  const hasRowWithReads = ({ rows, found }: Fit) => rows.some((row) => found.has(row));
-  const matchesAny = fits.some(hasRowWithReads);
-  const namesSamples = sheet.kind !== 'minknow' || sheet.rows.length === 0 || sheet.rows.some(namesSample);
+  const claims = fits.flatMap((fit) => claimsOf(fit).map(({ row }) => ({ row, run: fit.draft.defaultName })));
+  const contested = [...groupBy(claims, ({ row }) => row.row)]
+    .filter(([, rivals]) => rivals.length > 1)
+    .map(([row, rivals]) => ({ row, runs: rivals.map(({ run }) => run) }));
+  const withReads = sheet.rows
+    .filter((row) => fits.some(({ found }) => found.has(row)))
+    .map(({ row }) => row);
+  return { ...sheet, shared: { withReads, contested } };
+}
 
-  return fits.map((fit) => {
-    const { draft, rows, matches, found, isOwn, isForRun } = fit;
-    const problems = [...fit.problems];
-    const decides = namesSamples && isForRun && matchesAny;
-    if (namesSamples && isForRun && !hasRowWithReads(fit)) {
-      const problem = isOwn || matchesAny ? warningProblem : errorProblem;
-      problems.push(problem(MATCHES_NOTHING, matchesNothing(sheet, fit), sheet.path));
-    }
-    if (decides && hasRowWithReads(fit)) {
-      problems.push(...rows.filter((row) => !withReads.has(row)).map((row) => noReads(sheet, row)));
-      if (sheet.kind !== 'illumina') problems.push(...unnamedSamples(sheet, fit));
-    }
-
-    const samples = draft.samples.map((sample) => {
-      const match = matches.get(sample);
-      if (match) return takeRow(sample, match, sheet);
-      return decides && !found.has(sample) ? leaveOutBarcode(sample, draft, sheet) : sample;
-    });
-    const entry = {
-      path: sheet.path,
-      namesSamples,
-      problems: [...sheet.problems, ...abridged(sheet.path, problems)],
-    };
-    const sheets = draft.sheets.some(({ path }) => path === sheet.path)
-      ? draft.sheets.map((earlier) => (earlier.path === sheet.path ? entry : earlier))
-      : [...draft.sheets, entry];
-    return { ...draft, samples: forgetMovedNames(samples, fit), sheets };
-  });
+export function applySheetToAll(drafts: Draft[], sheet: Sheet): Draft[] {
+  const shared = sharedAmong(drafts, sheet);
+  return drafts.map((draft) => applySheet(draft, shared));
 }
 
 function fitOf(draft: Draft, sheet: Sheet): Fit {
@@ -106,23 +123,21 @@ function fitWholeFlowCell({ draft, matches, problems }: Fit, row: SheetRow, { pa
   }
 }
 
-/** Every run has a barcode01, and many a sample 1, and each is another specimen. */
-function refuseSharedRows(fits: Fit[], { path }: Sheet): void {
-  const claims = new Map<SheetRow, { fit: Fit; sample: DraftSample }[]>();
-  for (const fit of fits) {
-    for (const [sample, { row, byBarcode }] of fit.matches) {
-      if (byBarcode || namesItsBarcode(row, sample) || tellsOfSpecimen(row, sample))
-        claims.set(row, [...(claims.get(row) ?? []), { fit, sample }]);
-    }
-  }
-  for (const [row, claimants] of claims) {
-    if (claimants.length < 2) continue;
-    const runs = claimants.map(({ fit }) => quoted(fit.draft.defaultName)).join(', ');
-    const text = `${labelOf(row)} fits several runs (${runs}). Tell them apart in a "flow_cell_id" column, or drop one run at a time.`;
-    for (const { fit, sample } of claimants) {
-      fit.matches.delete(sample);
-      fit.problems.push(rowError('sheet-several-runs', path, row.row, text));
-    }
+/** The matches that can be true of one run only: every run has a barcode01, and each is another specimen. */
+function claimsOf({ matches }: Fit): { row: SheetRow; sample: DraftSample }[] {
+  return [...matches].flatMap(([sample, { row, byBarcode }]) =>
+    byBarcode || namesItsBarcode(row, sample) || tellsOfSpecimen(row, sample) ? [{ row, sample }] : [],
+  );
+}
+
+function refuseContestedRows(fit: Fit, { path, shared }: Sheet): void {
+  const contested = new Map(shared?.contested.map(({ row, runs }) => [row, runs]));
+  for (const { row, sample } of claimsOf(fit)) {
+    const runs = contested.get(row.row);
+    if (!runs) continue;
+    const text = `${labelOf(row)} fits several runs (${runs.map(quoted).join(', ')}). Tell them apart in a "flow_cell_id" column, or drop one run at a time.`;
+    fit.matches.delete(sample);
+    fit.problems.push(rowError('sheet-several-runs', path, row.row, text));
   }
 }
 
@@ -137,16 +152,15 @@ function namesItsBarcode({ name }: SheetRow, { barcode }: DraftSample): boolean 
   return name !== null && barcode !== null && barcodeKey(name) === barcodeKey(barcode);
 }
 
-function leaveOutBarcode(sample: DraftSample, { putBack }: Draft, { path }: Sheet): DraftSample {
+function leaveOutBarcode(sample: DraftSample, { path }: Sheet): DraftSample {
   if (sample.barcode === null || sample.exclusion !== null) return sample;
-  if (sample.files.some((file) => putBack.includes(file.path))) return sample;
   return {
     ...sample,
     exclusion: { code: NOT_IN_SHEET, reason: `${basename(path)} does not name this barcode.` },
   };
 }
 
-/** When a corrected sheet moves a name to another barcode, the first no longer answers to it. */
+/** When a sheet moves a name that the instrument gave to another barcode, the first no longer answers to it. */
 function forgetMovedNames(samples: DraftSample[], { draft, matches }: Fit): DraftSample[] {
   const owners = new Map<string | null, number>();
   draft.samples.forEach((sample, at) => {
@@ -163,6 +177,19 @@ function forgetMovedNames(samples: DraftSample[], { draft, matches }: Fit): Draf
 
 export function isRowWithoutReads({ code }: Problem): boolean {
   return code === ROW_WITHOUT_READS || code === CONTROL_WITHOUT_READS;
+}
+
+function missingOf(row: SheetRow, { path }: Sheet): MissingSample {
+  const { barcode, negativeControl, metadata } = row;
+  const name = row.alias ?? row.name ?? barcode ?? '';
+  return {
+    id: `row ${barcode ?? row.id ?? name}`,
+    name,
+    barcode,
+    negativeControl,
+    metadata,
+    sheet: { path, row: row.row },
+  };
 }
 
 function noReads({ path }: Sheet, row: SheetRow): Problem {

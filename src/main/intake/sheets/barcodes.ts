@@ -42,6 +42,13 @@ export function barcodeNumber(barcode: string): string | null {
   return standardBarcode(/^[a-z]+[_-]?(\d+)$/i.exec(barcode)?.[1] ?? '');
 }
 
+/** The ways in which a filter's pattern may write this barcode. */
+export function spellingsOf(barcode: string): string[] {
+  const numbered = barcodeNumber(barcode) ?? barcode;
+  const short = ['BC', 'NB', 'RB', 'BP', 'RLB'].map((prefix) => numbered.replace(/^barcode/, prefix));
+  return [barcode, barcodeKey(barcode), numbered, ...short];
+}
+
 function twoDigits(digits: string): string {
   return String(Number(digits)).padStart(2, '0');
 }

@@ -12,7 +12,7 @@ export function readRows(
   { roles, standard }: Columns,
   header: Line,
   body: Line[],
-): Pick<Sheet, 'rows' | 'problems'> {
+): Pick<Sheet, 'rows' | 'problems' | 'hasBlankNames'> {
   const problems: Problem[] = [];
   const columns = header.cells.map((text) => {
     const key = keyOf(text);
@@ -70,7 +70,15 @@ export function readRows(
   });
 
   const merged = mergeRepeats(path, rows);
-  return { rows: merged.rows, problems: [...problems, ...merged.problems] };
+  const hasBlankNames =
+    columns.some(({ role }) => role === 'name' || role === 'alias') &&
+    rows.some(({ barcode }) => barcode !== null) &&
+    rows.every(({ name, alias }) => (name ?? alias) === null);
+  return {
+    rows: merged.rows,
+    problems: [...problems, ...merged.problems],
+    ...(hasBlankNames && { hasBlankNames }),
+  };
 }
 
 /** A comment, a rule, a total, or the header again where two tables were pasted together. */

@@ -8,17 +8,23 @@ import { MINKNOW_MARKS } from './minknow';
 
 type Column = [heading: string, cell: (sample: DraftSample) => string | null];
 
-export function sheetTemplate(draft: Draft, metadataKeys: readonly string[]): string {
+/** The filled-in template will replace the sheet in force, so it finds samples by the names in `bare`, which lacks that sheet. */
+export function sheetTemplate(draft: Draft, bare: Draft, metadataKeys: readonly string[]): string {
   const samples = draft.samples.filter(({ exclusion }) => exclusion === null);
   // The parts of a split sample share its barcode, so their names alone must find them.
   const ownBarcode = (sample: DraftSample) =>
     draft.samples.some((other) => other !== sample && other.barcode === sample.barcode)
       ? null
       : sample.barcode;
-  const naming: Column = samples.some(ownBarcode) ? ['barcode', ownBarcode] : ['alias', () => null];
+  const bareNames = new Map(bare.samples.map(({ id, name }) => [id, name]));
+  const findingName = (sample: DraftSample) =>
+    ownBarcode(sample) === null ? (bareNames.get(sample.id) ?? sample.name) : sample.name;
+  const alias = (sample: DraftSample) => (findingName(sample) === sample.name ? null : sample.name);
+  const hasBarcodes = samples.some(ownBarcode);
   const columns: Column[] = [
-    ['sample', ({ name }) => name],
-    naming,
+    ['sample', findingName],
+    ...(hasBarcodes ? [['barcode', ownBarcode] satisfies Column] : []),
+    ...(!hasBarcodes || samples.some(alias) ? [['alias', alias] satisfies Column] : []),
     [
       'negative_control',
       ({ negativeControl }) => (negativeControl === null ? null : negativeControl ? 'yes' : 'no'),

@@ -32,7 +32,8 @@ export async function enterDraft(
     signal,
     // In the one transaction, so that neither a double click nor a crash can submit the draft twice.
     () => {
-      tools.drafts.discard(tools.drafts.get(draftId).id);
+      tools.drafts.get(draftId);
+      tools.drafts.discard(draftId);
     },
   );
   return ids;

@@ -1,7 +1,7 @@
 /** Run again, and correct and resubmit: an earlier submission comes back as a draft. */
-import { randomUUID } from 'node:crypto';
-import type { Draft, DraftFile, DraftSample } from '../../../shared/draft';
+import type { DraftFile, DraftSample } from '../../../shared/draft';
 import { chosenOptions } from '../../../shared/options';
+import type { EditedDraft } from '../../intake/plan/carried-over';
 import { formatOf } from '../../reads/formats';
 import { acceptedPlanOf } from '../../records/accepted-plan';
 import { groupBy } from '../../support/collections';
@@ -19,7 +19,7 @@ export function reopen(
   { ledger, store, transfer }: Tools,
   earlier: Submission,
   reason: string | null,
-): Draft {
+): EditedDraft {
   if (reason?.trim() === '')
     throw new Failure(
       'reason-needed',
@@ -33,7 +33,6 @@ export function reopen(
   const request = store.request(id);
   const options = request.run_options;
   return {
-    id: randomUUID(),
     follows: { submissionId: id, name, reason: reason?.trim() ?? null },
     roots,
     run,

@@ -13,9 +13,5 @@ export function recordSamples({ samples }: Tools, id: string, plan: Plan, interi
         uploads.flatMap(({ sources }) => sources),
         provenance.roots.join('\n'),
       );
-  const sent = plan.samples.map(({ negativeControl, ...sample }) => ({
-    ...sample,
-    role: negativeControl ? ('negative-control' as const) : ('sample' as const),
-  }));
-  samples.record(id, { ...provenance, runKey, sent, unsent: [] }, interim);
+  samples.record(id, { ...provenance, runKey, sent: plan.samples, unsent: plan.unsent }, interim);
 }

@@ -1,5 +1,5 @@
 /** What to make of a run when it is first seen: take it, or note it as old without reading it. */
-import { readDrafts } from '../../intake/find/find';
+import { readDrafts } from '../../intake/drafts/read-inputs';
 import { finishedBefore } from './age';
 import type { Folder } from '../folders/store';
 import { newestOf, readsIn, settledLook, type Listing } from '../scan/listing';

@@ -1,7 +1,7 @@
 /** Turns a run in a watched folder into drafts, with the same code that reads a drop. */
 import { readdir } from 'node:fs/promises';
 import type { Draft } from '../../../shared/draft';
-import { readDrafts } from '../../intake/find/find';
+import { readDrafts } from '../../intake/drafts/read-inputs';
 import { markInName, pooledRunsIn, runEnding, strayEnding, type Ending } from '../../intake/find/run-folders';
 import type { Checker } from '../../reads/checker';
 import { unlessGone } from '../../support/files';

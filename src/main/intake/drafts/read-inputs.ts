@@ -1,0 +1,42 @@
+/** Reads from the disk what a drop's drafts are made of. */
+import type { Draft } from '../../../shared/draft';
+import { NO_RULES, type Found, type Inputs } from '../../../shared/inputs';
+import type { Sheet } from '../../../shared/sheet';
+import { speltAsOnDisk } from '../../support/files';
+import { findReads, type FindOptions } from '../find/find';
+import { draftOf } from '../plan/draft';
+import { sharedAmong } from '../sheets/apply-sheet';
+import { readSheet } from '../sheets/read-sheet';
+
+type ReadOptions = Omit<FindOptions, 'hasSheet'> & { sheet?: string | undefined };
+
+/** One for each run, and one for each platform's loose files; with no rules and no edits. */
+export async function readInputs(paths: readonly string[], options: ReadOptions): Promise<Inputs[]> {
+  const given = options.sheet === undefined ? null : await readSheet(await speltAsOnDisk(options.sheet));
+  const { found, dropped } = await findReads(paths, { ...options, hasSheet: given !== null });
+  return withSheets(found, given ? [...dropped.filter(({ path }) => path !== given.path), given] : dropped);
+}
+
+export async function readDrafts(paths: readonly string[], options: ReadOptions): Promise<Draft[]> {
+  return (await readInputs(paths, options)).map((inputs) => draftOf(inputs));
+}
+
+/** Sheets that come together all count, and the last is the one that an import replaces. */
+export function withSheets(all: readonly Found[], sheets: readonly Sheet[]): Inputs[] {
+  let inputs = all.map((found): Inputs => ({ found, rules: NO_RULES, sheet: null, edits: [] }));
+  for (const given of sheets) {
+    const sheet =
+      all.length > 1
+        ? sharedAmong(
+            inputs.map((own) => draftOf(own)),
+            given,
+          )
+        : given;
+    inputs = inputs.map(({ found, sheet: earlier, ...rest }) => ({
+      ...rest,
+      found: earlier ? { ...found, ownSheets: [...found.ownSheets, earlier] } : found,
+      sheet,
+    }));
+  }
+  return inputs;
+}

@@ -1,0 +1,97 @@
+/** Samples without reads, and the signs that a sheet has lost a specimen by a slip of the hand. */
+import { basename } from 'node:path';
+import type { Draft, DraftSample, MissingSample } from '../../../shared/draft';
+import { firstFew } from '../../../shared/format';
+import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
+import { sumOf } from '../../support/collections';
+import { barcodeKey } from '../sheets/barcodes';
+import { quoted } from '../sheets/messages';
+import { NOT_IN_SHEET } from '../sheets/take-row';
+import { choicesOf } from './edits';
+import { foldKey } from './metadata';
+
+export const SHEET_MISMATCH = 'sheet-mismatch';
+
+/** With less than this share of the others' median, a sample that has no row is a stray barcode. */
+const SPECIMEN_SHARE = 0.1;
+const NAMED = 5;
+
+export function withMissingChecked(draft: Draft, isChosen: (sample: DraftSample) => boolean): Draft {
+  const merged = mergedApart(draft);
+  const missing = stillMissing(draft);
+  const problems = [...merged, ...mismatch({ ...draft, missing }, isChosen), ...blankNames(draft)];
+  return { ...draft, missing, problems: [...draft.problems, ...problems] };
+}
+
+/** Each once, by the last to name it, and not those whose name a later sheet or a person has given to reads. */
+function stillMissing({ samples, missing }: Draft): MissingSample[] {
+  const withReads = new Set(samples.map(({ name }) => foldKey(name)));
+  const told = new Set<string>();
+  return missing
+    .toReversed()
+    .filter(({ name, barcode, sheet }) => {
+      const keys = [foldKey(name), ...(barcode === null ? [] : [barcodeKey(barcode)])];
+      const isNews = !keys.some((key) => told.has(key)) && !(sheet && withReads.has(foldKey(name)));
+      for (const key of keys) told.add(key);
+      return isNews;
+    })
+    .reverse();
+}
+
+function label({ name, barcode }: MissingSample | DraftSample): string {
+  return barcode === null || barcode === name ? quoted(name) : `${quoted(name)} (${barcode})`;
+}
+
+/** A row with no reads beside reads with no row: barcode20 typed for barcode02, or CSF-22 for CSF-2. */
+function mismatch(draft: Draft, isChosen: (sample: DraftSample) => boolean): Problem[] {
+  const rows = draft.missing.filter(({ sheet }) => sheet !== null);
+  const [first] = rows;
+  if (!first?.sheet) return [];
+  const [listed, decided] = [new Set(draft.listed), choicesOf(draft)];
+  const hasRow = ({ id, exclusion }: DraftSample): boolean =>
+    listed.has(id) && exclusion?.code !== NOT_IN_SHEET;
+  const isCounted = draft.samples.every(({ files }) => files.every(({ reads }) => reads !== undefined));
+  // Until the reads are counted, their bytes stand for them.
+  const amountOf = ({ files }: DraftSample): number =>
+    sumOf(files, ({ reads = 0, size }) => (isCounted ? reads : size));
+  const others = draft.samples.filter(hasRow).map(amountOf);
+  const strangers = draft.samples.filter(
+    (sample) =>
+      !hasRow(sample) &&
+      !decided.has(sample) &&
+      amountOf(sample) >= median(others) * SPECIMEN_SHARE &&
+      rows.some(({ name }) => isChosen({ ...sample, name })),
+  );
+  if (strangers.length === 0) return [];
+  const { path } = first.sheet;
+  const message = `${basename(path)} lists ${firstFew(rows.map(label), NAMED)}, with no reads, and has no row for ${firstFew(strangers.map(label), NAMED)}, with reads. One may be a slip for the other: check the sheet.`;
+  return [warningProblem(SHEET_MISMATCH, message, path)];
+}
+
+function median(amounts: readonly number[]): number {
+  const sorted = amounts.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
+}
+
+function blankNames({ inputs, sheets, samples }: Draft): Problem[] {
+  const nameless = samples.filter(({ name, barcode, exclusion }) => !exclusion && name === barcode);
+  const imported = inputs.edits.flatMap((edit) => (edit.type === 'import-sheet' ? [edit.sheet] : []));
+  const inUse = [...inputs.found.ownSheets, inputs.sheet, ...imported].findLast(
+    (sheet) => sheet?.path === sheets.at(-1)?.path,
+  );
+  if (!inUse?.hasBlankNames || nameless.length === 0) return [];
+  const message = `The names in ${basename(inUse.path)} are all blank, so ${firstFew(nameless.map(label), NAMED)} would go with no specimen’s name. Fill them in.`;
+  return [warningProblem(SHEET_MISMATCH, message, inUse.path)];
+}
+
+/** Two barcodes were merged by hand, and the sheet in force says that they are two specimens. */
+function mergedApart({ samples, missing, inputs }: Draft): Problem[] {
+  if (!inputs.edits.some(({ type }) => type === 'merge')) return [];
+  return missing.flatMap((row) => {
+    const host = samples.find(({ knownAs }) => row.barcode !== null && knownAs.includes(row.barcode));
+    if (!host || host.exclusion || foldKey(host.name) === foldKey(row.name)) return [];
+    const message = `The reads of ${label(row)} were merged into ${label(host)}, but the sheet names them apart. Undo the merge, or correct the sheet.`;
+    return [errorProblem('merged-apart', message, host.files[0]?.path ?? null)];
+  });
+}

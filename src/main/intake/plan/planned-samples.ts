@@ -1,0 +1,60 @@
+/** Every sample of a draft as the ledger will know it, sent or not. */
+import { basename } from 'node:path';
+import { isNegativeControl, type Draft, type DraftSample, type MissingSample } from '../../../shared/draft';
+import type { SampleRole } from '../../../shared/outcome';
+import type { MetadataRow } from '../../../shared/service/requests';
+import { inLabTerms } from './metadata';
+import type { NamedSample } from './remote-names';
+
+type Described = {
+  /** Its identity within its run. */
+  id: string;
+  name: string;
+  barcode: string | null;
+  role: SampleRole;
+  metadata: MetadataRow;
+};
+
+export type PlannedSample = Described & { stem: string; negativeControl: boolean };
+
+export type UnsentSample = Described & {
+  outcome: 'no-reads' | 'left-out';
+  code: string;
+  reason: string;
+  /** A sheet names it. */
+  listed: boolean;
+};
+
+function described(sample: DraftSample | MissingSample): Described {
+  const { id, name, barcode, metadata } = sample;
+  return { id, name, barcode, metadata, role: isNegativeControl(sample) ? 'negative-control' : 'sample' };
+}
+
+export function plannedSample({ sample, stem }: NamedSample, labKeys: readonly string[]): PlannedSample {
+  return {
+    ...described(sample),
+    stem,
+    negativeControl: isNegativeControl(sample),
+    metadata: inLabTerms(sample.metadata, labKeys),
+  };
+}
+
+/** The samples that are in no analysis. Their metadata is not kept: no lab chose to send it. */
+export function unsentOf({ samples, missing, listed }: Draft): UnsentSample[] {
+  const inSheet = new Set(listed);
+  const leftOut = samples.flatMap((sample): UnsentSample[] =>
+    sample.exclusion
+      ? [{ ...described(sample), ...sample.exclusion, outcome: 'left-out', listed: inSheet.has(sample.id) }]
+      : [],
+  );
+  const withoutReads = missing.map((sample): UnsentSample => ({
+    ...described(sample),
+    outcome: 'no-reads',
+    code: 'no-reads',
+    reason: sample.sheet
+      ? `${basename(sample.sheet.path)} lists it in row ${String(sample.sheet.row)}, but no reads were found for it.`
+      : 'Its files hold no reads.',
+    listed: sample.sheet !== null,
+  }));
+  return [...leftOut, ...withoutReads].map((sample) => ({ ...sample, metadata: {} }));
+}
