@@ -1,7 +1,7 @@
-import { mkdirSync, statSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderIdentity, speltAsOnDisk } from '../../src/main/support/files';
+import { speltAsOnDisk } from '../../src/main/support/files';
 import {
   absolutePath,
   foldersAbove,
@@ -88,13 +88,9 @@ test.runIf(process.platform !== 'linux')('on a case-blind disk, two spellings ar
   expect(pathsOf(await readOne([folder, folder.toLowerCase()]))).toEqual([path]);
 });
 
-test('folders are told apart where their numbers are missing or rounded', async () => {
-  const [a, b] = [scratchDir(), scratchDir()];
-  const link = join(b, 'link');
-  symlinkSync(a, link, 'junction');
-  for (const stats of [undefined, { dev: 1, ino: 0 }, { dev: 1, ino: 2 ** 53 }]) {
-    const identityOf = (path: string) => folderIdentity(path, stats ?? statSync(path));
-    expect(await identityOf(a)).not.toBe(await identityOf(b));
-    expect(await identityOf(a)).toBe(await identityOf(link));
-  }
+test('a folder that is also reached through a junction counts once', async () => {
+  const dir = scratchDir();
+  const path = writeReads(join(dir, 'run'), 'a.fastq');
+  symlinkSync(join(dir, 'run'), join(dir, 'link'), 'junction');
+  expect(pathsOf(await readOne(dir))).toEqual([path]);
 });

@@ -33,6 +33,10 @@ export const REASONS = {
   hidden: forGood('hidden', 'It is hidden, as system files and unfinished copies are.'),
   notReads: forGood('not-reads', 'It is not a FASTQ or BAM file.'),
   records: forGood('not-reads', 'It holds the instrument’s own records, not reads.'),
+  images: forGood(
+    'not-reads',
+    'Sequencers keep images under this name. Choose it by itself if it holds reads.',
+  ),
   sheet: forGood('sheet', 'It is a sample sheet, which is read but not sent.'),
   special: forGood('special-file', 'It is a pipe, socket or device, not an ordinary file.'),
   noReads: forGood('no-reads', 'It holds no reads.'),

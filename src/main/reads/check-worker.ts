@@ -9,6 +9,7 @@ import { probeFile, QUICK_WHOLE_UP_TO, snapshotFile, type Probe } from './probe'
 import { Reader } from './reader';
 import type { CheckDepth, ReadsReport } from './report';
 import { scan } from './scan';
+import type { FileStats } from './snapshot';
 import { TallyCounter, type Tally } from './tally';
 
 /** The tally is null for a file with a fault, and where none was asked for. */
@@ -20,7 +21,7 @@ export type Difference = { record: number; ids: [string | null, string | null] }
 export type Tasks = {
   probe: { input: readonly string[]; output: Probe[] };
   snapshot: { input: readonly string[]; output: (SourceFile | null)[] };
-  times: { input: readonly string[]; output: (number | null)[] };
+  stats: { input: readonly string[]; output: (FileStats | null)[] };
   check: { input: { path: string; depth: CheckDepth; withTally: boolean }; output: Measured };
   compare: { input: [string, string]; output: Difference | null };
 };
@@ -45,9 +46,10 @@ export function checkFile(reader: Reader, { path, depth, withTally }: Tasks['che
   }
 }
 
-function modifiedAt(path: string): number | null {
+function statsOf(path: string): FileStats | null {
   try {
-    return statSync(path).mtimeMs;
+    const { size, mtimeMs, ctimeMs } = statSync(path);
+    return { size, mtimeMs, ctimeMs };
   } catch {
     return null;
   }
@@ -81,7 +83,7 @@ export function serveChecks(port: MessagePort): void {
   const handlers: { [N in TaskName]: (input: Tasks[N]['input']) => Tasks[N]['output'] } = {
     probe: (paths) => paths.map((path) => probeFile(reader, path)),
     snapshot: (paths) => paths.map((path) => snapshotFile(reader, path)),
-    times: (paths) => paths.map(modifiedAt),
+    stats: (paths) => paths.map(statsOf),
     check: (input) => checkFile(reader, input),
     compare: (paths) => firstDifference(reader, new Reader(), paths),
   };

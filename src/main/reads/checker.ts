@@ -6,7 +6,7 @@ import { CheckPool } from './check-pool';
 import type { Difference, Measured } from './check-worker';
 import type { Probe } from './probe';
 import type { CheckDepth, ReadsReport } from './report';
-import { versionOf } from './snapshot';
+import { versionOf, type FileStats } from './snapshot';
 
 /** Reads files in worker threads. A file that cannot be read rejects with the system's error, except in `probe`. */
 export type Checker = {
@@ -14,8 +14,8 @@ export type Checker = {
   probe(paths: readonly string[], signal?: AbortSignal): Promise<Probe[]>;
   /** Size, times and fingerprint of many files at once; null for one that cannot be read. */
   snapshots(paths: readonly string[], signal?: AbortSignal): Promise<(SourceFile | null)[]>;
-  /** Modification times, at a fraction of the cost of asking for each; null for what cannot be reached. */
-  times(paths: readonly string[], signal?: AbortSignal): Promise<(number | null)[]>;
+  /** Sizes and times, at a fraction of the cost of asking for each; null for what cannot be reached. */
+  stats(paths: readonly string[], signal?: AbortSignal): Promise<(FileStats | null)[]>;
   /** What is wrong inside the file is in the report. A file that passed lately and is unchanged is not read again. */
   check(path: string, depth: CheckDepth, signal?: AbortSignal): Promise<ReadsReport>;
   /** A full check that also counts for statistics. It always reads the file. */
@@ -98,7 +98,7 @@ export function createChecker(workerPath: string): Checker {
     },
     snapshots: (paths, signal) =>
       inBatches(paths, (input, lane) => pool.run({ name: 'snapshot', input }, 'short', lane), signal),
-    times: (input, signal) => pool.run({ name: 'times', input }, 'short', signal),
+    stats: (input, signal) => pool.run({ name: 'stats', input }, 'short', signal),
     check: async (path, depth, signal) => (await run(path, depth, false, signal)).report,
     measure: (path, signal) => run(path, 'full', true, signal),
     firstDifference: (first, second, signal) =>

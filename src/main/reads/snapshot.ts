@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import type { SourceFile } from '../../shared/source-file';
 
+export type FileStats = Omit<SourceFile, 'path' | 'fingerprint'>;
+
 /** Stored fingerprints depend on this length, so it never changes. */
 export const FINGERPRINT_BYTES = 64 * 1024;
 
@@ -11,7 +13,7 @@ export function fingerprintOf(size: number, head: Uint8Array, tail: Uint8Array):
 }
 
 /** Differs once a file has been written to, as far as its size and times show. */
-export function versionOf({ size, mtimeMs, ctimeMs }: Omit<SourceFile, 'path' | 'fingerprint'>): string {
+export function versionOf({ size, mtimeMs, ctimeMs }: FileStats): string {
   return [size, mtimeMs, ctimeMs].join(' ');
 }
 

@@ -1,12 +1,5 @@
 /** File operations that need care on some system. */
-import {
-  constants,
-  mkdirSync,
-  realpath as realpathByLinks,
-  realpathSync,
-  statSync,
-  type Stats,
-} from 'node:fs';
+import { constants, mkdirSync, realpath as realpathByLinks, realpathSync, statSync } from 'node:fs';
 import { mkdir, open, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { systemCode } from './errors';
@@ -41,16 +34,6 @@ export function realPathSync(path: string): string {
   } catch {
     return realpathSync(path);
   }
-}
-
-/** Equal for two ways to one folder. Some shares number no file, and Windows' numbers can be too long to compare. */
-export async function folderIdentity(
-  path: string,
-  { dev, ino }: Pick<Stats, 'dev' | 'ino'>,
-): Promise<string> {
-  return ino > 0 && Number.isSafeInteger(ino)
-    ? `${String(dev)} ${String(ino)}`
-    : realPath(path).catch(() => path);
 }
 
 /** A typed path, in the case and Unicode form that the disk has it. Links and mapped drives stay as they were given. */

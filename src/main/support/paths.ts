@@ -1,5 +1,5 @@
 /** Paths as text. Nothing here looks at a disk, and each rule can be asked about any system. */
-import { posix, win32, type PlatformPath } from 'node:path';
+import { posix, sep as ownSep, win32, type PlatformPath } from 'node:path';
 
 /** Node adds this prefix by itself wherever a path is too long without it. */
 const LONG_PREFIX = /^\\\\[?.]\\(?:(?=[a-z]:\\)|UNC(\\))/i;
@@ -44,6 +44,11 @@ export function isWithin(folder: string, path: string, platform = process.platfo
 /** As `isWithin`, for paths that may be spelt differently. */
 export function liesWithin(folder: string, path: string, platform = process.platform): boolean {
   return isWithin(pathKey(folder, platform), pathKey(path, platform), platform);
+}
+
+/** As `join`, at a fraction of its cost, for a name that a listing of the folder gave. */
+export function childOf(folder: string, name: string): string {
+  return folder.endsWith(ownSep) ? folder + name : folder + ownSep + name;
 }
 
 /** One of the two folders lies within the other. */

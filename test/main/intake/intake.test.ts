@@ -113,7 +113,7 @@ test('limits refuse clearly', async () => {
     code: 'too-deep',
     kind: 'input',
   });
-  const options = { putBack: new Set<string>(), limits: { files: 2, depth: 32 } };
+  const options = { putBack: new Set<string>(), mostFiles: 2 };
   await expect(walk([folderOf('a.fq b.fq c.fq')], options)).rejects.toMatchObject({ code: 'too-many-files' });
 });
 

@@ -12,6 +12,7 @@ import { batchesIn, contentsOf, endingOf, MARKER_NAME, runsIn } from '../instrum
 import { layout as minknow } from '../instruments/nanopore/layout';
 import { isDoradoOutput } from '../instruments/nanopore/dorado';
 import { batchName } from '../instruments/nanopore/names';
+import { seriesOf } from '../instruments/nanopore/series';
 import { stemOf } from '../names';
 
 /** With `growsInBatches`, a file that has appeared is closed, though the run goes on. */
@@ -58,8 +59,8 @@ export function markInHeaders(reads: Pick<Reads, 'headers' | 'bamHeader'>): stri
 
 /** For reads that lie in no run's folder. MinKNOW's batches show by their names that a marker is due. */
 export async function strayEnding(paths: readonly string[]): Promise<Ending> {
-  const batches = paths.filter((path) => isBatchFile(basename(path)));
-  const isFromMinknow = batches.some((path) => markInName(path) !== null) && !(await isDoradoOutput(batches));
+  const batches = seriesOf(paths).filter(({ path }) => isBatchFile(basename(path)));
+  const isFromMinknow = batches.some(({ name }) => name?.run) && !(await isDoradoOutput(batches));
   return { ...(isFromMinknow ? awaitingMarker(MARKER_NAME) : NO_MARKER), growsInBatches: false };
 }
 

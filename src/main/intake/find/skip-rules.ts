@@ -1,4 +1,5 @@
-/** What is left out by its name alone, in a run or not. */
+/** What is left out by its name alone, in a run or not, and in a drop as in a watched folder. */
+import { basename, dirname } from 'node:path';
 import { formatOf } from '../../reads/formats';
 import { isHidden } from '../../support/system-names';
 import { INSTRUMENTS } from '../instruments/families';
@@ -16,7 +17,14 @@ const FOLDERS: Rules = [
   [/^queued_reads$/i, REASONS.temporary],
 ];
 
-const SCRATCH_FOLDER = /^(tmp|intermediate)$/i;
+/** People keep reads under these names too, so such a folder is opened when it is chosen by itself. */
+const UNLESS_CHOSEN: Rules = [
+  [/^(tmp|intermediate)$/i, REASONS.temporary],
+  [/^(thumbnail_)?images$/i, REASONS.images],
+];
+
+const RAW_LANE = /^(BaseCalls|Intensities)\/L\d{3}$/i;
+const FAILED_BATCHES = /^(fastq|bam)_fail$/;
 
 const FILES: Rules = [
   [/^~\$|(\.(tmp|temp|part|partial|filepart|crdownload|download)|~)$/i, REASONS.temporary],
@@ -30,12 +38,20 @@ const FILES: Rules = [
 const firstMatch = (rules: Rules, name: string): Reason | null =>
   rules.find(([pattern]) => pattern.test(name))?.[1] ?? null;
 
-export function skipFolder(name: string, isChosen: boolean): Reason | null {
+export function skipFolder(path: string, isChosen: boolean): Reason | null {
+  const name = basename(path);
   const reason = firstMatch(FOLDERS, name);
-  // People keep reads in hidden and scratch folders too, so one that is dropped by itself is opened.
   if (reason || isChosen) return reason;
-  if (isHidden(name)) return REASONS.hidden;
-  return SCRATCH_FOLDER.test(name) ? REASONS.temporary : null;
+  if (RAW_LANE.test(`${basename(dirname(path))}/${name}`)) return REASONS.bcl;
+  return isHidden(name) ? REASONS.hidden : firstMatch(UNLESS_CHOSEN, name);
+}
+
+/**
+ * A watch also looks into folders of reads that it does not send, as a change there shows that a copy goes on.
+ * MinKNOW's failed batches, half of its files, are spared that: its final summary counts them.
+ */
+export function isWatchedFolder(path: string): boolean {
+  return skipFolder(path, false)?.restorable !== false && !FAILED_BATCHES.test(basename(path));
 }
 
 export function skipFile(name: string): Reason | null {

@@ -1,18 +1,16 @@
 /** Finds the files under dropped paths, and the run that each lies in. No file of reads is opened. */
-import type { Dirent, Stats } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import type { Dirent } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import type { LeftOut } from '../../../shared/draft';
 import { Failure, fileCause } from '../../support/errors';
-import { realPath } from '../../support/files';
-import { foldersAbove, isWithin, namesBelow } from '../../support/paths';
+import { foldersAbove, namesBelow } from '../../support/paths';
 import { isRunInRun, runFamilyOf, type RunFamily } from '../instruments/families';
 import type { Skip } from '../instruments/instrument';
-import { plainOrder } from '../names';
-import { needsConverting, REASONS, unreadable, type Reason } from '../reasons';
+import { needsConverting, unreadable, type Reason } from '../reasons';
 import { skipFile, skipFolder } from './skip-rules';
+import { entriesOf, TreeWalk, type Visitor } from './tree';
 
-const LIMITS = { files: 200_000, depth: 32 };
+const MOST_FILES = 200_000;
 /** Further than any layout puts its reads below the run's folder. */
 const LEVELS_ABOVE = 8;
 
@@ -29,11 +27,11 @@ export type WalkOptions = {
   putBack: ReadonlySet<string>;
   passOver?: ReadonlySet<string> | undefined;
   signal?: AbortSignal;
-  limits?: typeof LIMITS;
+  mostFiles?: number;
 };
 
 /** What a folder hands down to its entries. `out` is why the folder itself is left out. */
-type Scope = { run: RunFolder | null; out: Reason | null; restored: string[]; depth: number };
+type Scope = { run: RunFolder | null; out: Reason | null; restored: string[] };
 type Listing = Map<string, Dirent>;
 
 /** `roots` are absolute and sorted, so that a folder comes before what is in it. */
@@ -41,37 +39,31 @@ export function walk(roots: readonly string[], options: WalkOptions): Promise<Wa
   return new Walk(new Set(roots), options).all();
 }
 
-class Walk {
+class Walk implements Visitor<Scope> {
   private readonly result: Walked = { found: [], leftOut: [], runs: [], folders: new Set() };
-  private readonly visited = new Set<string>();
-  private readonly counted = new Set<string>();
-  /** Followed last, so that a file goes by its own name when it is reached both ways. */
-  private readonly links: { path: string; scope: Scope }[] = [];
+  private readonly tree = new TreeWalk(this);
+  /** Of the folders above the roots, which thousands of dropped files may share. */
   private readonly listings = new Map<string, Promise<Listing>>();
-  private readonly realFolders = new Map<string, Promise<string>>();
   private readonly runs = new Map<string, RunFolder>();
   private readonly abovePutBack = new Set<string>();
-  private readonly limits: typeof LIMITS;
 
   constructor(
     private readonly roots: ReadonlySet<string>,
     private readonly options: WalkOptions,
   ) {
-    this.limits = options.limits ?? LIMITS;
     for (const path of options.putBack)
       for (const folder of foldersAbove(path)) this.abovePutBack.add(folder);
   }
 
   async all(): Promise<Walked> {
     for (const path of this.roots) {
-      if (this.visited.has(path)) continue;
-      const parent = dirname(path);
-      const entry = (await this.list(parent).catch(() => null))?.get(basename(path));
+      if (this.tree.has(path)) continue;
+      const entry = (await this.listAbove(dirname(path))).get(basename(path));
       const scope = await this.scopeAbove(path);
-      if (entry) await this.visit(path, join(await this.realFolder(parent), entry.name), entry, scope);
-      else this.links.push({ path, scope });
+      if (entry) await this.tree.add(path, entry, scope);
+      else this.tree.addLink(path, scope);
     }
-    for (const { path, scope } of this.links) await this.follow(path, scope);
+    await this.tree.finish();
     const used = new Set([...this.result.found, ...this.result.leftOut].map(({ run }) => run));
     this.result.runs = [...this.runs.values()].filter(
       (run) => used.has(run) || this.result.folders.has(run.folder),
@@ -81,79 +73,53 @@ class Walk {
 
   /** A part of a run is judged as it would be had the whole run been dropped. */
   private async scopeAbove(path: string): Promise<Scope> {
-    let scope: Scope = { run: null, out: null, restored: [], depth: 0 };
+    let scope: Scope = { run: null, out: null, restored: [] };
     for (const folder of foldersAbove(path).slice(0, LEVELS_ABOVE).reverse()) {
       const reason = scope.run && this.reasonFor(folder, true, scope);
       if (reason && !needsConverting(reason)) scope = this.judged(folder, reason, scope);
-      const listing = await this.list(folder).catch(() => null);
-      const run = listing && (await this.runAt(folder, listing, scope.run));
+      const listing = await this.listAbove(folder);
+      const run = listing.size === 0 ? null : await this.runAt(folder, listing, scope.run);
       if (run?.layout.isPart(namesBelow(folder, path))) scope = { ...scope, run };
     }
     return scope;
   }
 
-  private async follow(path: string, scope: Scope): Promise<void> {
-    if (this.visited.has(path)) return;
-    const target = await Promise.all([realPath(path), stat(path)]).catch((error: unknown) => {
-      this.visited.add(path);
-      this.leaveOut(path, unreadable(fileCause(error)), scope);
-    });
-    if (!target) return;
-    const [real, kind] = target;
-    if (!this.roots.has(path) && isWithin(real, await this.realFolder(dirname(path))))
-      this.leaveOut(path, REASONS.linkLoop, scope);
-    else await this.visit(path, real, kind, scope);
-  }
-
-  private async visit(path: string, real: string, kind: Dirent | Stats, above: Scope): Promise<void> {
-    if (this.options.passOver?.has(path)) return;
-    if (kind.isSymbolicLink()) return void this.links.push({ path, scope: above });
-    if (this.visited.has(path)) return;
-    this.visited.add(path);
-    this.refuseBeyond(this.visited.size + this.links.length);
-    const isFolder = kind.isDirectory();
-    if (!isFolder && !kind.isFile()) {
-      this.leaveOut(path, REASONS.special, above);
-      return;
-    }
-
+  meet(path: string, isFolder: boolean, above: Scope): Scope | null {
+    if (this.options.passOver?.has(path)) return null;
+    this.refuseBeyond(this.tree.size);
     const scope = this.judged(path, this.reasonFor(path, isFolder, above), above, !isFolder);
-    const holdsPutBack = isFolder && scope.out?.restorable && this.abovePutBack.has(path);
-    if (scope.out && !holdsPutBack) {
-      this.leaveOut(path, scope.out, scope);
-      return;
-    }
-    if (this.counted.has(real)) {
-      this.leaveOut(path, REASONS.reachedTwice, scope);
-      return;
-    }
-    this.counted.add(real);
-    if (isFolder) await this.enter(path, real, scope);
-    else this.result.found.push({ path, run: scope.run, restored: scope.restored });
+    if (!scope.out || (isFolder && scope.out.restorable && this.abovePutBack.has(path))) return scope;
+    this.leaveOut(path, scope.out, scope);
+    return null;
   }
 
-  private async enter(folder: string, real: string, scope: Scope): Promise<void> {
+  async open(folder: string, scope: Scope): Promise<{ entries: Dirent[]; scope: Scope } | null> {
     this.options.signal?.throwIfAborted();
-    if (scope.depth > this.limits.depth)
-      throw new Failure(
-        'too-deep',
-        `${folder} lies more than ${this.limits.depth} folders deep. Choose the folder that holds the reads.`,
-        'input',
-      );
-    const listing = await this.list(folder).catch((error: unknown) => {
-      this.leaveOut(folder, unreadable(fileCause(error)), scope);
+    const entries = await entriesOf(folder).catch((error: unknown) => {
+      this.fail(folder, error, scope);
     });
-    if (!listing) return;
-    this.refuseBeyond(listing.size);
+    if (!entries) return null;
+    this.refuseBeyond(entries.length);
     this.result.folders.add(folder);
-    const run = (await this.runAt(folder, listing, scope.run)) ?? scope.run;
-    const inner = { ...scope, run, depth: scope.depth + 1 };
-    for (const [name, entry] of listing) await this.visit(join(folder, name), join(real, name), entry, inner);
+    const run = (await this.runAt(folder, byName(entries), scope.run)) ?? scope.run;
+    return { entries, scope: { ...scope, run } };
+  }
+
+  take(path: string, { run, restored }: Scope): void {
+    this.result.found.push({ path, run, restored });
+  }
+
+  leaveOut(path: string, reason: Reason, { run }: Scope): void {
+    if (!this.options.passOver?.has(path)) this.result.leftOut.push({ path, ...reason, run });
+  }
+
+  fail(path: string, error: unknown, scope: Scope): void {
+    if (error instanceof Failure) throw error;
+    this.leaveOut(path, unreadable(fileCause(error)), scope);
   }
 
   private reasonFor(path: string, isFolder: boolean, { run }: Scope): Reason | null {
-    const name = basename(path);
-    const general = isFolder ? skipFolder(name, !run && this.roots.has(path)) : skipFile(name);
+    const general = isFolder ? skipFolder(path, !run && this.roots.has(path)) : skipFile(basename(path));
     return general ?? run?.skip?.(namesBelow(run.folder, path), isFolder) ?? null;
   }
 
@@ -183,24 +149,16 @@ class Walk {
     return run;
   }
 
-  private list(folder: string): Promise<Listing> {
-    return cached(this.listings, folder, async () => {
-      const entries = await readdir(folder, { withFileTypes: true });
-      return new Map(entries.sort((a, b) => plainOrder(a.name, b.name)).map((entry) => [entry.name, entry]));
-    });
-  }
-
-  private realFolder(folder: string): Promise<string> {
-    return cached(this.realFolders, folder, () => realPath(folder).catch(() => folder));
-  }
-
-  private leaveOut(path: string, reason: Reason, { run }: Scope): void {
-    this.result.leftOut.push({ path, ...reason, run });
+  private listAbove(folder: string): Promise<Listing> {
+    const listing = this.listings.get(folder) ?? entriesOf(folder).then(byName, () => byName([]));
+    this.listings.set(folder, listing);
+    return listing;
   }
 
   private refuseBeyond(count: number): void {
-    if (count <= this.limits.files) return;
-    const limit = this.limits.files.toLocaleString('en');
+    const { mostFiles = MOST_FILES } = this.options;
+    if (count <= mostFiles) return;
+    const limit = mostFiles.toLocaleString('en');
     throw new Failure(
       'too-many-files',
       `There are more than ${limit} files here. Choose fewer runs at a time.`,
@@ -217,8 +175,4 @@ function familyOfListing(folder: string, listing: Listing): RunFamily | null {
   return families.get(listing) ?? null;
 }
 
-function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
-  const value = cache.get(key) ?? make();
-  cache.set(key, value);
-  return value;
-}
+const byName = (entries: readonly Dirent[]): Listing => new Map(entries.map((entry) => [entry.name, entry]));

@@ -1,8 +1,8 @@
 /** Looks at a run's own small files. What is missing, unreadable or odd reads as absent, but a locked file is a Failure. */
 import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
 import { readWhole } from '../../support/files';
 import { isLocked, lockFailure } from '../../support/locked-files';
+import { childOf } from '../../support/paths';
 import { isHidden } from '../../support/system-names';
 import { naturalOrder } from '../names';
 
@@ -16,16 +16,14 @@ export async function namesIn(folder: string): Promise<string[]> {
 /** The paths of files at most `depth` folders down. Links to folders are not followed. */
 export async function filesUnder(folder: string, depth: number, skip?: RegExp): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  const found = await Promise.all(
-    entries.map(async (entry) => {
-      if (isHidden(entry.name)) return [];
-      if (!entry.isDirectory()) return [join(folder, entry.name)];
-      return depth > 0 && !skip?.test(entry.name)
-        ? filesUnder(join(folder, entry.name), depth - 1, skip)
-        : [];
-    }),
+  const visible = entries.filter(({ name }) => !isHidden(name));
+  const inner = await Promise.all(
+    visible
+      .filter((entry) => entry.isDirectory() && depth > 0 && !skip?.test(entry.name))
+      .map(({ name }) => filesUnder(childOf(folder, name), depth - 1, skip)),
   );
-  return found.flat().sort();
+  const own = visible.filter((entry) => !entry.isDirectory()).map(({ name }) => childOf(folder, name));
+  return own.concat(...inner).sort();
 }
 
 export async function isFile(path: string): Promise<boolean> {

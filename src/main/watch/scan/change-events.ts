@@ -1,7 +1,8 @@
 import { dirname, join } from 'node:path';
 import { watch } from 'chokidar';
+import { isWatchedFolder } from '../../intake/find/skip-rules';
+import { MAX_DEPTH } from '../../intake/find/tree';
 import { absolutePath, isSamePath } from '../../support/paths';
-import { isBulk, MAX_DEPTH } from './listing';
 
 export type ChangeEvents = { ignore(path: string): void; close(): Promise<void> };
 
@@ -23,7 +24,7 @@ export function watchChanges(root: string, { isSettled, onChange, onFailure }: L
       const path = absolutePath(slashed);
       return (
         !isSamePath(path, root) &&
-        (stats?.isFile() === true || isBulk(path) || isSettled(path) || isSettled(dirname(path)))
+        (stats?.isFile() === true || !isWatchedFolder(path) || isSettled(path) || isSettled(dirname(path)))
       );
     },
   });

@@ -1,15 +1,24 @@
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { holdsAliasFolders } from '../../intake/instruments/nanopore/copies';
 import { isRunFolder, otherRunsIn, pooledRunsIn } from '../../intake/find/run-folders';
-import { fileCause } from '../../support/errors';
-import { realPath, unlessGone } from '../../support/files';
-import { isBulk, isFolder, isReads, MAX_DEPTH, type IsResult } from './listing';
+import { isWatchedFolder } from '../../intake/find/skip-rules';
+import { entriesOf, walkFolder } from '../../intake/find/tree';
+import { fileCause, messageOf, systemCode } from '../../support/errors';
+import { isGone } from '../../support/files';
+import { isReads, type IsResult } from './listing';
 import { idKey } from '../runs/keys';
 import type { Location } from '../runs/store';
 
-type IsOtherRun = ReturnType<typeof otherRunsIn>;
 export type Discovery = { locations: Location[]; unreadable: string[] };
+
+/** A folder as the walk saw it. `isOtherRun` is given for a run's folder and all that lies in one. */
+type Seen = {
+  path: string;
+  runs: Location[];
+  inner: Seen[];
+  isOtherRun?: ReturnType<typeof otherRunsIn> | undefined;
+  names?: string[];
+  hasReads?: boolean;
+};
 
 /**
  * Finds the runs under a watched folder. An instrument's folder is a run at any depth, even inside another's.
@@ -23,48 +32,56 @@ export async function discover(
   isResult: IsResult,
 ): Promise<Discovery> {
   const unreadable: string[] = [];
-  const linked = new Set([await realPath(root)]);
+  const top: Seen = { path: root, runs: [], inner: [] };
 
-  /** `isOtherRun` is given inside a run's folder. */
-  async function visit(path: string, depth: number, isOtherRun?: IsOtherRun): Promise<Location[]> {
-    const entries = await readdir(path, { withFileTypes: true });
-    const names = entries.map(({ name }) => name);
-    if (depth > 0 && isResult(path, names)) return [];
-    const isRun = (isOtherRun ?? isRunFolder)(path, names);
-    const scope = isRun ? otherRunsIn(path, names) : isOtherRun;
-    const found = isRun ? await runsAt(path, names) : [];
-    for (const entry of depth < MAX_DEPTH ? entries : []) {
-      const inner = join(path, entry.name);
-      if (isBulk(inner) || !(await isFolder(path, entry))) continue;
-      const kind = known.get(inner);
-      if (kind) found.push({ path: inner, kind, key: null });
-      else if (!entry.isSymbolicLink() || (await isNewTarget(inner)))
-        found.push(...(await visitInner(inner, depth + 1, scope)));
+  function fail(path: string, error: unknown): null {
+    if (path === root) throw error;
+    if (systemCode(error) === 'too-deep') unreadable.push(messageOf(error));
+    else if (!isGone(error)) unreadable.push(`${path} cannot be read because ${fileCause(error)}.`);
+    return null;
+  }
+
+  async function open(path: string, above: Seen) {
+    const kind = path === root ? undefined : known.get(path);
+    if (kind) {
+      above.inner.push({ path, runs: [{ path, kind, key: null }], inner: [] });
+      return null;
     }
-    if (scope) return found;
-    const hasReads = entries.some((entry) => !entry.isDirectory() && isReads(entry.name));
-    if (depth === 0 || found.some(({ kind }) => kind === 'instrument'))
+    const entries = await entriesOf(path);
+    const names = entries.map(({ name }) => name);
+    if (path !== root && isResult(path, names)) return null;
+    const isRun = (above.isOtherRun ?? isRunFolder)(path, names);
+    const seen: Seen = {
+      path,
+      runs: isRun ? await runsAt(path, names) : [],
+      inner: [],
+      isOtherRun: isRun ? otherRunsIn(path, names) : above.isOtherRun,
+    };
+    if (!seen.isOtherRun) {
+      seen.names = names;
+      seen.hasReads = entries.some((entry) => !entry.isDirectory() && isReads(entry.name));
+    }
+    above.inner.push(seen);
+    return { entries: entries.filter((entry) => !entry.isFile()), scope: seen };
+  }
+
+  async function locationsOf({ path, runs, inner, names, hasReads }: Seen): Promise<Location[]> {
+    const found = [...runs];
+    for (const folder of inner) found.push(...(await locationsOf(folder)));
+    if (!names) return found;
+    if (path === root || found.some(({ kind }) => kind === 'instrument'))
       return hasReads ? [...found, { path, kind: 'loose', key: null }] : found;
     if (found.length > 0 && (await holdsAliasFolders(path, names)))
       return [{ path, kind: 'instrument', key: null }];
     return hasReads || found.length > 0 ? [{ path, kind: 'plain', key: null }] : [];
   }
 
-  async function visitInner(path: string, depth: number, isOtherRun?: IsOtherRun): Promise<Location[]> {
-    try {
-      return (await unlessGone(visit(path, depth, isOtherRun))) ?? [];
-    } catch (error) {
-      unreadable.push(`${path} cannot be read because ${fileCause(error)}.`);
-      return [];
-    }
-  }
-
-  async function isNewTarget(link: string): Promise<boolean> {
-    const target = await realPath(link);
-    return !linked.has(target) && linked.add(target).has(target);
-  }
-
-  return { locations: await visit(root, 0), unreadable };
+  await walkFolder(root, top, {
+    meet: (path, isFolder, above) => (path === root || (isFolder && isWatchedFolder(path)) ? above : null),
+    open: (path, above) => open(path, above).catch((error: unknown) => fail(path, error)),
+    fail,
+  });
+  return { locations: await locationsOf(top), unreadable };
 }
 
 async function runsAt(path: string, names: readonly string[]): Promise<Location[]> {

@@ -1,18 +1,20 @@
 /** Looks at names, sizes and times only. Nothing here opens a file, and nothing in a watched folder is written. */
 import { createHash } from 'node:crypto';
-import type { Dirent, Stats } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { basename, relative, sep } from 'node:path';
 import { otherRunsIn } from '../../intake/find/run-folders';
+import { isWatchedFolder } from '../../intake/find/skip-rules';
+import { entriesOf, walkFolder } from '../../intake/find/tree';
 import type { Checker } from '../../reads/checker';
 import { formatOf } from '../../reads/formats';
+import type { FileStats } from '../../reads/snapshot';
 import { sumOf } from '../../support/collections';
 import { forEachAtOnce } from '../../support/concurrency';
-import { folderIdentity, unlessGone } from '../../support/files';
+import { isGone, unlessGone } from '../../support/files';
 import { isHidden } from '../../support/system-names';
 import type { Location, Settled } from '../runs/store';
 
-export type ListedFile = Pick<Stats, 'size' | 'mtimeMs' | 'ctimeMs'> & { path: string };
+export type ListedFile = FileStats & { path: string };
 export type Listing = {
   folders: Map<string, number>;
   files: ListedFile[];
@@ -23,18 +25,11 @@ export type Listing = {
 /** Tells whether a folder, given the names in it, or a file is a saved result. */
 export type IsResult = (path: string, names?: readonly string[]) => boolean;
 
-export const MAX_DEPTH = 12;
 const STATS_AT_ONCE = 8;
-/** Signal data, images and scratch space: huge, always changing, and never reads to send. */
-const BULK = /^((pod5|fast5)(_(pass|fail|skip))?|tmp|queued_reads|intermediate|(thumbnail_)?images)$/i;
-const RAW_LANE = /^(BaseCalls|Intensities)\/L\d{3}$/i;
+/** Starting a thread pays from about this many files on. */
+const MANY_FILES = 1000;
 
-const NEVER_SENT = /(^|[\\/])((fastq|bam)_fail|unclassified)([\\/]|$)/;
-
-export function isBulk(path: string): boolean {
-  const name = basename(path);
-  return isHidden(name) || BULK.test(name) || RAW_LANE.test(`${basename(dirname(path))}/${name}`);
-}
+const NEVER_SENT = /(^|[\\/])unclassified([\\/]|$)/;
 
 export function isReads(path: string): boolean {
   return formatOf(path) !== null && !isHidden(basename(path));
@@ -49,48 +44,52 @@ export function stampOf({ path, size, mtimeMs }: Omit<ListedFile, 'ctimeMs'>): s
   return `${path} ${String(size)} ${String(mtimeMs)}`;
 }
 
-export async function isFolder(parent: string, entry: Dirent): Promise<boolean> {
-  if (!entry.isSymbolicLink()) return entry.isDirectory();
-  return (await unlessGone(stat(join(parent, entry.name))))?.isDirectory() ?? false;
-}
-
 /** Null when the run's folder is not there. */
 export async function listRun(
   { path: root, kind }: Pick<Location, 'path' | 'kind'>,
   isResult: IsResult,
+  checker: Pick<Checker, 'stats'>,
 ): Promise<Listing | null> {
-  const listing: Listing = { folders: new Map(), files: [], passedOver: [] };
+  const [folders, paths, passedOver] = [new Map<string, number>(), [] as string[], [] as string[]];
   let isOtherRun: ReturnType<typeof otherRunsIn> | undefined;
-  const visited = new Set<string>();
-  async function visit(folder: string, depth: number): Promise<void> {
-    // Its time is taken first, so that whatever arrives during the listing shows as a change later.
-    const own = await unlessGone(stat(folder));
-    const entries = own && (await unlessGone(readdir(folder, { withFileTypes: true })));
-    if (!entries) return;
-    const names = entries.map(({ name }) => name);
-    isOtherRun ??= otherRunsIn(root, names);
-    if (depth > 0 && (isResult(folder, names) || isOtherRun(folder, names))) {
-      listing.passedOver.push(folder);
-      return;
-    }
-    const identity = await folderIdentity(folder, own);
-    if (visited.has(identity)) return;
-    visited.add(identity);
-    listing.folders.set(relative(root, folder), own.mtimeMs);
-    const inner: string[] = [];
-    await forEachAtOnce(entries, STATS_AT_ONCE, async (entry) => {
-      const path = join(folder, entry.name);
-      const found = entry.isDirectory() ? null : await unlessGone(stat(path));
-      if (found?.isFile() && isReads(path) && isResult(path)) listing.passedOver.push(path);
-      else if (found?.isFile())
-        listing.files.push({ path, size: found.size, mtimeMs: found.mtimeMs, ctimeMs: found.ctimeMs });
-      else if ((found ?? entry).isDirectory() && !isBulk(path)) inner.push(path);
-    });
-    if (kind !== 'loose' && depth < MAX_DEPTH) for (const path of inner.sort()) await visit(path, depth + 1);
-  }
-  await visit(root, 0);
-  listing.files.sort((a, b) => (a.path < b.path ? -1 : 1));
-  return listing.folders.size > 0 ? listing : null;
+  await walkFolder(root, true, {
+    meet: (path, isFolder) =>
+      !isFolder || path === root || (kind !== 'loose' && isWatchedFolder(path)) || null,
+    async open(folder) {
+      // Its time is taken first, so that whatever arrives during the listing shows as a change later.
+      const own = await unlessGone(stat(folder));
+      const entries = own && (await unlessGone(entriesOf(folder)));
+      if (!entries) return null;
+      const names = entries.map(({ name }) => name);
+      isOtherRun ??= otherRunsIn(root, names);
+      if (folder !== root && (isResult(folder, names) || isOtherRun(folder, names))) {
+        passedOver.push(folder);
+        return null;
+      }
+      folders.set(relative(root, folder), own.mtimeMs);
+      return { entries, scope: true };
+    },
+    take: (path) => (isReads(path) && isResult(path) ? passedOver : paths).push(path),
+    fail(_, error) {
+      if (!isGone(error)) throw error;
+    },
+  });
+  return folders.size > 0 ? { folders, files: await statsOf(paths.sort(), checker), passedOver } : null;
+}
+
+/** Those of these files that are still there. Throws when one cannot be looked at. */
+export async function statsOf(
+  paths: readonly string[],
+  checker: Pick<Checker, 'stats'>,
+): Promise<ListedFile[]> {
+  const found = paths.length < MANY_FILES ? [] : await checker.stats(paths);
+  const files = paths.map((path, index) => (found[index] ? { path, ...found[index] } : null));
+  const unknown = [...paths.entries()].filter(([index]) => !files[index]);
+  await forEachAtOnce(unknown, STATS_AT_ONCE, async ([index, path]) => {
+    const own = await unlessGone(stat(path));
+    if (own) files[index] = { path, size: own.size, mtimeMs: own.mtimeMs, ctimeMs: own.ctimeMs };
+  });
+  return files.filter((file) => file !== null);
 }
 
 export function newestOf(files: readonly { mtimeMs: number }[]): number {
@@ -107,7 +106,7 @@ export function touchedAt({ mtimeMs, ctimeMs }: Pick<ListedFile, 'mtimeMs' | 'ct
 
 export function settledLook(listing: Listing, members: string[] = []): Settled {
   const reads = readsIn(listing);
-  // Half of a Nanopore run's folders hold reads that are never sent, so a change there is no news.
+  // A change among reads that are never sent is no news.
   const folders = [...listing.folders].filter(([folder]) => !NEVER_SENT.test(folder));
   return {
     folders: folders.map(([folder]) => folder),
@@ -127,7 +126,8 @@ export async function unchangedAmong<T extends { path: string; settled: Settled 
   signal: AbortSignal,
 ): Promise<T[]> {
   const paths = runs.flatMap(({ path, settled }) => settled.folders.map((folder) => path + sep + folder));
-  const times = paths.length > 0 ? await checker.times(paths, signal) : [];
+  const times =
+    paths.length > 0 ? (await checker.stats(paths, signal)).map((found) => found?.mtimeMs ?? null) : [];
   let end = 0;
   return runs.filter(
     ({ settled }) => digestOf(times.slice(end, (end += settled.folders.length))) === settled.times,

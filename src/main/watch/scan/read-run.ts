@@ -42,22 +42,26 @@ export async function sightRun(
   withDone = false,
 ): Promise<Sight | null> {
   const isResult = resultsIn(tools, folder.path);
-  if (location.kind === 'instrument') return sightInstrumentRun(location, isResult);
-  const all = await listRun(location, isResult);
+  if (location.kind === 'instrument') return sightInstrumentRun(tools, location, isResult);
+  const all = await listRun(location, isResult, tools.checker);
   if (!all) return null;
   const done = location.kind === 'loose' && !withDone ? tools.runs.looseMembers(folder.id) : new Set();
   const listing = { ...all, files: all.files.filter((file) => !done.has(stampOf(file))) };
   return { ending: await strayEnding(listing.files.map(({ path }) => path)), listing, pooled: null };
 }
 
-async function sightInstrumentRun(location: Location, isResult: IsResult): Promise<Sight | null> {
+async function sightInstrumentRun(
+  tools: WatchTools,
+  location: Location,
+  isResult: IsResult,
+): Promise<Sight | null> {
   const { path: folder, key } = location;
   const marks = await pooledRunsIn(folder, (await unlessGone(readdir(folder))) ?? []);
   const pooled = marks.find((mark) => hasMark(key, mark)) ?? null;
   if (marks.length > 0 && pooled === null) return null;
   // The ending comes first: whatever it counted is then in the listing.
   const ending = takenAsFinal(await runEnding(folder, pooled));
-  const listing = await listRun(location, isResult);
+  const listing = await listRun(location, isResult, tools.checker);
   if (!listing || pooled === null) return listing && { ending, listing, pooled };
   const isOthers = ({ path }: { path: string }): boolean =>
     isReads(path) && (markInName(path) ?? pooled) !== pooled;

@@ -5,16 +5,7 @@ import { REASONS } from '../../reasons';
 import { realId, realIds } from '../ids';
 import type { Reads, Run, RunLayout } from '../instrument';
 import { dayOf, filesUnder, firstFile, textAt, valuesAt, xmlOf } from '../run-files';
-import {
-  ALIGNMENT,
-  BCL_LANE,
-  endingOf,
-  newestAnalysis,
-  NUMBERED,
-  RECORDS,
-  STAMPED,
-  type Analysis,
-} from './analysis';
+import { ALIGNMENT, endingOf, newestAnalysis, NUMBERED, RECORDS, STAMPED, type Analysis } from './analysis';
 
 const RUN_FOLDER = /^(\d{6}|\d{8})_[A-Z]+\d+_\d+_[\w-]+$/;
 const OWN_FILES = /^(RunInfo\.xml|CompletedJobInfo\.xml|RTAComplete\.txt)$/;
@@ -61,7 +52,6 @@ export const layout: RunLayout = {
       const [name = '', parent = ''] = inside.slice(-2).reverse();
       if (!isFolder) return /\.bam$/i.test(name) ? REASONS.aligned : null;
       if (inside.length === 1 && RECORDS.test(name)) return REASONS.records;
-      if (BCL_LANE.test(name) && /^(BaseCalls|Intensities)$/.test(parent)) return REASONS.bcl;
       const isAnalysis =
         inside.length === 1
           ? ALIGNMENT.test(name)

@@ -1,13 +1,13 @@
 import { basename, dirname, join } from 'node:path';
 import { formatOf } from '../../../reads/formats';
-import { groupBy } from '../../../support/collections';
-import { stemOf } from '../../names';
+import { groupBy, sumOf } from '../../../support/collections';
 import { awaitingFiles, awaitingMarker, finished, halfWritten, NO_MARKER, type Ending } from '../ending';
 import { realId } from '../ids';
 import { filesUnder, modifiedAt, namesIn, textOf } from '../run-files';
 import { isBatchFile } from './copies';
-import { isDoradoOutput } from './dorado';
-import { batchName, RUN_FOLDER, type BatchName } from './names';
+import { isDoradoOutput, isOneBatchEach } from './dorado';
+import { RUN_FOLDER } from './names';
+import { seriesOf, type Series } from './series';
 
 export const FINAL_SUMMARY = /^final_summary(?:_.+_([0-9a-f]{8})|_.+)?\.txt$/;
 export const MARKER_NAME = 'final_summary_*.txt';
@@ -19,9 +19,10 @@ const NOT_COPIED = new RegExp(`${NO_READS_HERE.source}|^(pass|fail)$|basecall|do
 const SETTLING_MS = 60_000;
 
 export type Summary = { path: string; run: string | null; values: Map<string, string>; isWhole: boolean };
-type Batch = { path: string; output: string; name: BatchName | null };
+/** `output` is the folder that MinKNOW puts them in, such as fastq_pass. */
+type Batches = Series & { output: string };
 /** What a folder holds, of however many runs. */
-export type Contents = { folder: string; names: string[]; summaries: Summary[]; batches: Batch[] };
+export type Contents = { folder: string; names: string[]; summaries: Summary[]; batches: Batches[] };
 
 export async function contentsOf(folder: string): Promise<Contents> {
   const names = await namesIn(folder);
@@ -31,30 +32,26 @@ export async function contentsOf(folder: string): Promise<Contents> {
   return { folder, names, summaries, batches: await batchesIn(folder, names) };
 }
 
-export async function batchesIn(folder: string, names: readonly string[]): Promise<Batch[]> {
+export async function batchesIn(folder: string, names: readonly string[]): Promise<Batches[]> {
   const batches = await Promise.all(
     names
       .filter((name) => OUTPUT.test(name))
       .map(async (output) =>
-        (await filesUnder(join(folder, output), 1, NO_READS_HERE))
-          .filter((path) => formatOf(path))
-          .map((path) => ({ path, output, name: batchName(stemOf(basename(path))) })),
+        seriesOf(await filesUnder(join(folder, output), 1, NO_READS_HERE))
+          .filter(({ path }) => formatOf(path))
+          .map((series) => ({ ...series, output })),
       ),
   );
   return batches.length > 0 ? batches.flat() : copiedBatches(folder);
 }
 
-async function copiedBatches(folder: string): Promise<Batch[]> {
-  return (await filesUnder(folder, 1, NOT_COPIED))
-    .filter((path) => isBatchFile(basename(path)))
-    .map((path) => {
-      const name = batchName(stemOf(basename(path)));
-      return {
-        path,
-        output: `${formatOf(path) === 'bam' ? 'bam' : 'fastq'}_${name?.failed ? 'fail' : 'pass'}`,
-        name,
-      };
-    });
+async function copiedBatches(folder: string): Promise<Batches[]> {
+  return seriesOf(await filesUnder(folder, 1, NOT_COPIED))
+    .filter(({ path }) => isBatchFile(basename(path)))
+    .map((series) => ({
+      ...series,
+      output: `${formatOf(series.path) === 'bam' ? 'bam' : 'fastq'}_${series.name?.failed ? 'fail' : 'pass'}`,
+    }));
 }
 
 async function readSummary(path: string): Promise<Summary> {
@@ -94,7 +91,7 @@ export async function endingOf(contents: Contents, run: string | null): Promise<
 async function countedEnding(
   contents: Contents,
   { path, values }: Summary,
-  batches: readonly Batch[],
+  batches: readonly Batches[],
 ): Promise<Ending> {
   const count = (key: string): number => Number.parseInt(values.get(key) ?? '', 10) || 0;
   const promisedOf = (kind: string) =>
@@ -103,31 +100,32 @@ async function countedEnding(
   const kind = promisedOf('fastq') > 0 || has('fastq') ? 'fastq' : 'bam';
   const promised = promisedOf(kind);
   const arrived = batches.filter(({ output }) => output.startsWith(kind));
+  const arrivedCount = sumOf(arrived, ({ numbers }) => numbers.length);
 
-  if (values.get('basecalling_enabled') === '0' || (promised === 0 && arrived.length === 0)) {
+  if (values.get('basecalling_enabled') === '0' || (promised === 0 && arrivedCount === 0)) {
     const calledLater = (await filesUnder(contents.folder, 6, NO_READS_HERE)).some((file) => formatOf(file));
     return calledLater
       ? NO_MARKER
       : awaitingFiles('The run has ended, but its signal is not yet basecalled.');
   }
-  const shortfall = `Only ${arrived.length} of the ${promised} files that the final summary counts have arrived.`;
+  const shortfall = `Only ${arrivedCount} of the ${promised} files that the final summary counts have arrived.`;
   const stranded = count(`${kind}_files_in_fallback`);
-  if (arrived.length < promised) {
+  if (arrivedCount < promised) {
     if (stranded > 0)
       return awaitingFiles(
         `MinKNOW could not write ${stranded} of the run’s files here, and kept them in its fallback folder.`,
       );
     // The count includes failed reads, which some labs never copy.
     const hasFailed = contents.names.includes(`${kind}_fail`) || has(`${kind}_fail`);
-    if (hasFailed || arrived.length === 0 || hasGaps(arrived)) return awaitingFiles(shortfall);
+    if (hasFailed || arrivedCount === 0 || hasGaps(arrived)) return awaitingFiles(shortfall);
   }
-  return finished([path], arrived.length < promised ? shortfall : undefined);
+  return finished([path], arrivedCount < promised ? shortfall : undefined);
 }
 
-function hasGaps(batches: readonly Batch[]): boolean {
+function hasGaps(batches: readonly Batches[]): boolean {
   const series = groupBy(batches, ({ path, name }) => `${dirname(path)} ${name?.label ?? ''}`);
   return [...series.values()].some((files) => {
-    const numbers = new Set(files.flatMap(({ name }) => (name ? [name.batch] : [])));
+    const numbers = new Set(files.flatMap((own) => (own.name ? own.numbers : [])));
     return [...numbers].some((number) => number > 0 && !numbers.has(number - 1));
   });
 }
@@ -138,6 +136,5 @@ async function isFromBasecaller({ folder, names, batches }: Contents): Promise<b
   if (names.includes('pass') || names.some((name) => name.startsWith('guppy_basecaller'))) return true;
   const showsDorado =
     names.includes('sequencing_summary.txt') || RUN_FOLDER.exec(basename(folder))?.[2] === '0';
-  if (showsDorado) return batches.length > 0 && batches.every(({ name }) => name?.batch === 0);
-  return isDoradoOutput(batches.map(({ path }) => path));
+  return showsDorado ? isOneBatchEach(batches) : isDoradoOutput(batches);
 }
