@@ -37,7 +37,7 @@ const LAYOUTS = {
 const dir = mkdtempSync(join(tmpdir(), 'readlift-bench-'));
 try {
   await buildPart(dir, 'worker');
-  const input = { intake: 'src/main/intake/find/find.ts', checker: 'src/main/reads/checker.ts' };
+  const input = { intake: 'src/main/intake/drafts/read-inputs.ts', checker: 'src/main/reads/checker.ts' };
   await build({
     root,
     configFile: false,

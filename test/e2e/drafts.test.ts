@@ -2,9 +2,12 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DEFAULT_LAB, ENFORCING_LAB } from '../support/practice';
+import { writeFileIn, writeMinknowRun } from '../support/runs';
+import { scratchDir } from '../support/scratch';
 import {
   button,
   checksumsOf,
+  field,
   openScreen,
   receivedBy,
   startSignedIn,
@@ -89,4 +92,30 @@ test('the same reads are not sent a second time unasked', async () => {
   await expect
     .poll(async () => (await service.jobs()).map(({ request }) => request.run_options.sample_type))
     .toEqual(['GENERIC', 'BLOOD']);
+});
+
+test('a sheet’s sample with no reads is in the table, Undo takes an import back, and a preset keeps the lab', async () => {
+  const { app, page } = await startSignedIn();
+  await app.invoke('presets:save', {
+    preset: { name: 'Blood', options: { sampleType: 'BLOOD' }, join: false },
+    replace: false,
+  });
+  const barcodes = { barcode01: null, barcode02: null, barcode03: null };
+  await app.drop([writeMinknowRun(scratchDir(), { barcodes }).folder]);
+  await field(page, 'Lab').selectOption({ label: 'No lab' });
+  const lab = await field(page, 'Lab').inputValue();
+  await field(page, 'Preset').selectOption('Blood');
+  await expect.poll(() => page.getByLabel('Sample type').inputValue()).toBe('BLOOD');
+  expect([await field(page, 'Lab').inputValue(), await field(page, 'Preset').inputValue()]).toEqual([
+    lab,
+    'Blood',
+  ]);
+
+  await app.drop([writeFileIn(scratchDir(), 'names.csv', 'barcode,sample\n1,Иванов 12\n20,Bob\n3,Cy\n')]);
+  expect(await page.getByRole('row', { name: /Bob/ }).innerText()).toContain('Not sent. It has no reads.');
+  await page.getByRole('button', { name: /Problem with Иванов 12.*as “12”/ }).waitFor();
+  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
+  await button(page, 'Undo').click();
+  await page.getByLabel('Name of barcode01').waitFor();
+  expect(await page.getByRole('row', { name: /Bob/ }).count()).toBe(0);
 });

@@ -55,10 +55,6 @@ test.each([
       { id: 'A', name: 'one' },
       { id: 'C', name: 'three' },
     ],
-    undo: [
-      { id: 'A', name: 'A' },
-      { id: 'C', name: 'C' },
-    ],
     unused: [said],
   });
 });

@@ -1,4 +1,6 @@
 /** Drafts built in memory, for rules that never touch a file. */
+import { draftOf as planned } from '../../src/main/intake/plan/draft';
+import { NO_RULES, type Found, type Inputs } from '../../src/shared/inputs';
 import type { Draft, DraftFile, DraftSample } from '../../src/shared/draft';
 
 export const fileOf = (path: string, fields: Partial<DraftFile> = {}): DraftFile => ({
@@ -31,22 +33,33 @@ export const sampleOf = (name: string, fields: Partial<DraftSample> = {}): Draft
   ...fields,
 });
 
-export const draftOf = (samples: DraftSample[], fields: Partial<Draft> = {}): Draft => ({
-  id: 'draft',
-  roots: ['/reads'],
-  run: null,
-  defaultName: 'reads',
-  samples,
-  leftOut: [],
-  putBack: [],
-  problems: [],
-  sheets: [],
-  detected: {},
-  evidence: [],
-  expectsMates: false,
-  chosen: {},
-  join: false,
-  shareControls: true,
+export const inputsOf = (
+  samples: DraftSample[],
+  found: Partial<Found> = {},
+  rest: Partial<Inputs> = {},
+): Inputs => ({
+  found: {
+    roots: ['/reads'],
+    run: null,
+    isPartOfRun: false,
+    defaultName: 'reads',
+    samples,
+    missing: [],
+    leftOut: [],
+    problems: [],
+    ownSheets: [],
+    detected: {},
+    evidence: [],
+    expectsMates: false,
+    ...found,
+  },
+  rules: NO_RULES,
+  sheet: null,
   edits: [],
+  ...rest,
+});
+
+export const draftOf = (samples: DraftSample[], fields: Partial<Draft> = {}): Draft => ({
+  ...planned(inputsOf(samples)),
   ...fields,
 });

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { DraftView } from '../../shared/draft-view';
-  import { formatBytes, plural } from '../../shared/format';
+  import { formatBytes, formatCount, plural } from '../../shared/format';
   import { call } from '../bridge';
   import Button from '../components/Button.svelte';
   import ProgressBar from '../components/ProgressBar.svelte';
@@ -16,6 +16,8 @@
   const sum = (key: 'fileCount' | 'bytes') => included.reduce((total, sample) => total + sample[key], 0);
   const excludedCount = $derived(draft.samples.length - included.length);
 
+  const close = () => editor.editing.run(() => call('drafts:discard', { id: editor.id }));
+
   async function discard() {
     const confirmed = await confirmation.ask({
       title: `Discard the draft “${draft.name}”?`,
@@ -23,7 +25,7 @@
       confirm: 'Discard',
       decline: 'Keep draft',
     });
-    if (confirmed) await editor.editing.run(() => call('drafts:discard', { id: editor.id }));
+    if (confirmed) await close();
   }
 </script>
 
@@ -33,6 +35,7 @@
       plural(sum('fileCount'), 'file'),
       formatBytes(sum('bytes')),
       excludedCount > 0 && `${plural(excludedCount, 'sample')} excluded`,
+      draft.missing.length > 0 && `${formatCount(draft.missing.length)} with no reads`,
     )}
   </p>
   <div class="row grow">
@@ -43,8 +46,12 @@
       · Checks finished
     {/if}
   </div>
-  <Button variant="quiet" onclick={() => intake.pick('files', editor.id)}>Add files…</Button>
-  <Button variant="quiet" onclick={discard}>Discard draft</Button>
+  {#if draft.runId === undefined}
+    <Button variant="quiet" onclick={() => intake.pick('files', editor.id)}>Add files…</Button>
+    <Button variant="quiet" onclick={discard}>Discard draft</Button>
+  {:else}
+    <Button variant="quiet" title="Your changes stay with the run" onclick={close}>Close review</Button>
+  {/if}
 </div>
 
 <style>

@@ -11,14 +11,13 @@
 </script>
 
 {#if remark.said}
-  {const { text, unused = [], undo } = $derived(remark.said)}
+  {const { text, unused = [] } = $derived(remark.said)}
   <div>
     <Banner tone={unused.length > 0 ? 'warning' : 'success'} compact>
       {text}
       {unused.slice(0, NAMED).join(' ')}
       {#if unused.length > NAMED}{formatCount(unused.length - NAMED)} more could not be used.{/if}
       {#snippet actions()}
-        {#if undo}<Button variant="quiet" onclick={undo}>Undo</Button>{/if}
         <Button
           variant="quiet"
           icon={X}

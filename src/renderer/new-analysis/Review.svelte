@@ -18,6 +18,17 @@
   import Statistics from './statistics/Statistics.svelte';
   import { yieldsOf } from './statistics/yields';
 
+  const EDIT_WORDS: Record<NonNullable<DraftView['lastEdit']>, string> = {
+    options: 'the last change of options',
+    samples: 'the last change in the table',
+    merge: 'the merge',
+    split: 'the split',
+    'put-back': 'putting files back',
+    'import-sheet': 'the import of the sheet',
+    'dismiss-problems': 'dismissing the sheet’s problems',
+    'carried-over': 'the earlier edits',
+  };
+
   const { draft, editor }: { draft: DraftView; editor: DraftEditor } = $props();
   const { account } = getWorkspace();
   const grid = new Grid(
@@ -44,6 +55,14 @@
   <header class="row">
     <Tabs label="Parts of the draft" {tabs} bind:open />
     <div class="small">
+      <Button
+        variant="quiet"
+        title={draft.lastEdit ? `Takes back ${EDIT_WORDS[draft.lastEdit]}` : undefined}
+        disabled={draft.lastEdit === null}
+        onclick={editor.undo}
+      >
+        Undo
+      </Button>
       <Button variant="quiet" onclick={() => editor.importSheet()}>Import sheet…</Button>
       <Button variant="quiet" onclick={() => editor.saveTemplate()}>Save template…</Button>
     </div>
@@ -52,7 +71,7 @@
   <div class="panel" role="tabpanel" aria-label={tabs.find(({ id }) => id === open)?.label}>
     {#if open === 'samples'}
       <TableTools {draft} {grid} />
-      <SampleTable {grid} {yields} {show} />
+      <SampleTable {grid} missing={draft.missing} {yields} {show} />
     {:else if open === 'statistics'}
       <Statistics {draft} {yields} {show} />
     {:else if open === 'files'}

@@ -24,6 +24,7 @@
       <p class="muted grow">
         {joinFacts(
           barcode !== name && barcode,
+          sample.remoteName !== null && sample.remoteName !== name && `Sent as ${sample.remoteName}`,
           sample.negativeControl && 'Negative control',
           plural(sample.fileCount, 'file'),
           formatBytes(sample.bytes),

@@ -22,16 +22,14 @@ export class DraftEditor {
   readonly choose = (change: ChosenOptions): Promise<void> =>
     this.#edit(() => ({ type: 'options', options: { ...this.view.value?.chosen, ...change } }));
 
-  /** Replaces every option but the name; with no preset, it takes them all back. */
-  readonly usePreset = async (preset: Preset | undefined): Promise<void> => {
-    await Promise.all([
-      this.#edit(() => ({
-        type: 'options',
-        options: { ...preset?.options, name: this.view.value?.chosen.name },
-      })),
-      this.apply({ type: 'switches', join: preset?.join ?? false }),
-    ]);
-  };
+  /** Replaces every option but the name, and the lab unless the preset has one. With no preset, it takes them back. */
+  readonly usePreset = (preset: Preset | undefined): Promise<void> =>
+    this.#edit(() => {
+      const { name, lab } = this.view.value?.chosen ?? {};
+      return { type: 'options', options: { lab, ...preset?.options, name }, join: preset?.join ?? false };
+    });
+
+  readonly undo = (): Promise<void> => this.apply({ type: 'undo' });
 
   readonly changeSamples = (changes: SampleChange[]): Promise<void> =>
     this.#edit(() => ({ type: 'samples', changes }));

@@ -1,6 +1,6 @@
-type Said = { text: string; unused?: string[]; undo?: () => Promise<void> };
+type Said = { text: string; unused?: string[] };
 
-/** What the last action did. The next edit clears it, so that Undo can never take back later work. */
+/** What the last action did. The next edit clears it. */
 export class Remark {
   said = $state.raw<Said | null>(null);
 

@@ -1,15 +1,17 @@
 import { basename, relative, sep } from 'node:path';
 import { afterAll, expect } from 'vitest';
-import { readDrafts } from '../../../src/main/intake/find/find';
+import { readInputs } from '../../../src/main/intake/drafts/read-inputs';
+import { draftOf } from '../../../src/main/intake/plan/draft';
 import { createChecker } from '../../../src/main/reads/checker';
-import { draft as draftSchema } from '../../../src/shared/draft';
+import { inputs } from '../../../src/shared/inputs';
 import { workerPath } from '../../support/built';
 
 const checker = createChecker(workerPath());
 afterAll(() => checker.close());
 
 export async function readAll(paths, options = {}) {
-  return (await readDrafts([paths].flat(), { checker, ...options })).map((draft) => draftSchema.parse(draft));
+  const all = await readInputs([paths].flat(), { checker, ...options });
+  return all.map((own) => draftOf(inputs.parse(JSON.parse(JSON.stringify(own)))));
 }
 
 export async function readOne(paths, options = {}) {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { SampleView } from '../../../shared/draft-view';
+  import type { DraftView, SampleView } from '../../../shared/draft-view';
   import VirtualTable from '../../components/VirtualTable.svelte';
   import type { Yields } from '../statistics/yields';
   import { CONTROL_COLUMN, NAME_COLUMN } from './columns';
@@ -13,13 +13,21 @@
   const LETTER_WIDTH = 7.2;
   const WIDEST_NAME = 400;
 
-  type Props = { grid: Grid; yields: Yields; show: (sample: SampleView) => void };
-  const { grid, yields, show }: Props = $props();
+  type Row = SampleView | DraftView['missing'][number];
+  type Props = {
+    grid: Grid;
+    missing: DraftView['missing'];
+    yields: Yields;
+    show: (sample: SampleView) => void;
+  };
+  const { grid, missing, yields, show }: Props = $props();
 
   const { samples, selected, valueColumns, mixed } = $derived(grid);
-  const barcodes = $derived(samples.some(({ barcode, name }) => barcode !== null && barcode !== name));
+  const rows = $derived<Row[]>([...samples, ...missing]);
+  const hasReads = (row: Row): row is SampleView => 'fileCount' in row;
+  const barcodes = $derived(rows.some(({ barcode, name }) => barcode !== null && barcode !== name));
   // Names often differ only at their ends, so the column grows to show them whole.
-  const longestName = $derived(samples.reduce((most, { name }) => Math.max(most, name.length), 0));
+  const longestName = $derived(rows.reduce((most, { name }) => Math.max(most, name.length), 0));
   const frozenWidth = $derived(
     TICKS_WIDTH + Math.min(WIDEST_NAME, Math.max(NAME_COLUMN.width, longestName * LETTER_WIDTH + 44)),
   );
@@ -33,7 +41,13 @@
 
 <svelte:document onkeydown={grid.onkeydown} onpaste={grid.onpaste} />
 
-<VirtualTable label="Samples" rows={samples} {width} {frozenWidth} marked={grid.isSelected}>
+<VirtualTable
+  label="Samples"
+  {rows}
+  {width}
+  {frozenWidth}
+  marked={(row: Row) => hasReads(row) && grid.isSelected(row)}
+>
   {#snippet head()}
     <th class="frozen">
       <div class="lead">
@@ -65,8 +79,14 @@
       </th>
     {/each}
   {/snippet}
-  {#snippet cells(sample: SampleView)}
-    <SampleCells {grid} {sample} {barcodes} {yields} {show} />
+  {#snippet cells(sample: Row)}
+    {#if hasReads(sample)}
+      <SampleCells {grid} {sample} {barcodes} {yields} {show} />
+    {:else}
+      <td class="frozen muted"><div class="clipped missing" title={sample.name}>{sample.name}</div></td>
+      {#if barcodes}<td class="muted small clipped">{sample.barcode}</td>{/if}
+      <td class="small unsent" colspan={(mixed ? 1 : 3) + valueColumns.length}>Not sent. It has no reads.</td>
+    {/if}
   {/snippet}
 </VirtualTable>
 
@@ -80,6 +100,10 @@
   }
   .centred {
     text-align: center;
+  }
+  .missing {
+    padding-left: 76px;
+    font-size: 13px;
   }
   .label {
     padding-left: 6px;

@@ -6,15 +6,14 @@ import type { Column } from './columns';
 
 export type Cell = { sample: SampleView; column: Column; text: string };
 /** `unused` says, a sentence each, what could not be used. */
-export type CellEdits = { changes: SampleChange[]; undo: SampleChange[]; unused: string[] };
+export type CellEdits = { changes: SampleChange[]; unused: string[] };
 
 export function editCells(cells: Cell[]): CellEdits {
-  const edits: CellEdits = { changes: [], undo: [], unused: [] };
+  const edits: CellEdits = { changes: [], unused: [] };
   for (const { sample, column, text } of cells) {
     const fields = column.parse(text.trim());
     if (fields) {
       edits.changes.push({ id: sample.id, ...fields });
-      edits.undo.push({ id: sample.id, ...column.parse(column.read(sample)) });
     } else {
       const what = text.trim() ? `“${text.trim().slice(0, 40)}”` : 'An empty cell';
       edits.unused.push(`${what} does not fit ${column.label} of ${sample.name}.`);

@@ -120,14 +120,13 @@ export class Grid {
     void this.#apply('Pasted', edits);
   };
 
-  async #apply(verb: string, { changes, undo, unused }: CellEdits): Promise<void> {
+  async #apply(verb: string, { changes, unused }: CellEdits): Promise<void> {
     const { editor } = this;
-    await editor.changeSamples(changes);
+    if (changes.length > 0) await editor.changeSamples(changes);
     if (editor.editing.error) return;
     editor.remark.say({
       text: `${verb} ${plural(changes.length, 'value')}.`,
       unused,
-      undo: undo.length > 0 ? () => editor.changeSamples(undo) : undefined,
     });
   }
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { applySheet, applySheetToAll } from '../../../../src/main/intake/sheets/apply-sheet';
+import { applySheet, sharedAmong } from '../../../../src/main/intake/sheets/apply-sheet';
 import { sheetTemplate } from '../../../../src/main/intake/sheets/template';
 import type { Draft, DraftSample } from '../../../../src/shared/draft';
 import { draftOf, fileOf, sampleOf } from '../../../support/drafts';
@@ -13,6 +13,8 @@ const runOf = (samples: DraftSample[], flowCell: string | null = 'F1', position:
   });
 const apply = async (draft: Draft, text: string, path = '/sheets/s.csv') =>
   applySheet(draft, { ...(await sheetOf(text)), path });
+const applySheetToAll = (drafts: Draft[], sheet) =>
+  drafts.map((draft) => applySheet(draft, sharedAmong(drafts, sheet)));
 const names = ({ samples }: Draft) => samples.map(({ name }) => name);
 const exclusions = ({ samples }: Draft) => samples.map(({ exclusion }) => exclusion?.code ?? null);
 const problems = ({ sheets }: Draft) =>
@@ -226,7 +228,7 @@ test('the template reads back as it is', async () => {
     sampleOf('half 2', { barcode: 'barcode02' }),
     sampleOf('barcode09', { barcode: 'barcode09', exclusion: { code: 'not-in-sheet', reason: '' } }),
   ]);
-  const template = sheetTemplate(draft, ['Ward', 'Bed', 'lab']);
+  const template = sheetTemplate(draft, draft, ['Ward', 'Bed', 'lab']);
   expect(template.split('\r\n')[0]).toBe(
     '\uFEFFsample,barcode,negative_control,sample_type,molecule_type,lab,Ward,Bed,urgent',
   );

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { applySheet } from '../../../../src/main/intake/sheets/apply-sheet';
 import { readSheet } from '../../../../src/main/intake/sheets/read-sheet';
 import { Failure } from '../../../../src/main/support/errors';
-import { draft } from '../../../../src/shared/draft';
+import { sheet } from '../../../../src/shared/sheet';
 import { draftOf, sampleOf } from '../../../support/drafts';
 import { delimited, saved, sheetOf, workbook } from './saving';
 
@@ -184,7 +184,7 @@ test('a mangled sheet is read or refused in words, and never crashes', async () 
         }
         writeFileSync(path, bytes);
         try {
-          const { sheets } = draft.parse(applySheet(reads, await readSheet(path)));
+          const { sheets } = applySheet(reads, sheet.parse(await readSheet(path)));
           for (const { message } of sheets.flatMap(({ problems }) => problems))
             expect(message).toMatch(/^sheet\.csv/);
           outcomes.add('read');
