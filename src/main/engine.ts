@@ -156,7 +156,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
 
   const deliveries = new Deliveries({ ledger, jobs, clock, log }, home);
   const notices = new Notices({ ledger, settings, auth, account, submissions, clock, log }, home);
-  const presets = new Presets(ledger, home, settings.policy, (name) => foldersUsing(ledger, name));
+  const presets = new Presets(ledger, settings.policy, (name) => foldersUsing(ledger, name));
   function notePolicy(): void {
     try {
       logPolicy(ledger, settings.policy, (before) => {
@@ -245,7 +245,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     jobs,
     drafts,
     presets,
-    audit: new Audit(ledger, home),
+    audit: new Audit(ledger),
     submissions,
     folders,
     deliveries,

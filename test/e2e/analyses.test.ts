@@ -59,13 +59,18 @@ test('10,000 analyses are paged and filtered, and results are previewed, saved a
   await button(page, 'Download 5 selected').click();
   await button(page, 'Show report.html in its folder').click();
   const dir = join(folder, readdirSync(folder)[0]);
-  expect(readdirSync(dir).sort()).toEqual(['report.html', 'summary']);
+  expect(readdirSync(dir).sort()).toEqual(['.readlift-incomplete', 'report.html', 'summary']);
   await expect.poll(async () => (await app.desktop()).shown).toEqual([join(dir, 'report.html')]);
+
+  await app.answerDialog([folder]);
+  await app.invoke('jobs:download', { id: job.id });
+  const { files } = JSON.parse(readFileSync(join(dir, 'READLIFT_COMPLETE.json'), 'utf8'));
+  expect(files.filter(({ path }) => existsSync(join(dir, path)))).toHaveLength(files.length);
 
   await service.setJobStatus(job.id, 'marked_in_error');
   await button(page, 'All analyses').click();
   await button(page, job.user_provided_name).click();
-  await page.getByText('That includes the 5 files saved').waitFor();
+  await page.getByText(`That includes the ${files.length} files saved`).waitFor();
   await look('analysis-in-error');
   const notice = join(dir, 'summary', 'plots', `MARKED_IN_ERROR_analysis_${job.id}.txt`);
   await expect.poll(() => existsSync(notice)).toBe(true);

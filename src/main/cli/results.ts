@@ -37,10 +37,8 @@ export async function awaitResults(
       try {
         // If it cannot be made, the next step says why.
         await mkdir(folder, { recursive: true }).catch(() => undefined);
-        const { dir, saved } = whole(
-          await saveResultSet(results, folder, (dir) =>
-            download(invocation, engine, owner, jobId, { dir, patience: 'endless' }),
-          ),
+        const { dir, saved } = await saveWithProgress(invocation, (options) =>
+          saveResultSet(engine.jobs, owner, results, { ...options, parent: folder, patience: 'endless' }),
         );
         invocation.output.note(`${name}: saved ${plural(saved.length, 'file')} in ${dir}`);
       } catch (error) {
@@ -69,28 +67,19 @@ function waitUntilEnded(
   return withProgress(output, waiting, () => jobs.waitUntilEnded(owner, jobId, { signal, forOutputs }));
 }
 
-export async function saveOutputs(...call: Parameters<typeof download>): Promise<DownloadOutcome> {
-  return whole(await download(...call));
-}
-
-function whole(outcome: DownloadOutcome): DownloadOutcome {
-  if (outcome.failed.length > 0) throw incompleteDownload(outcome);
-  return outcome;
-}
-
-function download(
+/** Shows a download's progress, and fails unless it saved every output. */
+export async function saveWithProgress(
   { output, signal }: Invocation,
-  { jobs }: Engine,
-  owner: Owner,
-  jobId: string,
-  options: Pick<DownloadOptions, 'dir' | 'patience'>,
+  save: (options: Pick<DownloadOptions, 'signal' | 'onProgress'>) => Promise<DownloadOutcome>,
 ): Promise<DownloadOutcome> {
   const meter = createMeter();
-  return withProgress(
+  const outcome = await withProgress(
     output,
-    () => [{ id: jobId, title: 'Results', status: 'Downloading', transfer: meter.transfer() }],
-    () => jobs.download(owner, jobId, { ...options, signal, onProgress: meter.update }),
+    () => [{ id: 'results', title: 'Results', status: 'Downloading', transfer: meter.transfer() }],
+    () => save({ signal, onProgress: meter.update }),
   );
+  if (outcome.failed.length > 0) throw incompleteDownload(outcome);
+  return outcome;
 }
 
 function createMeter(): { update: (progress: DownloadProgress) => void; transfer: () => Task['transfer'] } {

@@ -1,6 +1,5 @@
 /** The support bundle. Nothing is copied into it: each file is built from what is known to be safe. */
 import { strToU8, zipSync } from 'fflate';
-import { writeFile } from 'node:fs/promises';
 import { release } from 'node:os';
 import { z } from 'zod';
 import { version } from '../../../package.json';
@@ -8,8 +7,7 @@ import type { DoctorReport } from '../../shared/diagnostics';
 import type { SettingsView } from '../../shared/settings';
 import type { Ledger } from '../ledger/ledger';
 import { readIfThere } from '../support/atomic-file';
-import { Failure, fileCause } from '../support/errors';
-import { refuseToReplaceReads } from '../support/export-file';
+import { saveExport } from '../support/export-file';
 import { knownWords } from './known-words';
 import { withLedger } from './local-checks';
 import type { DiagnosticsPorts } from './ports';
@@ -25,8 +23,8 @@ const SHOWN_SETTINGS = new Set([
 ]);
 
 const COUNTS = {
-  submissions: 'state AS kind, count(*) AS count FROM submissions',
-  holds: `status ->> '$.hold.code' AS kind, count(*) AS count FROM submissions WHERE state = 'held'`,
+  submissions: 'state AS kind, count(*) AS count FROM submission_facts',
+  holds: `hold_code AS kind, count(*) AS count FROM submission_facts WHERE state = 'held'`,
   uploads: `iif(sha256 IS NULL, 'unfinished', 'stored') AS kind, count(*) AS count FROM uploads`,
   folders: `coalesce(scan ->> 'health', 'unwatched') AS kind, count(*) AS count FROM folders WHERE saved`,
   runs: 'state AS kind, count(*) AS count FROM runs',
@@ -54,11 +52,7 @@ export async function saveBundle(ports: DiagnosticsPorts, path: string, report: 
     'counts.json': asJson(counts),
     'readlift.log': strToU8(scrubLog(logs.join('\n'), known)),
   });
-  await refuseToReplaceReads(path);
-  await writeFile(path, zip, { mode: 0o600 }).catch((error: unknown) => {
-    const message = `The support bundle could not be saved as ${path} because ${fileCause(error)}. Choose another place.`;
-    throw new Failure('bundle-not-saved', message);
-  });
+  await saveExport('bundle', path, zip);
 }
 
 function readLedger(path: string): { known: Known; counts: unknown } {

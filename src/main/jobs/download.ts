@@ -121,7 +121,11 @@ export async function downloadOutputs(
   return outcome;
 }
 
-function chooseOutputs({ id, outputs, job_status }: JobResults, filenames?: readonly string[]): JobFile[] {
+/** Throws when there is nothing to save. */
+export function chooseOutputs(
+  { id, outputs, job_status }: JobResults,
+  filenames?: readonly string[],
+): JobFile[] {
   const byName = new Map((outputs ?? []).map((output) => [output.filename, output]));
   if (byName.size === 0) {
     throw new Failure(

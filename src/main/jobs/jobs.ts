@@ -19,7 +19,6 @@ import { scanJobs, type JobPage } from './scan';
 import { Statuses } from './statuses';
 import type { AskOptions, JobPorts, Jobs, ReadOptions, WaitOptions } from './types';
 
-export { resultsFolderName } from './local-names';
 export type { DownloadOptions, Jobs } from './types';
 
 /** A job that was only just made may not be readable yet. */

@@ -28,7 +28,6 @@ export class Presets {
 
   constructor(
     private readonly ledger: Ledger,
-    private readonly home: string,
     private readonly policy: MachinePolicy,
     /** The paths of the watched folders that use a preset. */
     private readonly foldersUsing: (name: string) => string[],
@@ -96,7 +95,7 @@ export class Presets {
     const presets = this.all().filter(({ name }) => names.length === 0 || chosen.includes(name));
     if (presets.length === 0)
       throw new Failure('no-presets', 'There is no preset to export. Save one first.', 'input');
-    const path = await saveExport(this.home, given, presetsText(presets));
+    const path = await saveExport('presets', given, presetsText(presets));
     return { path, presets: presets.map(({ name }) => name) };
   }
 

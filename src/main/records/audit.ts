@@ -16,16 +16,13 @@ const ENTRIES_AT_ONCE = 200;
 
 /** The ledger's events, as an auditor reads them. */
 export class Audit {
-  constructor(
-    private readonly ledger: Ledger,
-    private readonly home: string,
-  ) {}
+  constructor(private readonly ledger: Ledger) {}
 
   /** Newest first. */
   list({ offset, limit }: PageRequest): Page<AuditEntryView> {
     const rows = this.ledger.all(
       chainEntry.extend({ name: z.string().nullable() }),
-      `SELECT ${COLUMNS}, (SELECT name FROM submissions WHERE id = events.submission_id) AS name
+      `SELECT ${COLUMNS}, (SELECT name FROM submission_facts WHERE id = events.submission_id) AS name
        FROM events ORDER BY seq DESC LIMIT ? OFFSET ?`,
       limit,
       offset,
@@ -47,7 +44,7 @@ export class Audit {
   async export(given: string): Promise<{ path: string; verdict: AuditVerdict }> {
     const length = this.ledger.eventsRecorded();
     const text = auditText(this.pages(length), extname(given).toLowerCase() === '.csv');
-    const path = await saveExport(this.home, given, text, 0o600);
+    const path = await saveExport('audit', given, text);
     return { path, verdict: await verifyChain(this.entries(length), { length }) };
   }
 

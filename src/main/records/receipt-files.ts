@@ -1,8 +1,6 @@
 import { join } from 'node:path';
 import { RECEIPT_FORMATS, type Receipt, type ReceiptFormat } from '../../shared/receipt';
-import { replaceFile } from '../support/atomic-file';
-import { Failure, fileCause, systemCode } from '../support/errors';
-import { refuseToReplaceReads } from '../support/export-file';
+import { saveExport } from '../support/export-file';
 import { receiptCsv } from './receipt-csv';
 
 const RENDERERS: Record<ReceiptFormat, (receipt: Receipt) => string | Promise<Buffer>> = {
@@ -17,7 +15,7 @@ export function receiptFileName({ acceptedAt, submissionId }: Receipt, format: R
 }
 
 export async function saveReceipt(receipt: Receipt, format: ReceiptFormat, path: string): Promise<void> {
-  await saveWhole(path, await RENDERERS[format](receipt));
+  await saveExport('receipt', path, await RENDERERS[format](receipt));
 }
 
 export async function saveAllFormats(receipt: Receipt, folder: string): Promise<void> {
@@ -25,16 +23,4 @@ export async function saveAllFormats(receipt: Receipt, folder: string): Promise<
     await saveReceipt(receipt, format, join(folder, receiptFileName(receipt, format)));
 }
 
-/** Whole or not at all, and as readable as its folder allows. It makes no folder: that could hide a share that is away. */
-export async function saveWhole(path: string, content: string | Buffer): Promise<void> {
-  await refuseToReplaceReads(path);
-  try {
-    await replaceFile(path, content);
-  } catch (error) {
-    const cause = systemCode(error) === 'ENOENT' ? 'its folder is not there' : fileCause(error);
-    throw new Failure(
-      'receipt-unwritable',
-      `${path} cannot be saved because ${cause}. Put that right, or choose another place.`,
-    );
-  }
-}
+export const saveWhole = (path: string, text: string): Promise<string> => saveExport('receipt', path, text);

@@ -32,8 +32,8 @@ const dueRow = z.object({
 export type DeliveryState = Omit<z.infer<typeof stateRow>, 'jobStatus'>;
 type Due = z.infer<typeof dueRow>;
 
-const JOINED = `FROM deliveries AS delivery CROSS JOIN submissions ON submissions.id = delivery.submission_id
-  LEFT JOIN jobs ON jobs.service = submissions.service AND jobs.id = submissions.job_id`;
+const JOINED =
+  'FROM deliveries AS delivery CROSS JOIN submission_facts AS sent ON sent.id = delivery.submission_id';
 
 /** These need a person. Any other trouble usually passes, and is told of only when it has lasted. */
 const FOLDER_FAULTS = ['bad-folder', 'folder-in-the-way', 'disk-full', 'cannot-save'];
@@ -41,11 +41,13 @@ const PATIENCE_MS = 30 * 60_000;
 const REST_AFTER_PATIENCE_MS = 2 * 60_000;
 
 const anyRow = z.object({});
+const keyOf = (id: string, dir: string): string => `${id} ${dir}`;
 
 /** Brings the results of successful analyses to the folders that want them. */
 export class Deliveries {
   readonly changed = new Emitter();
   private readonly chore: Chore;
+  /** By `keyOf`, so that a new folder is tried at once. */
   private readonly setbacks = new Map<string, { count: number; since: number; retryAt: number }>();
 
   constructor(
@@ -69,12 +71,23 @@ export class Deliveries {
     );
   }
 
+  /** Those of their results that are not saved yet go to this folder instead. Safe inside a transaction. */
+  redirect(submissionIds: readonly string[], dir: string): void {
+    this.ports.ledger.run(
+      `UPDATE deliveries SET dir = ?1, subfolder = NULL, state = 'waiting', detail = NULL
+       WHERE state != 'saved' AND dir != ?1 AND submission_id IN (SELECT value FROM json_each(?2))`,
+      dir,
+      JSON.stringify(submissionIds),
+    );
+    this.chore.nudge();
+  }
+
   /** Null when no results are wanted, or none will come. */
   stateOf(submissionId: string): DeliveryState | null {
     const found = this.ports.ledger.get(
       stateRow,
-      `SELECT coalesce(subfolder, dir) AS dir, delivery.state, detail, jobs.status AS jobStatus ${JOINED}
-       WHERE submission_id = ? AND submissions.state != 'cancelled'`,
+      `SELECT coalesce(subfolder, dir) AS dir, delivery.state, detail, job_status AS jobStatus ${JOINED}
+       WHERE submission_id = ? AND sent.state != 'cancelled'`,
       submissionId,
     );
     if (!found) return null;
@@ -104,10 +117,12 @@ export class Deliveries {
     return ledger
       .all(
         dueRow,
-        `SELECT submission_id AS id, dir, job_id AS jobId, submissions.service, user_id AS userId, email ${JOINED}
-         WHERE delivery.state != 'saved' AND jobs.status = 'success'`,
+        `SELECT submission_id AS id, dir, job_id AS jobId, service, user_id AS userId, email ${JOINED}
+         WHERE delivery.state != 'saved' AND job_status = 'success'`,
       )
-      .filter(({ id }) => (this.setbacks.get(id)?.retryAt ?? -Infinity) <= clock.monotonic());
+      .filter(
+        ({ id, dir }) => (this.setbacks.get(keyOf(id, dir))?.retryAt ?? -Infinity) <= clock.monotonic(),
+      );
   }
 
   private async saveDue(signal: AbortSignal): Promise<void> {
@@ -133,29 +148,37 @@ export class Deliveries {
     if (results.job_status !== 'success') return;
     if (!results.outputs?.length)
       throw new Failure('no-outputs', 'The service has not listed its results yet.');
-    const outcome = await saveResultSet(results, parent, (dir) => {
-      ledger.run('UPDATE deliveries SET subfolder = ? WHERE submission_id = ?', dir, id);
-      return jobs.download(owner, jobId, { dir, signal });
+    const outcome = await saveResultSet(jobs, owner, results, {
+      parent,
+      signal,
+      onFolder: (dir) =>
+        ledger.run(
+          'UPDATE deliveries SET subfolder = ? WHERE submission_id = ? AND dir = ?',
+          dir,
+          id,
+          parent,
+        ),
     });
     const { dir, saved, failed } = outcome;
     const fault = failed.find(({ code }) => FOLDER_FAULTS.includes(code));
     if (failed.length > 0) throw fault ? new Failure(fault.code, fault.message) : incompleteDownload(outcome);
     ledger.durably(() => {
+      if (!this.isWantedIn(id, parent)) return;
       this.setState(id, 'saved', null);
       const message = `${plural(saved.length, 'file')} saved in ${dir}`;
       ledger.record({ type: 'results-saved', submissionId: id, data: { jobId, dir, message } });
     });
-    this.setbacks.delete(id);
+    this.setbacks.delete(keyOf(id, parent));
   }
 
   private setBack({ id, dir }: Due, error: unknown): void {
     const { ledger, clock, log } = this.ports;
     const now = clock.monotonic();
-    const before = this.setbacks.get(id);
+    const before = this.setbacks.get(keyOf(id, dir));
     // A sign-out has an alert of its own, and asking during one uses no network.
     const { count, since } = before && !needsSignIn(error) ? before : { count: 0, since: now };
     const hasLasted = now - since > PATIENCE_MS;
-    this.setbacks.set(id, {
+    this.setbacks.set(keyOf(id, dir), {
       count: count + 1,
       since,
       retryAt: now + (hasLasted ? REST_AFTER_PATIENCE_MS : pollDelayMs(count)),
@@ -165,10 +188,11 @@ export class Deliveries {
 
     const detail = messageOf(error);
     ledger.transaction(() => {
+      if (!this.isWantedIn(id, dir)) return;
       const isFailing = hasLasted || FOLDER_FAULTS.includes(code) || this.stateOf(id)?.state === 'failing';
       const isTold = ledger.get(
         anyRow,
-        `SELECT 1 ${JOINED} WHERE delivery.state = 'failing' AND jobs.status = 'success' AND dir = ? LIMIT 1`,
+        `SELECT 1 ${JOINED} WHERE delivery.state = 'failing' AND job_status = 'success' AND dir = ? LIMIT 1`,
         dir,
       );
       if (isFailing && !isTold)
@@ -179,6 +203,18 @@ export class Deliveries {
         });
       this.setState(id, isFailing ? 'failing' : 'waiting', detail);
     });
+  }
+
+  /** False when it was redirected while it was being saved. */
+  private isWantedIn(id: string, dir: string): boolean {
+    return (
+      this.ports.ledger.get(
+        anyRow,
+        'SELECT 1 FROM deliveries WHERE submission_id = ? AND dir = ?',
+        id,
+        dir,
+      ) !== null
+    );
   }
 
   private setState(id: string, next: DeliveryState['state'], detail: string | null): void {

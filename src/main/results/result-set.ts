@@ -3,24 +3,37 @@ import { randomBytes } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { plural } from '../../shared/format';
-import type { DownloadOutcome } from '../../shared/jobs';
+import type { DownloadOutcome, SavedOutput } from '../../shared/jobs';
 import type { JobResults } from '../../shared/service/responses';
+import type { Owner } from '../auth/auth';
 import { Failure, fileCause, systemCode } from '../support/errors';
 import { moveFile, readWhole, removeFile, syncFolder } from '../support/files';
-import { namesBelow } from '../support/paths';
-import { makeFolders } from '../jobs/local-files';
+import { isWithin, namesBelow } from '../support/paths';
+import { chooseOutputs } from '../jobs/download';
+import type { DownloadOptions, Jobs } from '../jobs/jobs';
+import { entryAt, makeFolders } from '../jobs/local-files';
 import { COMPLETE_FILE, INCOMPLETE_FILE, resultsFolderName } from '../jobs/local-names';
+
+type ResultSetOptions = Omit<DownloadOptions, 'dir'> & {
+  parent: string;
+  /** Told the analysis's own folder, before anything is put there. */
+  onFolder?: (dir: string) => void;
+};
 
 /** From the names of a folder's entries. True from before the first output arrives. */
 export function isResultSet(names: readonly string[]): boolean {
   return names.some((name) => name === COMPLETE_FILE || name.startsWith(INCOMPLETE_FILE));
 }
 
-/** `parent` must exist. The last file is written only when `download` saved every output. */
+/**
+ * The one saver of results, for watched folders, commands and the window. `parent` must exist. The last file is
+ * written only once every output of a successful analysis is there, whether they came together or a few at a time.
+ */
 export async function saveResultSet(
+  jobs: Jobs,
+  owner: Owner,
   job: JobResults,
-  parent: string,
-  download: (dir: string) => Promise<DownloadOutcome>,
+  { parent, onFolder, ...options }: ResultSetOptions,
 ): Promise<DownloadOutcome> {
   const refuse = (error: unknown): never => {
     if (error instanceof Failure) throw error;
@@ -33,15 +46,35 @@ export async function saveResultSet(
       `Results cannot be saved in ${parent} because ${fileCause(error)}. ${advice}`,
     );
   };
+  chooseOutputs(job, options.filenames);
   const dir = await makeFolders(parent, [resultsFolderName(job)]).catch(refuse);
+  onFolder?.(dir);
   await writeNew(join(dir, INCOMPLETE_FILE), '').catch(
     (error: unknown) => systemCode(error) === 'EEXIST' || refuse(error),
   );
-  const outcome = await download(dir);
-  await (outcome.failed.length > 0 ? removeFile(join(dir, COMPLETE_FILE)) : complete(job, outcome)).catch(
-    refuse,
-  );
+  const download = (filenames?: readonly string[]) =>
+    jobs.download(owner, job.id, { ...options, dir, filenames });
+
+  const outcome = await download(options.filenames);
+  let whole: DownloadOutcome | null = outcome;
+  if (options.filenames && outcome.failed.length === 0) {
+    // With the rest already here, asking for all only checks them.
+    const { saved } = await jobs.results(owner, job.id, { signal: options.signal, orSaved: true });
+    whole = (await hasEveryOutput(job, outcome.dir, saved)) ? await download() : null;
+  }
+  await (
+    whole?.failed.length === 0 && job.job_status === 'success'
+      ? complete(job, whole)
+      : removeFile(join(dir, COMPLETE_FILE))
+  ).catch(refuse);
   return outcome;
+}
+
+async function hasEveryOutput({ outputs }: JobResults, dir: string, saved: SavedOutput[]): Promise<boolean> {
+  const here = new Set<string>();
+  for (const { filename, path } of saved)
+    if (isWithin(dir, path) && (await entryAt(path).catch(() => null))) here.add(filename);
+  return (outputs ?? []).every(({ filename }) => here.has(filename));
 }
 
 export function incompleteDownload({ dir, failed }: DownloadOutcome): Failure {

@@ -23,7 +23,7 @@ export function partPathIn(folder: string): string {
 /** After a crash the path holds the old content or the new, whole. Its folder must exist. */
 export async function replaceFile(
   path: string,
-  content: string | Buffer | AsyncIterable<string>,
+  content: string | Uint8Array | AsyncIterable<string>,
   mode?: number,
 ): Promise<void> {
   const part = partPathIn(dirname(path));

@@ -1,43 +1,63 @@
+/** The one writer of the files that people take away: receipts, exports, support bundles and templates. */
 import { stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { replaceFile } from './atomic-file';
-import { Failure, fileCause, systemCode } from './errors';
+import { Failure, fileCause, systemCode, type FailureKind } from './errors';
 import { realPath } from './files';
 import { absolutePath } from './paths';
 
-const SEQUENCING_DATA = /\.(f(ast)?q|bam|pod5|fast5)(\.\w+)?$/i;
+type Rules = { code: string; kind: FailureKind; mode?: number; replacesLinks?: boolean };
 
-/** A slip of the hand, or a wildcard, must not cost a specimen's reads. */
-export async function refuseToReplaceReads(path: string): Promise<void> {
-  if (!SEQUENCING_DATA.test(await realPath(path).catch(() => ''))) return;
-  throw new Failure(
-    'export-failed',
-    `${path} is a file of reads, so nothing is saved over it. Choose another name.`,
-    'input',
-  );
-}
+/** Each fails with the code that it was released with. */
+const EXPORTS = {
+  audit: { code: 'export-failed', kind: 'input', mode: 0o600 },
+  presets: { code: 'export-failed', kind: 'input' },
+  template: { code: 'template-not-saved', kind: 'input' },
+  bundle: { code: 'bundle-not-saved', kind: 'failed', mode: 0o600 },
+  // Receipts go unasked to shared folders, where a link must not lead the write elsewhere.
+  receipt: { code: 'receipt-unwritable', kind: 'failed', replacesLinks: true },
+} satisfies Record<string, Rules>;
 
-/** Saves a file that a person named, whole or not at all, and never over reads or one of the data folder's own. */
+const SEQUENCING_DATA = /\.(f(ast)?q|u?bam|cram|pod5|fast5)(\.\w+)?$/i;
+const DATA_FOLDER_FILE = /^ledger\.sqlite|\.lock$|^(?!receipt-).*\.json$/i;
+
+/**
+ * Whole or not at all, and never over reads or Readlift's own files. It makes no folder: that could hide a share that
+ * is away. Gives the full path.
+ */
 export async function saveExport(
-  home: string,
+  what: keyof typeof EXPORTS,
   given: string,
-  text: string | AsyncIterable<string>,
-  mode?: number,
+  content: Parameters<typeof replaceFile>[1],
 ): Promise<string> {
+  const { code, kind, mode, replacesLinks }: Rules = EXPORTS[what];
   const path = absolutePath(given);
   const refusal = (cause: string): Failure =>
-    new Failure('export-failed', `${path} cannot be saved because ${cause}. Choose another place.`, 'input');
-  await refuseToReplaceReads(path);
+    new Failure(
+      code,
+      `${path} cannot be saved because ${cause}. Put that right, or choose another place.`,
+      kind,
+    );
   const target = await realPath(path).catch(() => path);
   const existing = await stat(target).catch(() => null);
-  if (existing && !existing.isFile()) throw refusal('it is not a plain file');
-  try {
-    if ((await realPath(dirname(target))) === (await realPath(home)))
-      throw refusal('that is Readlift’s own data folder');
-    await replaceFile(target, text, mode);
-    return path;
-  } catch (error) {
+  // A slip of the hand, or a wildcard, must not cost a specimen's reads.
+  if (existing && [path, target].some((name) => SEQUENCING_DATA.test(name)))
+    throw new Failure(
+      'export-failed',
+      `${path} is a file of reads, so nothing is saved over it. Choose another name.`,
+      'input',
+    );
+  if (existing && !existing.isFile())
+    throw refusal(existing.isDirectory() ? 'it is a folder' : 'it is not a plain file');
+  if (await isDataFolderFile(target)) throw refusal('that is Readlift’s own data folder');
+  await replaceFile(replacesLinks ? path : target, content, mode).catch((error: unknown) => {
     if (error instanceof Failure) throw error;
     throw refusal(systemCode(error) === 'ENOENT' ? 'there is no such folder' : fileCause(error));
-  }
+  });
+  return path;
+}
+
+async function isDataFolderFile(path: string): Promise<boolean> {
+  if (!DATA_FOLDER_FILE.test(basename(path))) return false;
+  return (await stat(join(dirname(path), 'ledger.sqlite')).catch(() => null)) !== null;
 }

@@ -25,7 +25,7 @@ function store() {
   onTestFinished(() => {
     ledger.close();
   });
-  const presets = new Presets(ledger, home, noPolicy, () => []);
+  const presets = new Presets(ledger, noPolicy, () => []);
   const file = join(scratchDir(), 'presets.json');
   const take = (content, how = KEEP) => {
     writeFileSync(

@@ -35,7 +35,7 @@ function logOf(length = 5) {
     });
   };
   for (let n = 1; n <= length; n++) append(n);
-  return { home, sqlite, append, audit: new Audit(ledger, home), env: { READLIFT_HOME: home } };
+  return { home, sqlite, append, audit: new Audit(ledger), env: { READLIFT_HOME: home } };
 }
 
 const linesIn = (path) => readFileSync(path, 'utf8').trimEnd().split('\n');

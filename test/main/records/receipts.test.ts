@@ -5,7 +5,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { receiptPdf } from '../../../src/main/records/receipt-pdf';
-import { saveWhole } from '../../../src/main/records/receipt-files';
+import { saveExport } from '../../../src/main/support/export-file';
 import { FLAGS, startLab, submitIn } from '../../support/lab';
 import { sha256Of, writePair } from '../../support/reads';
 import { writeMinknowRun } from '../../support/runs';
@@ -143,7 +143,7 @@ test('copies wait for a folder that is away, and are renewed when results are sa
   const { copies } = engine.records;
   await engine.settings.save({ receiptsFolder: folder });
   engine.start('A test');
-  await expect.poll(() => copies.status().problem).toContain('its folder is not there');
+  await expect.poll(() => copies.status().problem).toContain('there is no such folder');
   expect(existsSync(folder)).toBe(false);
   mkdirSync(folder);
   await succeed();
@@ -164,7 +164,8 @@ test('a PDF of 384 samples with awkward names keeps every one, as text', async (
   const names = Array.from({ length: 384 }, (_, index) => `Δείγμα-Проба-é-${index}.`);
   const path = join(lab.reads, 'receipt.pdf');
   const [file] = receipt.files;
-  await saveWhole(
+  await saveExport(
+    'receipt',
     path,
     await receiptPdf({
       ...receipt,

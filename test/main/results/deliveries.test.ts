@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { saveResultSet } from '../../../src/main/results/result-set';
 import { getting } from '../../support/faults';
 import { startLab, submitIn } from '../../support/lab';
 import { sha256Of } from '../../support/reads';
@@ -82,4 +83,23 @@ test('a successful job is waited for until its outputs are listed', async () => 
   expect(readdirSync(results)).toEqual([]);
   unlisted.remove();
   await expect.poll(() => engine.deliveries.stateOf(id).state).toBe('saved');
+});
+
+test('outputs saved a few at a time get the marker with the last of them, unless the analysis is in error', async () => {
+  const lab = await startLab({ analyse: false });
+  const { engine, done } = await submitIn(lab, [writeReads(lab.reads, 'A.fastq')]);
+  const [{ jobId }, owner] = [await done, await engine.auth.requireOwner()];
+  const job = await engine.jobs.waitUntilEnded(owner, jobId, { forOutputs: true });
+  const [first, ...rest] = job.outputs.map(({ filename }) => filename);
+  async function marksAfter(filenames?: string[]) {
+    const { results } = await engine.jobs.results(owner, jobId);
+    const { dir, saved } = await saveResultSet(engine.jobs, owner, results, { parent: lab.reads, filenames });
+    expect(saved).toHaveLength((filenames ?? job.outputs).length);
+    return readdirSync(dir).filter((name) => /readlift/i.test(name));
+  }
+  expect(await marksAfter(rest)).toEqual(['.readlift-incomplete']);
+  expect(await marksAfter([first])).toEqual([COMPLETE]);
+  expect(await marksAfter([first])).toEqual([COMPLETE]);
+  await lab.service.setJobStatus(jobId, 'marked_in_error');
+  expect(await marksAfter()).toEqual(['.readlift-incomplete']);
 });

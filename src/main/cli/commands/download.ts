@@ -6,7 +6,7 @@ import type { SavedOutput } from '../../../shared/jobs';
 import { limitOf, limitRateFlag, nonEmpty } from '../flags';
 import { writableFolder } from '../paths';
 import { copyReceipts } from '../receipt-copies';
-import { saveOutputs } from '../results';
+import { saveWithProgress } from '../results';
 import { table } from '../terminal/table';
 
 export function addDownload(program: Command, invocation: Invocation): void {
@@ -23,9 +23,11 @@ export function addDownload(program: Command, invocation: Invocation): void {
     .action(async (id: string, given: string, flags: { limitRate?: number }) => {
       const folder = await writableFolder(given);
       const engine = await invocation.engine(limitOf(flags));
-      const { dir, saved } = await saveOutputs(invocation, engine, await engine.auth.requireOwner(), id, {
-        dir: folder,
-      });
+      const owner = await engine.auth.requireOwner();
+      // The folder is the caller's own, so it gets no subfolder and no marker.
+      const { dir, saved } = await saveWithProgress(invocation, (options) =>
+        engine.jobs.download(owner, id, { ...options, dir: folder }),
+      );
       await copyReceipts(invocation, engine);
       const lines = table<SavedOutput>(
         [

@@ -1,7 +1,7 @@
-import { writeFile } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { isSheetPath } from '../../intake/sheets/sheet';
-import { Failure, systemCode } from '../../support/errors';
+import { Failure } from '../../support/errors';
+import { saveExport } from '../../support/export-file';
 import { pickInputs, pickTemplatePath } from '../pickers';
 import type { Context } from './context';
 import type { HandlersOf } from './dispatch';
@@ -29,7 +29,7 @@ export function draftHandlers({ workspaces, window }: Context): HandlersOf<'draf
     async 'drafts:save-template'({ id }) {
       const text = await drafts().template(id);
       const path = await pickTemplatePath(window, workspaces.preferences);
-      if (path !== null) await saveTemplate(path, text);
+      if (path !== null) await saveExport('template', path, text);
       return path;
     },
     'drafts:edit': ({ id, edit }) => drafts().edit(id, edit),
@@ -38,16 +38,4 @@ export function draftHandlers({ workspaces, window }: Context): HandlersOf<'draf
     },
     'drafts:submit': ({ id, again }) => workspaces.engine().submissions.submitDraft(id, { again }),
   };
-}
-
-async function saveTemplate(path: string, text: string): Promise<void> {
-  try {
-    await writeFile(path, text);
-  } catch (error) {
-    throw new Failure(
-      'template-not-saved',
-      `The template could not be saved as ${path} (${systemCode(error) ?? 'unknown cause'}). Close it if another program has it open, or choose another folder.`,
-      'input',
-    );
-  }
 }

@@ -1,9 +1,8 @@
 import { shell } from 'electron';
-import { join } from 'node:path';
 import type { DownloadOutcome } from '../../../shared/jobs';
 import type { Preview } from '../../../shared/preview';
-import { resultsFolderName } from '../../jobs/jobs';
 import { entryAt } from '../../jobs/local-files';
+import { saveResultSet } from '../../results/result-set';
 import { Failure } from '../../support/errors';
 import { openInBrowser } from '../browser';
 import { pickSaveFolder } from '../pickers';
@@ -33,10 +32,9 @@ export function jobHandlers({ workspaces, window, push }: Context): HandlersOf<'
     const { jobs, owner } = await signedIn();
     const folder = await pickSaveFolder(window, workspaces.preferences);
     if (folder === null) return null;
-    const details = await jobs.results(owner, jobId, { signal });
-    return jobs.download(owner, jobId, {
-      // Every analysis has outputs of the same names, so each gets its own folder.
-      dir: join(folder, resultsFolderName(details.results)),
+    const { results: job } = await jobs.results(owner, jobId, { signal });
+    return saveResultSet(jobs, owner, job, {
+      parent: folder,
       filenames,
       signal,
       onProgress(progress) {
