@@ -114,7 +114,6 @@ test('a sheet’s sample with no reads is in the table, Undo takes an import bac
   await app.drop([writeFileIn(scratchDir(), 'names.csv', 'barcode,sample\n1,Иванов 12\n20,Bob\n3,Cy\n')]);
   expect(await page.getByRole('row', { name: /Bob/ }).innerText()).toContain('Not sent. It has no reads.');
   await page.getByRole('button', { name: /Problem with Иванов 12.*as “12”/ }).waitFor();
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
   await button(page, 'Undo').click();
   await page.getByLabel('Name of barcode01').waitFor();
   expect(await page.getByRole('row', { name: /Bob/ }).count()).toBe(0);

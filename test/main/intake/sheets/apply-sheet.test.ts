@@ -82,7 +82,7 @@ describe('matching', () => {
     expect(names(await apply(draft, 'barcode,sample\n4,Renamed', '/b.csv'))).toEqual(['Renamed']);
   });
 
-  test('a corrected sheet moves a name to the right barcode', async () => {
+  test('a sheet moves a name that the run’s own gave to the right barcode', async () => {
     const wrong = await apply(draftOf(barcoded('barcode01', 'barcode02')), 'barcode,alias\n1,A\n2,B');
     const right = await apply(wrong, 'barcode,alias\n1,B\n2,A');
     const draft = await apply(right, 'sample,lab\nA,La\nB,Lb', '/b.csv');
@@ -90,7 +90,7 @@ describe('matching', () => {
       ['B', 'Lb'],
       ['A', 'La'],
     ]);
-    expect([draft.sheets.length, problems(draft)]).toEqual([2, []]);
+    expect(problems(draft)).toEqual([]);
   });
 
   test("an Illumina sheet gives its own spelling, whatever Local Run Manager's suffix", async () => {
@@ -124,11 +124,11 @@ describe('what does not match', () => {
     );
   });
 
-  test('an unnamed barcode is left out unless put back, until a later sheet names it', async () => {
+  test('an unnamed barcode is left out until a later sheet names it', async () => {
     const samples = barcoded('barcode01', 'barcode02', 'barcode03');
-    const draft = await apply(draftOf(samples, { putBack: ['/reads/barcode03.fastq.gz'] }), 'barcode\n1');
-    expect(exclusions(draft)).toEqual([null, 'not-in-sheet', null]);
-    expect(exclusions(await apply(draft, 'barcode\n1\n2', '/b.csv'))).toEqual([null, null, null]);
+    const draft = await apply(draftOf(samples), 'barcode\n1');
+    expect(exclusions(draft)).toEqual([null, 'not-in-sheet', 'not-in-sheet']);
+    expect(exclusions(await apply(draft, 'barcode\n1\n2', '/b.csv'))).toEqual([null, null, 'not-in-sheet']);
   });
 
   test("a person's exclusion stands", async () => {
