@@ -6,6 +6,7 @@ export const ALERT_TYPES = [
   'finished',
   'failed',
   'held',
+  'samples-not-sent',
   'folder-lost',
   'signed-out',
   'sign-in-ending',

@@ -1,6 +1,7 @@
 /** A receipt in words, the same on screen, on paper and in a spreadsheet. */
-import { formatCount, plural } from './format';
+import { firstFew, formatCount, plural } from './format';
 import { JOB_STATUS_LABELS, labelOf, type Labels } from './labels';
+import { isUnsent, type Outcome, type OutcomeKind, type SampleRole } from './outcome';
 import type {
   Receipt,
   ReceiptFile,
@@ -41,18 +42,64 @@ const TRANSFERS: Labels<ReceiptFile['transfer']> = {
   'not-stored': 'Not stored',
 };
 
+const OUTCOMES: Labels<OutcomeKind> = {
+  waiting: 'Waiting',
+  analysing: 'Being analysed',
+  analysed: 'Analysed',
+  'analysis-failed': 'Analysis failed',
+  superseded: 'Superseded',
+  cancelled: 'Cancelled',
+  'no-reads': 'Not sent',
+  'failed-qc': 'Not sent',
+  'left-out': 'Not sent',
+};
+
+const ROLES: Labels<SampleRole> = {
+  sample: '',
+  'negative-control': 'Negative control',
+  'positive-control': 'Positive control',
+};
+
+export function outcomeInWords(outcome: Outcome): string {
+  return `${OUTCOMES[outcome.outcome]}${outcome.interim && !isUnsent(outcome) ? ' (interim)' : ''}`;
+}
+
+export function whyInWords({ outcome, reason }: Outcome): string {
+  return outcome === 'superseded' ? `Corrected: ${reason ?? ''}` : (reason ?? '');
+}
+
+/** "P-7 (barcode07)", or the name alone where the barcode would only repeat it. */
+export function sampleInWords({ sample, barcode }: Pick<Outcome, 'sample' | 'barcode'>): string {
+  return barcode === null || barcode === sample ? sample : `${sample} (${barcode})`;
+}
+
+export function notSentInWords(unsent: readonly Outcome[]): string {
+  return `${plural(unsent.length, 'sample')} not sent: ${firstFew(unsent.map(sampleInWords), 5)}.`;
+}
+
+function yieldInWords({ reads, bases, meanQuality }: Outcome): string[] {
+  return [
+    reads === null ? [] : plural(reads, 'read'),
+    bases === null ? [] : plural(bases, 'base'),
+    meanQuality === null ? [] : `Mean quality ${meanQuality.toFixed(1)}`,
+  ].flat();
+}
+
 export function statusInWords({ job, state }: ReceiptSummary): string {
   if (job) return job.status === null ? 'Submitted' : labelOf(JOB_STATUS_LABELS, job.status);
   return state === 'cancelled' ? 'Cancelled' : `No analysis yet (${state})`;
 }
 
-export function standingInWords({ complete, partial, samples, leftOut }: RunStanding): string {
+export function standingInWords({ complete, partial, samples, notSent, leftOut }: RunStanding): string {
   const analysed = samples.filter(({ progress }) => progress !== 'not-analysed').length;
   const saved = samples.filter(({ progress }) => progress === 'saved').length;
   return [
-    complete
-      ? `${plural(samples.length, 'sample')} chosen: all analysed, and all results saved.`
-      : `${plural(samples.length, 'sample')} chosen: ${formatCount(analysed)} analysed, ${formatCount(saved)} with results saved.`,
+    notSent.length > 0 ? notSentInWords(notSent) : '',
+    samples.length === 0
+      ? ''
+      : complete && notSent.length === 0
+        ? `${plural(samples.length, 'sample')} chosen: all analysed, and all results saved.`
+        : `${plural(samples.length, notSent.length > 0 ? 'other' : 'sample')} chosen: ${formatCount(analysed)} analysed, ${formatCount(saved)} with results saved.`,
     partial ? 'The run had not finished when it was read.' : '',
     leftOut.length > 0
       ? `Reads were left out: ${plural(leftOut.length, 'file or folder', 'files or folders')}.`
@@ -64,6 +111,7 @@ export function standingInWords({ complete, partial, samples, leftOut }: RunStan
 
 export function factsOf(receipt: Receipt): Fact[] {
   const { job, run } = receipt;
+  const unsent = receipt.outcomes.filter(isUnsent);
   const facts: [string, string | null | undefined][] = [
     ['Name', receipt.name],
     ['Submission', receipt.submissionId],
@@ -88,6 +136,7 @@ export function factsOf(receipt: Receipt): Fact[] {
     ['Analysis', job?.id],
     ['How it is known', job && FOUND_BY[job.foundBy]],
     [job && !job.ended ? 'Last known status' : 'Status', statusInWords(receipt)],
+    ['Not sent', unsent.length > 0 ? firstFew(unsent.map(sampleInWords), 5) : null],
     ['Ended', job?.endedAt],
     ['Pipeline version', job && (job.pipelineVersion ?? 'Not told by the service')],
     ['Results', job && SAVED_LABELS[receipt.resultsSaved]],
@@ -122,6 +171,7 @@ export function checkInWords({ checked, reads, warnings }: ReceiptSource): strin
 
 export function sectionsOf(receipt: Receipt): Section[] {
   return [
+    ...sampleSections(receipt),
     {
       title: receipt.optionsPosted
         ? 'Options as posted'
@@ -131,21 +181,6 @@ export function sectionsOf(receipt: Receipt): Section[] {
         ['Value', 3],
       ],
       rows: optionsOf(receipt),
-    },
-    {
-      title: receipt.sealed ? 'Samples' : 'Samples (of an unfinished run)',
-      columns: [
-        ['Sample', 3],
-        ['Barcode', 2],
-        ['Negative control', 2],
-        ['Metadata', 5],
-      ],
-      rows: receipt.samples.map(({ name, barcode, negativeControl, metadata }) => [
-        name,
-        barcode ?? '',
-        negativeControl ? 'Yes' : '',
-        metadataInWords(metadata),
-      ]),
     },
     {
       title: 'Files',
@@ -195,6 +230,39 @@ export function sectionsOf(receipt: Receipt): Section[] {
       rows: receipt.events.map(({ time, type, detail }) => [time, detail ? `${type}: ${detail}` : type]),
     },
   ];
+}
+
+function sampleSections({ samples, outcomes, sealed }: Receipt): Section[] {
+  const named = ({ sample, role }: Outcome): string[] => [sample, ROLES[role]].filter(Boolean);
+  const unsent: Section = {
+    title: 'Samples not sent',
+    columns: [
+      ['Sample', 3],
+      ['Barcode', 2],
+      ['Why', 9],
+    ],
+    rows: outcomes.filter(isUnsent).map((outcome) => [named(outcome), outcome.barcode ?? '', whyInWords(outcome)]),
+  };
+  const sent: Section = {
+    title: sealed ? 'Samples' : 'Samples (of an unfinished run)',
+    columns: [
+      ['Sample', 3],
+      ['Barcode', 2],
+      ['Outcome', 3],
+      ['As sequenced', 3],
+      ['Metadata', 3],
+    ],
+    rows: outcomes
+      .filter((outcome) => !isUnsent(outcome))
+      .map((outcome, index) => [
+        [...named(outcome), ...(outcome.remoteName === null || outcome.remoteName === outcome.sample ? [] : [`Sent as ${outcome.remoteName}`])],
+        outcome.barcode ?? '',
+        [outcomeInWords(outcome), whyInWords(outcome)].filter(Boolean),
+        yieldInWords(outcome),
+        metadataInWords(samples[index]?.metadata ?? {}),
+      ]),
+  };
+  return unsent.rows.length > 0 ? [unsent, sent] : [sent];
 }
 
 function relativeInWords(relative: Relative | null): string | null {

@@ -1,6 +1,7 @@
 /** What was sent, by whom, and what came of it. Scripts read these: add fields, change none. */
 import { z } from 'zod';
 import type { RunFacts } from './draft';
+import type { Outcome } from './outcome';
 import type { MetadataRow, SubmitJobRequest } from './service/requests';
 import type { SubmissionState } from './submission';
 
@@ -91,6 +92,8 @@ export type Receipt = ReceiptSummary & {
   sealed: boolean;
   sheets: string[];
   samples: ReceiptSample[];
+  /** Those of `samples`, in the same order, and then of the run's samples that went in no analysis. */
+  outcomes: Outcome[];
   files: ReceiptFile[];
   edits: string[];
   leftOut: LeftOutPath[];
@@ -107,6 +110,8 @@ export type HistoryHit = ReceiptSummary & {
   interim: boolean;
   /** Those that match; all of them when the analysis or its run does. */
   samples: { name: string; barcode: string | null; files: number; filesStored: number }[];
+  /** How many more samples match, but are not in it. */
+  notSent: number;
   leftOut: LeftOutPath[];
 };
 
@@ -115,15 +120,23 @@ export type SampleProgress = 'not-analysed' | 'analysed' | 'saved';
 /** All of a run's submissions taken together. */
 export type RunStanding = {
   run: RunFacts;
-  /** Every sample that was chosen has been analysed, and its results saved. */
+  /** Every sample that was chosen has been analysed, and its results saved. One that a sheet lists in vain counts as chosen. */
   complete: boolean;
   /** Only a part of the run is known: it was still being written. */
   partial: boolean;
   samples: { name: string; progress: SampleProgress }[];
+  /** Its samples that are in no analysis. */
+  notSent: Outcome[];
   /** Reads that are in none of its submissions. */
   leftOut: LeftOutPath[];
 };
 
-export type History = { items: HistoryHit[]; total: number; runs: RunStanding[] };
+export type History = {
+  items: HistoryHit[];
+  total: number;
+  runs: RunStanding[];
+  /** One for each sample that matches. */
+  outcomes: Outcome[];
+};
 
 export type CopyStatus = { folder: string | null; waiting: number; problem: string | null };

@@ -50,7 +50,7 @@ export class ReceiptCopies {
     if (this.folder === null) return;
     const { count } = this.ports.ledger.one(
       z.object({ count: z.number() }),
-      `SELECT count(*) AS count FROM submissions WHERE state = 'submitted'`,
+      `SELECT count(*) AS count FROM submission_facts WHERE state = 'submitted'`,
     );
     if (count !== this.withJobs) this.nudge();
     this.withJobs = count;
@@ -90,7 +90,7 @@ export class ReceiptCopies {
   private owed(folder: string): string[] {
     return this.ports.ledger.all(
       idRow,
-      `SELECT own.id FROM submissions AS own ${JOB} LEFT JOIN receipt_copies ON submission_id = own.id AND folder = ?
+      `SELECT own.id FROM submission_facts AS own ${JOB} LEFT JOIN receipt_copies ON submission_id = own.id AND folder = ?
        WHERE own.job_id IS NOT NULL AND stamp IS NOT ${STAMP} ORDER BY seq DESC`,
       folder,
     );
@@ -101,7 +101,7 @@ export class ReceiptCopies {
     const stampNow = (): string =>
       ledger.one(
         z.object({ stamp: z.string() }),
-        `SELECT ${STAMP} AS stamp FROM submissions AS own ${JOB} WHERE own.id = ?`,
+        `SELECT ${STAMP} AS stamp FROM submission_facts AS own ${JOB} WHERE own.id = ?`,
         id,
       ).stamp;
     let stamp: string;

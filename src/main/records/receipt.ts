@@ -1,13 +1,14 @@
 /** Makes a receipt from the ledger alone, so that it needs neither the network nor the reads. */
 import { z } from 'zod';
-import { NO_BACKUP, type Receipt, type ReceiptFile, type ReceiptSample } from '../../shared/receipt';
+import { NO_BACKUP, type Receipt, type ReceiptFile } from '../../shared/receipt';
 import { submitJobRequest } from '../../shared/service/requests';
 import { flag, json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { readsReport } from '../reads/report';
+import type { SentSample } from '../samples/manifest';
+import { SampleStore } from '../samples/store';
 import { baseUrlOf } from '../settings/service-key';
 import { groupBy } from '../support/collections';
-import { acceptedPlanOf, type AcceptedPlan } from './accepted-plan';
 import { summaryOf } from './summaries';
 
 const text = z.string().nullable();
@@ -26,6 +27,7 @@ const uploadRow = z.object({
   id: z.number(),
   remoteName: z.string(),
   sample: z.string(),
+  sampleId: z.string(),
   mate: z.number().nullable(),
   size: z.number(),
   sha256: text,
@@ -48,21 +50,19 @@ const outputRow = z.object({
 });
 const eventRow = z.object({ time: z.string(), type: z.string(), detail: text });
 
-type Planned = AcceptedPlan['samples'];
-
 export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
   const summary = summaryOf(ledger, id);
   const { job } = summary;
-  const { samples, run, sheets, leftOut, edits } = acceptedPlanOf(ledger, id);
+  const samples = new SampleStore(ledger);
+  const { sent, run, sheets, leftOut, edits } = samples.manifest(id);
   const { service, earlier, machine, ...own } = ledger.one(
     submissionRow,
-    `SELECT service, lab_name AS labName, storage_region AS storageRegion, status ->> 'sealed' AS sealed, request AS options,
-       (SELECT json_object('submissionId', id, 'jobId', job_id, 'reason', own.correction) FROM submissions WHERE id = own.follows) AS earlier,
+    `SELECT service, lab_name AS labName, storage_region AS storageRegion, sealed, request AS options,
+       (SELECT json_object('submissionId', id, 'jobId', job_id, 'reason', own.correction) FROM submission_facts WHERE id = own.follows) AS earlier,
        (SELECT data FROM events WHERE submission_id = own.id AND type = 'accepted') AS machine
-     FROM submissions AS own WHERE id = ?`,
+     FROM submission_facts AS own WHERE id = ?`,
     id,
   );
-  const files = filesOf(ledger, id, samples, job?.foundBy === 'link');
   const supersedes = job && earlier?.reason ? earlier : null;
   return {
     schemaVersion: 1,
@@ -72,12 +72,13 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
     ...machine,
     ...own,
     optionsPosted: job !== null && job.foundBy !== 'link',
-    samples: samplesOf(samples, files),
+    samples: sent.map(({ name, barcode, role, metadata }) => ({ name, barcode, negativeControl: role === 'negative-control', metadata })),
+    outcomes: samples.outcomes(id),
     run,
     sheets,
     leftOut,
     edits,
-    files,
+    files: filesOf(ledger, id, sent, job?.foundBy === 'link'),
     outputs: ledger.all(
       outputRow,
       'SELECT filename, path, size, sha256, saved_at AS savedAt FROM saved_outputs WHERE service = ? AND job_id = ? ORDER BY filename, saved_at',
@@ -96,7 +97,7 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
   };
 }
 
-function filesOf(ledger: Ledger, id: string, samples: Planned, isLinked: boolean): ReceiptFile[] {
+function filesOf(ledger: Ledger, id: string, samples: SentSample[], isLinked: boolean): ReceiptFile[] {
   const sources = groupBy(
     ledger.all(
       sourceRow,
@@ -106,22 +107,17 @@ function filesOf(ledger: Ledger, id: string, samples: Planned, isLinked: boolean
     ),
     ({ uploadId }) => uploadId,
   );
-  // Two samples can share a name, but never the stem that their files begin with.
-  const namesakes = groupBy(
-    samples.toSorted((a, b) => b.stem.length - a.stem.length),
-    ({ name }) => name,
-  );
+  const barcodes = new Map(samples.map((sample) => [sample.id, sample.barcode]));
   return ledger
     .all(
       uploadRow,
-      `SELECT id, remote_name AS remoteName, sample, mate, size, sha256, file_id AS fileId, verified AS md5Confirmed, reused
+      `SELECT id, remote_name AS remoteName, sample, sample_id AS sampleId, mate, size, sha256, file_id AS fileId, verified AS md5Confirmed, reused
        FROM uploads WHERE submission_id = ? ORDER BY id`,
       id,
     )
-    .map(({ id: uploadId, reused, ...upload }) => ({
+    .map(({ id: uploadId, sampleId, reused, ...upload }) => ({
       ...upload,
-      barcode:
-        namesakes.get(upload.sample)?.find(({ stem }) => upload.remoteName.startsWith(stem))?.barcode ?? null,
+      barcode: barcodes.get(sampleId) ?? null,
       transfer: upload.sha256 === null ? 'not-stored' : isLinked ? 'linked' : reused ? 'reused' : 'uploaded',
       sources: (sources.get(uploadId) ?? []).map(({ path, size, report }) => ({
         path,
@@ -131,19 +127,4 @@ function filesOf(ledger: Ledger, id: string, samples: Planned, isLinked: boolean
         warnings: report?.problems.map(({ message }) => message) ?? [],
       })),
     }));
-}
-
-/** Until a watched run is sealed, samples that came after its first are known only by their files. */
-function samplesOf(planned: Planned, files: ReceiptFile[]): ReceiptSample[] {
-  const later = new Set(files.map(({ sample }) => sample));
-  for (const { name } of planned) later.delete(name);
-  return [
-    ...planned.map(({ name, barcode, negativeControl, metadata }) => ({
-      name,
-      barcode,
-      negativeControl,
-      metadata,
-    })),
-    ...[...later].map((name) => ({ name, barcode: null, negativeControl: null, metadata: {} })),
-  ];
 }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { pageOf, type Page, type PageRequest } from '../../shared/page';
 import type { DayRange, History, Receipt, ReceiptFormat, ReceiptSummary } from '../../shared/receipt';
 import type { Owner } from '../auth/auth';
-import { searchHistory } from './history';
+import { findMatches, historyOf } from './history';
 import { receiptOf } from './receipt';
 import { ReceiptCopies, type CopyPorts } from './receipt-copies';
 import { indexCsv } from './receipt-csv';
@@ -35,7 +35,7 @@ export class Records {
   async refresh(ids: string[]): Promise<boolean> {
     const owners = this.ports.ledger.all(
       z.object({ service: z.string(), userId: z.string(), email: z.string(), jobIds: z.string() }),
-      `SELECT service, user_id AS userId, email, group_concat(job_id, char(10)) AS jobIds FROM submissions
+      `SELECT service, user_id AS userId, email, group_concat(job_id, char(10)) AS jobIds FROM submission_facts
        WHERE job_id IS NOT NULL AND id IN (SELECT value FROM json_each(?)) GROUP BY service, user_id`,
       JSON.stringify(ids),
     );
@@ -52,7 +52,15 @@ export class Records {
   }
 
   history(text: string, page: PageRequest): History {
-    return searchHistory(this.ports.ledger, text, page, this.ports.clock.now());
+    return historyOf(this.ports.ledger, findMatches(this.ports.ledger, text), page);
+  }
+
+  /** All that matches, after asking the service how those analyses are. `isFresh` is false when it could not say for all. */
+  async freshHistory(text: string): Promise<{ history: History; isFresh: boolean }> {
+    const { ledger } = this.ports;
+    const matches = findMatches(ledger, text);
+    const isFresh = await this.refresh(matches.flatMap(({ submissionId }) => submissionId ?? []));
+    return { history: historyOf(ledger, matches, { offset: 0, limit: Infinity }), isFresh };
   }
 
   fileName(id: string, format: ReceiptFormat): string {

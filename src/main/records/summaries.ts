@@ -9,8 +9,8 @@ import type { Ledger } from '../ledger/ledger';
 import { Failure } from '../support/errors';
 
 /** These are parts of queries in which the submission is `own`. */
-export const SUPERSEDER = `(SELECT json_object('submissionId', id, 'jobId', job_id, 'reason', correction) FROM submissions
-  WHERE follows = own.id AND correction IS NOT NULL AND job_id IS NOT NULL ORDER BY seq DESC LIMIT 1)`;
+export const SUPERSEDER = `(SELECT json_object('submissionId', id, 'jobId', job_id, 'reason', correction)
+  FROM submission_facts WHERE id = own.superseded_by)`;
 export const JOB = 'LEFT JOIN jobs ON jobs.service = own.service AND jobs.id = own.job_id';
 export const SAVED = 'saved_outputs AS saved WHERE saved.service = own.service AND saved.job_id = own.job_id';
 const JOB_EVENT = `events WHERE submission_id = own.id AND type IN ('submitted', 'link') LIMIT 1`;
@@ -50,7 +50,7 @@ export function summaryOf(ledger: Ledger, id: string): ReceiptSummary {
        coalesce(nullif(results ->> 'pipeline_version', 'latest'), listing ->> 'pipeline_version', results ->> 'pipeline_version') AS pipelineVersion,
        (SELECT data ->> 'foundBy' FROM ${JOB_EVENT}) AS foundBy, results ->> 'outputs' AS listed,
        (SELECT json_group_array(filename) FROM ${SAVED}) AS saved, ${SUPERSEDER} AS supersededBy
-     FROM submissions AS own ${JOB} WHERE own.id = ?`,
+     FROM submission_facts AS own ${JOB} WHERE own.id = ?`,
       id,
     );
   const names = new Set(saved);
@@ -72,7 +72,7 @@ export function summaryOf(ledger: Ledger, id: string): ReceiptSummary {
 export function findId(ledger: Ledger, typed: string): string {
   const wanted = typed.trim();
   const where = (condition: string): string[] =>
-    ledger.all(idRow, `SELECT id FROM submissions WHERE ${condition} LIMIT 2`, wanted);
+    ledger.all(idRow, `SELECT id FROM submission_facts WHERE ${condition} LIMIT 2`, wanted);
   const exact = where('id = lower(?1) OR job_id = ?1');
   const [id, rival] = exact.length > 0 ? exact : where(`?1 != '' AND substr(id, 1, length(?1)) = lower(?1)`);
   if (id !== undefined && rival === undefined) return id;
@@ -88,7 +88,7 @@ export function idsWithin(ledger: Ledger, { from, to }: DayRange): string[] {
     throw new Failure('bad-range', `The first day (${from}) is after the last (${to}). Swap them.`, 'input');
   return ledger.all(
     idRow,
-    `SELECT id FROM (SELECT id, seq, coalesce((SELECT time FROM ${JOB_EVENT}), created_at) AS time FROM submissions AS own)
+    `SELECT id FROM (SELECT id, seq, coalesce((SELECT time FROM ${JOB_EVENT}), created_at) AS time FROM submission_facts AS own)
      WHERE (?1 IS NULL OR time >= ?1) AND (?2 IS NULL OR time <= ?2) ORDER BY time DESC, seq DESC`,
     from ? new Date(`${from}T00:00:00.000`).toISOString() : null,
     to ? new Date(`${to}T23:59:59.999`).toISOString() : null,

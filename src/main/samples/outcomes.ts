@@ -9,7 +9,8 @@ export type Analysis = {
   awaitsApproval: boolean;
   jobId: string | null;
   jobStatus: string | null;
-  supersededBy: { reason: string | null } | null;
+  /** Why a correction has superseded it, if one has. */
+  correction: string | null;
 };
 
 /** A sample as one manifest lists it. */
@@ -24,10 +25,10 @@ export type SampleRow = {
 };
 
 export function fateOf(analysis: Analysis): Pick<Outcome, 'outcome' | 'reason'> {
-  const { state, jobId, jobStatus, supersededBy } = analysis;
+  const { state, jobId, jobStatus, correction } = analysis;
   if (state === 'cancelled') return { outcome: 'cancelled', reason: 'Its submission was cancelled.' };
   if (jobId === null) return { outcome: 'waiting', reason: waitOf(analysis) };
-  if (supersededBy) return { outcome: 'superseded', reason: supersededBy.reason };
+  if (correction !== null) return { outcome: 'superseded', reason: correction };
   if (jobStatus === 'failure')
     return { outcome: 'analysis-failed', reason: 'The analysis failed at the service.' };
   if (jobStatus === 'marked_in_error')
@@ -53,24 +54,28 @@ function weightOf({ outcome, interim }: Outcome): number {
   return outcome === 'analysis-failed' ? 2 : 1;
 }
 
-/** For each sample among these rows, the one that gives its outcome: that of its current final analysis, if it has one. */
+/** For each sample among these rows of one run, the row that gives its outcome: that of its current final analysis, if any. */
 export function deciding(rows: readonly SampleRow[]): SampleRow[] {
   const best = new Map<string, SampleRow>();
   for (const row of rows) {
-    const key = `${row.runKey}\n${row.id}`;
-    const rival = best.get(key);
+    const rival = best.get(row.id);
     if (!rival || (weightOf(row.outcome) - weightOf(rival.outcome) || row.manifest - rival.manifest) > 0)
-      best.set(key, row);
+      best.set(row.id, row);
   }
-  return [...best.values()];
+  const decided = [...best.values()];
+  return decided.filter((row) => row.outcome.outcome !== 'no-reads' || !decided.some((other) => gaveReads(other, row)));
 }
 
-/** The samples that these rows, which are all of one run's, leave in no analysis. */
-export function inNoAnalysis(rows: readonly SampleRow[]): SampleRow[] {
-  const decided = deciding(rows);
-  // A sheet's row that had no reads has another identity than the sample whose reads came later.
-  const sent = new Set(decided.flatMap(({ outcome }) => (isUnsent(outcome) ? [] : outcome.sample)));
-  return decided.filter(
-    ({ outcome }) => isUnsent(outcome) && !(outcome.outcome === 'no-reads' && sent.has(outcome.sample)),
+/** A sheet's row without reads has an identity of its own, which ends when a later plan finds reads for its name. */
+function gaveReads(later: SampleRow, row: SampleRow): boolean {
+  return (
+    later.outcome.sample === row.outcome.sample &&
+    !isUnsent(later.outcome) &&
+    !later.outcome.interim &&
+    (row.outcome.interim || later.manifest > row.manifest)
   );
+}
+
+export function inNoAnalysis(rows: readonly SampleRow[]): SampleRow[] {
+  return deciding(rows).filter(({ outcome }) => isUnsent(outcome));
 }

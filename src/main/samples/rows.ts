@@ -5,8 +5,9 @@ import { SUBMISSION_STATES } from '../../shared/submission';
 import { flag, json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { fateOf, type SampleRow } from './outcomes';
-import { SUPERSEDER } from './superseder';
 import { yieldsOf } from './yields';
+
+const NO_READS_YET = { outcome: 'waiting', reason: 'It has no reads yet, and its run is still being written.' } as const;
 
 const text = z.string().nullable();
 const number = z.number().nullable();
@@ -22,8 +23,9 @@ const manifestRow = z.object({
   awaitsApproval: flag.nullable(),
   jobId: text,
   jobStatus: text,
-  supersededBy: json(z.object({ reason: text })).nullable(),
-  /** As tuples in one text, which is several times quicker to read than a row for each. */
+  sealed: flag.nullable(),
+  correction: text,
+  /** As tuples in one text, so that a long history crosses from SQLite in few rows. */
   samples: json(
     z.array(
       z.tuple([
@@ -50,13 +52,11 @@ export function rowsOfRuns(ledger: Ledger, runKeys: readonly string[]): SampleRo
     .all(
       manifestRow,
       `SELECT manifests.seq AS manifest, submission_id AS submissionId, run_key AS runKey, manifests.run ->> 'name' AS run,
-         manifests.interim, own.state, own.status ->> '$.hold.message' AS holdMessage,
-         NOT own.status ->> 'approved' AS awaitsApproval, own.job_id AS jobId, jobs.status AS jobStatus,
-         ${SUPERSEDER} AS supersededBy,
+         interim, state, hold_message AS holdMessage, NOT approved AS awaitsApproval, sealed, job_id AS jobId, job_status AS jobStatus,
+         (SELECT correction FROM submission_facts WHERE id = own.superseded_by) AS correction,
          (SELECT json_group_array(json_array(id, name, stem, barcode, role, unsent, reason, listed, reads, bases, mean_quality, host_reads))
           FROM (SELECT * FROM samples WHERE manifest = manifests.seq ORDER BY position)) AS samples
-       FROM manifests LEFT JOIN submissions AS own ON own.id = submission_id
-       LEFT JOIN jobs ON jobs.service = own.service AND jobs.id = own.job_id
+       FROM manifests LEFT JOIN submission_facts AS own ON own.id = submission_id
        WHERE run_key IN (SELECT value FROM json_each(?)) ORDER BY manifests.seq`,
       JSON.stringify(runKeys),
     )
@@ -70,11 +70,13 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
     state: state ?? 'cancelled',
     awaitsApproval: found.awaitsApproval === true,
   });
+  const isGrowing = found.sealed === false && state !== 'cancelled';
   // Statistics are stored with the job. Until then they are read from the checks made so far.
   const soFar = submissionId !== null && jobId === null ? yieldsOf(ledger, submissionId) : null;
   return found.samples.map(
     ([id, sample, stem, barcode, role, unsent, reason, listed, reads, bases, meanQuality, hostReads]) => {
       const now = soFar?.get(id);
+      const own = unsent === 'no-reads' && isGrowing ? NO_READS_YET : unsent && { outcome: unsent, reason };
       return {
         manifest,
         submissionId,
@@ -87,8 +89,8 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
           barcode,
           run,
           role,
-          outcome: unsent ?? fate.outcome,
-          reason: unsent ? reason : fate.reason,
+          outcome: (own ?? fate).outcome,
+          reason: (own ?? fate).reason,
           jobId: unsent ? null : jobId,
           interim,
           reads: now?.reads ?? reads,

@@ -87,7 +87,7 @@ export class SampleStore {
     };
   }
 
-  /** Of its own samples, and of those of its run that went in no analysis. */
+  /** Of its own samples, in their order, and then of those of its run that went in no analysis. */
   outcomes(submissionId: string): Outcome[] {
     const rows = rowsOfRuns(this.ledger, [this.runKey(submissionId)]);
     const own = rows.filter((row) => row.submissionId === submissionId && !isUnsent(row.outcome));

@@ -1,8 +1,10 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
+  import { formatCount } from '../../shared/format';
   import type { History, HistoryHit } from '../../shared/receipt';
   import { SAVED_LABELS, standingInWords, type Section } from '../../shared/receipt-wording';
   import { call } from '../bridge';
+  import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import EmptyState from '../components/EmptyState.svelte';
@@ -11,7 +13,9 @@
   import Pager from '../components/Pager.svelte';
   import { Query } from '../stores/query.svelte';
   import { formatMoment, joinFacts } from '../wording';
-  import Outcome from './Outcome.svelte';
+  import AnalysisStatus from './AnalysisStatus.svelte';
+  import { NOT_SENT } from './outcome-status';
+  import Outcomes from './Outcomes.svelte';
   import Rows from './Rows.svelte';
 
   const LIMIT = 10;
@@ -79,12 +83,22 @@
   <Loaded query={found}>
     {#snippet children(history: History)}
       {#each history.runs as standing, at (at)}
-        <Banner tone={standing.complete ? 'success' : 'warning'}>
+        <Banner tone={standing.complete && standing.notSent.length === 0 ? 'success' : 'warning'}>
           <strong class="name">Run {joinFacts(standing.run.name, standing.run.flowCell)}.</strong>
           {standingInWords(standing)}
         </Banner>
       {/each}
+      {#if history.outcomes.length > 0}
+        {#key `${text} ${String(offset)}`}<div class="card"><Outcomes outcomes={history.outcomes} /></div>{/key}
+      {:else if history.total === 0}
+        <EmptyState
+          icon={Search}
+          title="Nothing matches"
+          text="No sample that this computer knows of matches. It may have been sent from another, or under another name."
+        />
+      {/if}
       {#each history.items as hit (hit.submissionId)}
+        {@const isSent = hit.samples.length > 0}
         <article class="card" aria-label={hit.name}>
           <div class="row padded">
             <div class="grow">
@@ -94,11 +108,16 @@
                   formatMoment(hit.submittedAt ?? hit.acceptedAt),
                   hit.job && `Analysis ${hit.job.id}`,
                   hit.interim && 'Interim',
-                  `Results: ${SAVED_LABELS[hit.resultsSaved].toLowerCase()}`,
+                  isSent ? `Results: ${SAVED_LABELS[hit.resultsSaved].toLowerCase()}` : 'What matches is not in it',
                 )}
               </p>
             </div>
-            <Outcome summary={hit} />
+            {#if isSent}
+              <AnalysisStatus summary={hit} />
+              {#if hit.notSent > 0 && !hit.interim}<Badge {...NOT_SENT} label="{formatCount(hit.notSent)} not sent" />{/if}
+            {:else}
+              <Badge {...NOT_SENT} />
+            {/if}
             <Button
               onclick={() => {
                 open(hit.submissionId);
@@ -109,12 +128,6 @@
           </div>
           {#each sectionsOf(hit) as section (section.title + text)}<Rows {section} />{/each}
         </article>
-      {:else}
-        <EmptyState
-          icon={Search}
-          title="Nothing matches"
-          text="Nothing submitted from this computer matches. It may have been sent from another, or under another name."
-        />
       {/each}
       <Pager label="history" bind:offset limit={LIMIT} extent={history} />
     {/snippet}

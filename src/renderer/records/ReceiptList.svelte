@@ -15,7 +15,7 @@
   import { Task } from '../stores/task.svelte';
   import { formatMoment } from '../wording';
   import CopyFolder from './CopyFolder.svelte';
-  import Outcome from './Outcome.svelte';
+  import AnalysisStatus from './AnalysisStatus.svelte';
 
   const LIMIT = 50;
   const ENDS = [
@@ -84,7 +84,7 @@
                     {summary.name}
                   </button>
                 </th>
-                <td><Outcome {summary} /></td>
+                <td><AnalysisStatus {summary} /></td>
                 <td>{formatCount(summary.sampleCount)}</td>
                 <td class="nowrap">{SAVED_LABELS[summary.resultsSaved]}</td>
                 <td class="muted">{summary.user.email}</td>

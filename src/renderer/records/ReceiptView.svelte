@@ -1,9 +1,11 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import Download from '@lucide/svelte/icons/download';
+  import { isUnsent } from '../../shared/outcome';
   import { RECEIPT_FORMATS, type Receipt, type ReceiptFormat } from '../../shared/receipt';
-  import { factsOf, sectionsOf } from '../../shared/receipt-wording';
+  import { factsOf, notSentInWords, sectionsOf } from '../../shared/receipt-wording';
   import { call } from '../bridge';
+  import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import Loaded from '../components/Loaded.svelte';
   import Screen from '../components/Screen.svelte';
@@ -33,6 +35,8 @@
   {#if savedAs}<p class="name" role="status">Saved as {savedAs}</p>{/if}
   <Loaded {query}>
     {#snippet children(receipt: Receipt)}
+      {@const unsent = receipt.outcomes.filter(isUnsent)}
+      {#if unsent.length > 0}<Banner tone="warning">{notSentInWords(unsent)}</Banner>{/if}
       <p class="muted">{receipt.notice}</p>
       <dl class="card padded facts">
         {#each factsOf(receipt) as [label, value], at (at)}<dt>{label}</dt>

@@ -18,6 +18,7 @@
     finished: 'success',
     failed: 'error',
     held: 'warning',
+    'samples-not-sent': 'warning',
     'folder-lost': 'warning',
     'signed-out': 'warning',
     'sign-in-ending': 'warning',

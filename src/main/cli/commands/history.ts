@@ -1,19 +1,18 @@
 import type { Command } from 'commander';
-import { NO_BACKUP, type HistoryHit, type LeftOutPath, type RunStanding } from '../../../shared/receipt';
-import { SAVED_LABELS, standingInWords, statusInWords } from '../../../shared/receipt-wording';
+import { isUnsent, type Outcome } from '../../../shared/outcome';
+import { NO_BACKUP, type History, type HistoryHit, type LeftOutPath, type RunStanding } from '../../../shared/receipt';
+import { sampleInWords, SAVED_LABELS, standingInWords, statusInWords } from '../../../shared/receipt-wording';
 import { nonEmpty } from '../flags';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
 import { localTime } from '../terminal/dates';
 import { table } from '../terminal/table';
 
-const EVERYTHING = { offset: 0, limit: Infinity };
-
 export function addHistory(program: Command, invocation: Invocation): void {
   program
     .command('history')
     .summary('find where a sample or a run was sent')
-    .description('Searches everything that was submitted from this data folder. It works offline too.')
+    .description('Searches every sample that this data folder knows of, sent or not. It works offline too.')
     .argument('<text>', "part of a sample's name, a barcode, a file name, a run or a flow cell", nonEmpty)
     .addHelpText(
       'after',
@@ -25,17 +24,20 @@ export function addHistory(program: Command, invocation: Invocation): void {
     .action(async (text: string) => {
       const { records } = await invocation.localEngine();
       const { output } = invocation;
-      const ids = records.history(text, EVERYTHING).items.map(({ submissionId }) => submissionId);
-      if (!(await records.refresh(ids)))
-        output.note('The service could not be asked, so statuses are the last ones known.');
-      const history = records.history(text, EVERYTHING);
-      output.result(
-        history,
-        history.total === 0
-          ? [`Nothing submitted from here matches “${text}”.`]
-          : [...history.items.flatMap(hitLines), ...history.runs.flatMap(runLines), NO_BACKUP],
-      );
+      const { history, isFresh } = await records.freshHistory(text);
+      if (!isFresh) output.note('The service could not be asked, so statuses are the last ones known.');
+      output.result(history, output.json ? [] : linesOf(history, text));
     });
+}
+
+function linesOf({ items, runs, outcomes }: History, text: string): string[] {
+  if (items.length + outcomes.length === 0) return [`Nothing submitted from here matches “${text}”.`];
+  const unsent = outcomes.filter(isUnsent).map(unsentLine);
+  return [...unsent, ...(unsent.length > 0 ? [''] : []), ...items.flatMap(hitLines), ...runs.flatMap(runLines), NO_BACKUP];
+}
+
+function unsentLine(outcome: Outcome): string {
+  return `Not sent: ${sampleInWords(outcome)}${outcome.run === null ? '' : ` of run ${outcome.run}`}. ${outcome.reason ?? ''}`;
 }
 
 function hitLines(hit: HistoryHit): string[] {
@@ -50,8 +52,12 @@ function hitLines(hit: HistoryHit): string[] {
   );
   return [
     `${hit.name} (submission ${hit.submissionId}, ${localTime(hit.submittedAt ?? hit.acceptedAt)})`,
-    `  ${hit.job ? `Analysis ${hit.job.id}: ` : ''}${[statusInWords(hit), ...notes].join(', ')}. Results: ${SAVED_LABELS[hit.resultsSaved].toLowerCase()}.`,
-    ...(hit.samples.length > 0 ? samples.map((line) => `  ${line}`) : []),
+    ...(hit.samples.length === 0
+      ? ['  Not sent: what matches is not in this submission.']
+      : [
+          `  ${hit.job ? `Analysis ${hit.job.id}: ` : ''}${[statusInWords(hit), ...notes].join(', ')}. Results: ${SAVED_LABELS[hit.resultsSaved].toLowerCase()}.`,
+          ...samples.map((line) => `  ${line}`),
+        ]),
     ...hit.leftOut.map(leftOutLine),
     '',
   ];
