@@ -241,7 +241,9 @@ function sampleSections({ samples, outcomes, sealed }: Receipt): Section[] {
       ['Barcode', 2],
       ['Why', 9],
     ],
-    rows: outcomes.filter(isUnsent).map((outcome) => [named(outcome), outcome.barcode ?? '', whyInWords(outcome)]),
+    rows: outcomes
+      .filter(isUnsent)
+      .map((outcome) => [named(outcome), outcome.barcode ?? '', whyInWords(outcome)]),
   };
   const sent: Section = {
     title: sealed ? 'Samples' : 'Samples (of an unfinished run)',
@@ -255,7 +257,12 @@ function sampleSections({ samples, outcomes, sealed }: Receipt): Section[] {
     rows: outcomes
       .filter((outcome) => !isUnsent(outcome))
       .map((outcome, index) => [
-        [...named(outcome), ...(outcome.remoteName === null || outcome.remoteName === outcome.sample ? [] : [`Sent as ${outcome.remoteName}`])],
+        [
+          ...named(outcome),
+          ...(outcome.remoteName === null || outcome.remoteName === outcome.sample
+            ? []
+            : [`Sent as ${outcome.remoteName}`]),
+        ],
         outcome.barcode ?? '',
         [outcomeInWords(outcome), whyInWords(outcome)].filter(Boolean),
         yieldInWords(outcome),

@@ -32,20 +32,23 @@ export class CreditLookout {
     if (settings.current().lowCredits === 0) return;
     const isRecheck = Math.abs(clock.now() - this.recheckedAt) >= RECHECK_MS;
     if (isRecheck) this.recheckedAt = clock.now();
+    const upTo = ledger.eventsRecorded();
+    const events = ledger.events(['submitted', 'link'], { after: this.store.mark('credits-checked') ?? 0 });
     const sent = groupBy(
       ledger.all(
         sentRow,
         `SELECT service, user_id AS userId, email, request ->> '$.run_options.sample_type' AS sampleType,
            request ->> 'lab_id' AS labId
-         FROM events JOIN submissions ON submissions.id = submission_id
-         WHERE events.seq > ? AND type IN ('submitted', 'link')`,
-        this.store.mark('credits-checked') ?? 0,
+         FROM submission_facts WHERE id IN (SELECT value FROM json_each(?))`,
+        JSON.stringify(events.map(({ submissionId }) => submissionId)),
       ),
       keyOf,
     );
     if (sent.size === 0 && !isRecheck) return;
-    const upTo = this.store.lastEvent();
-    const owners = ledger.all(ownerRow, 'SELECT DISTINCT service, user_id AS userId, email FROM submissions');
+    const owners = ledger.all(
+      ownerRow,
+      'SELECT DISTINCT service, user_id AS userId, email FROM submission_facts',
+    );
     for (const owner of owners) {
       const rows = sent.get(keyOf(owner)) ?? [];
       const isLow = CREDIT_USES.some((use) => this.store.mark(lowMark(owner, use)) !== null);

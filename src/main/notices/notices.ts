@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import { z } from 'zod';
 import type { Notice } from '../../shared/notice';
 import type { Page, PageRequest } from '../../shared/page';
+import type { RecordedEvent } from '../ledger/ledger';
 import { Chore } from '../support/chore';
 import { Emitter } from '../support/emitter';
 import type { WatchPorts } from '../watch/ports';
 import { CreditLookout } from './credits';
 import { Hook } from './hook';
 import { SignInLookout } from './sign-ins';
-import { lapseMark, NoticeStore, type StoredEvent, type StoredNotice } from './store';
-import { TELLERS } from './wording';
+import { lapseMark, NoticeStore, type StoredNotice } from './store';
+import { TOLD_EVENTS, wordingsOf } from './wording';
 
 type NoticePorts = Pick<
   WatchPorts,
@@ -18,9 +18,7 @@ type NoticePorts = Pick<
 
 const WORDED = 'worded';
 const READ = 'read';
-const SIGNED_IN = 'signed-in';
-const EVENT_TYPES = [...Object.keys(TELLERS), SIGNED_IN];
-const signedIn = z.object({ service: z.string(), userId: z.string() });
+const EVENT_TYPES = [...TOLD_EVENTS, 'signed-in' as const];
 
 /** Changes nudge these chores, so their timers can be slow: an idle watcher should cost next to nothing. */
 const BACKSTOP_MS = 10_000;
@@ -45,7 +43,7 @@ export class Notices {
   ) {
     const { log } = ports;
     const store = (this.store = new NoticeStore(ports.ledger));
-    this.firstEvent = store.lastEvent() + 1;
+    this.firstEvent = ports.ledger.eventsRecorded() + 1;
     this.seen = { event: 0, notice: store.lastNotice(), read: store.mark(READ) };
     this.hook = new Hook(ports, store, join(home, 'notify.lock'), (stored) => this.toNotice(stored));
     const lookout = new SignInLookout(ports, store);
@@ -126,29 +124,24 @@ export class Notices {
   /** Words the events that no process has worded yet. It writes only when there is something to say. */
   private catchUp(): void {
     const { store } = this;
-    const last = store.lastEvent();
+    const { ledger } = this.ports;
+    const last = ledger.eventsRecorded();
     if (last === this.seen.event) return;
-    const unworded = (): StoredEvent[] =>
-      store.eventsAfter(Math.max(store.mark(WORDED) ?? 0, this.seen.event), EVENT_TYPES);
+    const unworded = (): RecordedEvent[] =>
+      ledger.events(EVENT_TYPES, { after: Math.max(store.mark(WORDED) ?? 0, this.seen.event) });
     if (unworded().length > 0) {
-      this.ports.ledger.transaction(() => {
+      ledger.transaction(() => {
         for (const event of unworded()) this.word(event);
-        store.setMark(WORDED, store.lastEvent());
+        store.setMark(WORDED, ledger.eventsRecorded());
       });
     }
     this.seen.event = last;
   }
 
-  private word(event: StoredEvent): void {
+  private word(event: RecordedEvent): void {
     const { store, ports } = this;
-    try {
-      if (event.type === SIGNED_IN)
-        for (const owner of [signedIn.parse(event.data), null]) store.clearMark(lapseMark(owner));
-      for (const wording of TELLERS[event.type]?.(ports, event) ?? []) store.add(event, wording);
-    } catch (error) {
-      if (!(error instanceof z.ZodError)) throw error;
-      ports.log.warn('An event was not understood', { seq: event.seq, type: event.type });
-    }
+    if (event.type === 'signed-in') for (const owner of [event.data, null]) store.clearMark(lapseMark(owner));
+    for (const wording of wordingsOf(ports, event)) store.add(event, wording);
   }
 
   private toNotice({ id, type, time, path, submissionId, title, message }: StoredNotice): Notice {

@@ -1,9 +1,9 @@
 /** Records the troubles with sign-ins that leave no event of their own. */
 import { RENEWAL_WARNING_MS } from '../../shared/sign-in';
-import { z } from 'zod';
 import { plural } from '../../shared/format';
 import type { Auth, Owner } from '../auth/auth';
 import type { Ledger } from '../ledger/ledger';
+import type { Submissions } from '../submissions/submissions';
 import type { Clock } from '../support/clock';
 import { FolderStore } from '../watch/folders/store';
 import { lapseMark, type NoticeStore } from './store';
@@ -11,15 +11,13 @@ import { lapseMark, type NoticeStore } from './store';
 const DAY_MS = 86_400_000;
 const LOOK_EVERY_MS = 60_000;
 
-const ownerRow = z.object({ service: z.string(), userId: z.string(), email: z.string() });
-
 export class SignInLookout {
   private lookedAt = -Infinity;
   /** Lapses that this process has recorded, and that have not ended. */
   private readonly recorded = new Set<string>();
 
   constructor(
-    private readonly ports: { ledger: Ledger; auth: Auth; clock: Clock },
+    private readonly ports: { ledger: Ledger; auth: Auth; submissions: Submissions; clock: Clock },
     private readonly store: NoticeStore,
   ) {
     ports.auth.changed.on(() => {
@@ -46,13 +44,8 @@ export class SignInLookout {
   }
 
   private async findWaitingWork(): Promise<void> {
-    const { ledger, auth } = this.ports;
-    const waiting = ledger.all(
-      ownerRow,
-      `SELECT DISTINCT service, user_id AS userId, email FROM submissions
-       WHERE state IN ('collecting', 'uploading', 'submitting') AND activity ->> 'waitingFor' = 'sign-in'`,
-    );
-    for (const owner of waiting) {
+    const { ledger, auth, submissions } = this.ports;
+    for (const owner of submissions.awaitingSignIn()) {
       const mark = lapseMark(owner);
       if ((this.recorded.has(mark) && this.store.mark(mark) !== null) || (await auth.isSignedIn(owner)))
         continue;

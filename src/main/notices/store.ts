@@ -2,16 +2,9 @@ import { z } from 'zod';
 import { isAlert, NOTICE_TYPES } from '../../shared/notice';
 import type { PageRequest } from '../../shared/page';
 import type { Owner } from '../auth/auth';
-import { flag, json } from '../ledger/columns';
-import type { Ledger } from '../ledger/ledger';
+import { flag } from '../ledger/columns';
+import type { Ledger, RecordedEvent } from '../ledger/ledger';
 
-const event = z.object({
-  seq: z.number(),
-  time: z.string(),
-  type: z.string(),
-  submissionId: z.string().nullable(),
-  data: json(z.unknown()),
-});
 const stored = z.object({
   id: z.number(),
   eventSeq: z.number(),
@@ -26,7 +19,6 @@ const stored = z.object({
 });
 const number = z.object({ value: z.number() }).transform(({ value }) => value);
 
-export type StoredEvent = z.infer<typeof event>;
 export type StoredNotice = z.infer<typeof stored>;
 export type Wording = Pick<StoredNotice, 'type' | 'title' | 'message'> &
   Partial<Pick<StoredNotice, 'path' | 'submissionId' | 'lapse'>>;
@@ -43,25 +35,11 @@ export function lapseMark(owner: Pick<Owner, 'service' | 'userId'> | null): stri
 export class NoticeStore {
   constructor(private readonly ledger: Ledger) {}
 
-  lastEvent(): number {
-    return this.ledger.one(number, 'SELECT coalesce(max(seq), 0) AS value FROM events');
-  }
-
   lastNotice(): number {
     return this.ledger.one(number, 'SELECT coalesce(max(id), 0) AS value FROM notices');
   }
 
-  eventsAfter(seq: number, types: readonly string[]): StoredEvent[] {
-    return this.ledger.all(
-      event,
-      `SELECT seq, time, type, submission_id AS submissionId, data FROM events
-       WHERE seq > ? AND type IN (SELECT value FROM json_each(?)) ORDER BY seq`,
-      seq,
-      JSON.stringify(types),
-    );
-  }
-
-  add({ seq, time }: StoredEvent, wording: Wording): void {
+  add({ seq, time }: RecordedEvent, wording: Wording): void {
     const { type, title, message, path = null, submissionId = null, lapse = null } = wording;
     const isRepeat = lapse !== null && this.mark(lapse) !== null;
     if (lapse !== null) this.setMark(lapse, seq);

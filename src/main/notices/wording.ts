@@ -1,46 +1,34 @@
 /** Which of the ledger's events a person is told of, and in what words. */
 import { z } from 'zod';
+import { plural } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
 import type { NoticeType } from '../../shared/notice';
+import { sampleInWords } from '../../shared/receipt-wording';
 import { hasEnded, hasFailed } from '../../shared/service/enums';
-import type { Ledger } from '../ledger/ledger';
+import { isEventType, type EventData, type EventType } from '../ledger/events';
+import type { Ledger, RecordedEvent } from '../ledger/ledger';
 import type { Submissions } from '../submissions/submissions';
+import { groupBy } from '../support/collections';
 import { FolderStore } from '../watch/folders/store';
-import { lapseMark, type StoredEvent, type Wording } from './store';
+import { RunStore } from '../watch/runs/store';
+import { lapseMark, type Wording } from './store';
 
 type Tools = { ledger: Ledger; submissions: Submissions };
-type Teller = (tools: Tools, event: StoredEvent) => Wording[];
+type Told<Data> = { seq: number; type: EventType; submissionId: string | null; data: Data };
+type Teller<Data> = (tools: Tools, event: Told<Data>) => Wording[];
+type Place = EventData<'folder-lost'>;
 
-const place = z.object({ folderId: z.string(), path: z.string(), name: z.string(), message: z.string() });
-const transition = z.object({
-  from: z.string(),
-  to: z.string(),
-  approved: z.boolean().optional(),
-  hold: z.object({ message: z.string() }).optional(),
-});
-const jobChange = z.object({
-  service: z.string(),
-  jobId: z.string(),
-  status: z.string(),
-  previous: z.string().nullable(),
-});
-const user = z.object({ service: z.string(), userId: z.string(), message: z.string() });
-const withMessage = z.object({ message: z.string() });
+const idRow = z.object({ id: z.string() });
 
 function about({ ledger, submissions }: Tools, submissionId: string) {
-  const run = ledger.get(
-    z.object({ path: z.string() }),
-    `SELECT path FROM runs WHERE ?1 IN (SELECT value FROM json_each(record, '$.submissions'))
-       OR ?1 IN (SELECT value FROM json_each(requests, '$.interim')) ORDER BY id DESC LIMIT 1`,
-    submissionId,
-  );
   const view = submissions.get(submissionId);
+  const path = new RunStore(ledger).pathOf(submissionId);
   const say = (type: NoticeType, title: string, message: string): Wording => ({
     type,
     title,
     message,
     submissionId,
-    path: run?.path ?? null,
+    path,
   });
   return { view, say };
 }
@@ -56,8 +44,8 @@ function ending(tools: Tools, submissionId: string, status: string): Wording {
   );
 }
 
-const ofTransition: Teller = (tools, { seq, type, submissionId, data }) => {
-  const { from, to, approved, hold } = transition.parse(data);
+const ofTransition: Teller<EventData<'submitted'>> = (tools, { seq, type, submissionId, data }) => {
+  const { from, to, approved, hold } = data;
   const wantsApproval = type === 'sealed' && approved === false;
   const isNews = from !== to && (to === 'submitted' || to === 'held');
   if (submissionId === null || !(isNews || wantsApproval)) return [];
@@ -82,71 +70,68 @@ const ofTransition: Teller = (tools, { seq, type, submissionId, data }) => {
   const submitted = say('submitted', 'Submitted', `${view.name} was submitted for analysis.`);
   // A job that was found by looking for it may have ended before it was known to be ours.
   const hasOwnEvent = (): boolean =>
-    tools.ledger.get(
-      z.object({}),
-      "SELECT 1 FROM events WHERE seq > ? AND type = 'job-status' AND data ->> 'jobId' = ? LIMIT 1",
-      seq,
-      view.jobId,
-    ) !== null;
+    tools.ledger.events(['job-status'], { after: seq }).some((later) => later.data.jobId === view.jobId);
   return view.jobStatus !== null && hasEnded(view.jobStatus) && !hasOwnEvent()
     ? [submitted, ending(tools, submissionId, view.jobStatus)]
     : [submitted];
 };
 
-const ofJob: Teller = (tools, { data }) => {
-  const { service, jobId, status, previous } = jobChange.parse(data);
+const ofJob: Teller<EventData<'job-status'>> = (tools, { data: { service, jobId, status, previous } }) => {
   if (!hasEnded(status) || (hasFailed(status) && hasFailed(previous ?? ''))) return [];
   return tools.ledger
-    .all(
-      z.object({ id: z.string() }),
-      'SELECT id FROM submissions WHERE service = ? AND job_id = ?',
-      service,
-      jobId,
-    )
+    .all(idRow, 'SELECT id FROM submission_facts WHERE service = ? AND job_id = ?', service, jobId)
     .map(({ id }) => ending(tools, id, status));
 };
 
+const ofUnsent: Teller<EventData<'samples-not-sent'>> = (tools, { submissionId, data: { samples } }) => {
+  if (submissionId === null) return [];
+  const { view, say } = about(tools, submissionId);
+  const causes = [...groupBy(samples, ({ reason }) => reason)].map(
+    ([reason, alike]) => `${alike.map(sampleInWords).join(', ')}: ${reason ?? ''}`,
+  );
+  const message = `${view.name} was submitted without ${plural(samples.length, 'sample')} that its sheet lists. ${causes.join(' ')}`;
+  return [
+    say('samples-not-sent', `${plural(samples.length, 'sample was', 'samples were')} not sent`, message),
+  ];
+};
+
 const ofPlace =
-  (type: NoticeType, title: string, word = ({ message }: z.infer<typeof place>) => message): Teller =>
+  (type: NoticeType, title: string, word = ({ message }: Place) => message): Teller<Place> =>
   ({ ledger }, { data }) => {
-    const found = place.parse(data);
     const lapse =
-      type === 'signed-out' ? lapseMark(new FolderStore(ledger).get(found.folderId)?.owner ?? null) : null;
-    return [{ type, title, message: word(found), path: found.path, lapse }];
+      type === 'signed-out' ? lapseMark(new FolderStore(ledger).get(data.folderId)?.owner ?? null) : null;
+    return [{ type, title, message: word(data), path: data.path, lapse }];
   };
 
-const named = ({ name, message }: z.infer<typeof place>): string =>
+const named = ({ name, message }: Place): string =>
   message.includes(name) ? message : `${name}: ${message}`;
 
 const ofUser =
-  (type: NoticeType, title: string): Teller =>
-  (_, { data }) => {
-    const found = user.parse(data);
-    return [{ type, title, message: found.message, lapse: type === 'signed-out' ? lapseMark(found) : null }];
-  };
+  (type: NoticeType, title: string): Teller<EventData<'sign-in-needed'>> =>
+  (_, { data }) => [
+    { type, title, message: data.message, lapse: type === 'signed-out' ? lapseMark(data) : null },
+  ];
 
 const ofDelivery =
-  (type: NoticeType, title: string): Teller =>
+  (type: NoticeType, title: string): Teller<{ message: string }> =>
   (tools, { submissionId, data }) => {
     if (submissionId === null) return [];
     const { view, say } = about(tools, submissionId);
-    return [say(type, title, `${view.name}: ${withMessage.parse(data).message}`)];
+    return [say(type, title, `${view.name}: ${data.message}`)];
   };
 
-/** By the type of event. */
-export const TELLERS: Record<string, Teller> = {
+const TELLERS: { [T in EventType]?: Teller<EventData<T>> } = {
   submitted: ofTransition,
   link: ofTransition,
   hold: ofTransition,
   sealed: ofTransition,
   'settled-without-job': ofTransition,
+  'samples-not-sent': ofUnsent,
   'job-status': ofJob,
-  'results-withdrawn': (_, { data }) => [
-    { type: 'failed', title: 'Saved results are marked in error', message: withMessage.parse(data).message },
+  'results-withdrawn': (_, { data: { message } }) => [
+    { type: 'failed', title: 'Saved results are marked in error', message },
   ],
-  'policy-broken': (_, { data }) => [
-    { type: 'held', title: 'Nothing is being sent', message: withMessage.parse(data).message },
-  ],
+  'policy-broken': (_, { data: { message } }) => [{ type: 'held', title: 'Nothing is being sent', message }],
   'run-waiting': ofPlace('waiting', 'Waiting', named),
   'run-attention': ofPlace('held', 'A run needs you', named),
   'folder-watching': ofPlace('watching', 'Watching', ({ path }) => `Watching ${path}`),
@@ -158,3 +143,9 @@ export const TELLERS: Record<string, Teller> = {
   'results-saved': ofDelivery('results-saved', 'Results saved'),
   'results-failing': ofDelivery('held', 'Results cannot be saved'),
 };
+
+export const TOLD_EVENTS = Object.keys(TELLERS).filter(isEventType);
+
+export function wordingsOf<T extends EventType>(tools: Tools, event: RecordedEvent<T>): Wording[] {
+  return TELLERS[event.type]?.(tools, event) ?? [];
+}

@@ -27,11 +27,14 @@ export function historyOf(ledger: Ledger, matches: readonly Match[], page: PageR
     matches.filter((match): match is Match & { submissionId: string } => match.submissionId !== null),
     page,
   );
-  const withoutSubmission = page.offset === 0 ? matches.filter(({ submissionId }) => submissionId === null) : [];
+  const withoutSubmission =
+    page.offset === 0 ? matches.filter(({ submissionId }) => submissionId === null) : [];
   const runs = groupBy([...items, ...withoutSubmission], ({ runKey }) => runKey);
   const rows = rowsOfRuns(ledger, [...runs.keys()]);
   const rowsByRun = groupBy(rows, ({ runKey }) => runKey);
-  const wanted = new Map(matches.map(({ manifest, sampleIds }) => [manifest, sampleIds && new Set(sampleIds)]));
+  const wanted = new Map(
+    matches.map(({ manifest, sampleIds }) => [manifest, sampleIds && new Set(sampleIds)]),
+  );
   const isMatch = ({ manifest, id }: SampleRow): boolean => {
     const ids = wanted.get(manifest);
     return ids === null || ids?.has(id) === true;
@@ -45,7 +48,9 @@ export function historyOf(ledger: Ledger, matches: readonly Match[], page: PageR
     ),
     total,
     runs: [...runs].flatMap(([runKey, [newest]]) =>
-      newest?.run ? standingOf(ledger, { runKey, run: newest.run, rows: rowsByRun.get(runKey) ?? [] }, summaryFor) : [],
+      newest?.run
+        ? standingOf(ledger, { runKey, run: newest.run, rows: rowsByRun.get(runKey) ?? [] }, summaryFor)
+        : [],
     ),
     outcomes: [...runs.keys()]
       .flatMap((runKey) => deciding(rowsByRun.get(runKey)?.filter(isMatch) ?? []))

@@ -8,7 +8,22 @@ import {
   transferInWords,
 } from '../../shared/receipt-wording';
 
-const COLUMNS = ['record', 'name', 'value', 'sample', 'barcode', 'path', 'size', 'sha256', 'time', 'role', 'reason', 'reads', 'bases', 'mean_quality'] as const;
+const COLUMNS = [
+  'record',
+  'name',
+  'value',
+  'sample',
+  'barcode',
+  'path',
+  'size',
+  'sha256',
+  'time',
+  'role',
+  'reason',
+  'reads',
+  'bases',
+  'mean_quality',
+] as const;
 type Row = Partial<Record<(typeof COLUMNS)[number], string | number | null>>;
 
 /** One table, so that a spreadsheet can filter it and several can be stacked. */
@@ -26,18 +41,20 @@ export function receiptCsv(receipt: Receipt): string {
       barcode,
       value: metadataInWords(metadata).join('\n'),
     })),
-    ...receipt.outcomes.map(({ sample, remoteName, barcode, role, outcome, reason, reads, bases, meanQuality }) => ({
-      record: 'outcome',
-      name: remoteName,
-      value: outcome,
-      sample,
-      barcode,
-      role,
-      reason,
-      reads,
-      bases,
-      mean_quality: meanQuality?.toFixed(1) ?? null,
-    })),
+    ...receipt.outcomes.map(
+      ({ sample, remoteName, barcode, role, outcome, reason, reads, bases, meanQuality }) => ({
+        record: 'outcome',
+        name: remoteName,
+        value: outcome,
+        sample,
+        barcode,
+        role,
+        reason,
+        reads,
+        bases,
+        mean_quality: meanQuality?.toFixed(1) ?? null,
+      }),
+    ),
     ...receipt.files.flatMap((file) => {
       const shared = { name: file.remoteName, sample: file.sample, barcode: file.barcode };
       return [

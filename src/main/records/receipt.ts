@@ -72,7 +72,12 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
     ...machine,
     ...own,
     optionsPosted: job !== null && job.foundBy !== 'link',
-    samples: sent.map(({ name, barcode, role, metadata }) => ({ name, barcode, negativeControl: role === 'negative-control', metadata })),
+    samples: sent.map(({ name, barcode, role, metadata }) => ({
+      name,
+      barcode,
+      negativeControl: role === 'negative-control',
+      metadata,
+    })),
     outcomes: samples.outcomes(id),
     run,
     sheets,

@@ -22,7 +22,8 @@ const MEMBERS = `SELECT id, left_out AS leftOut, coalesce(NOT sealed AND state !
     coalesce(sealed AND NOT interim AND follows IS NULL, 1) AS isWhole
   FROM manifests LEFT JOIN submission_facts ON id = submission_id WHERE run_key = ? ORDER BY manifests.seq`;
 const sourceRow = z.object({ fingerprint: z.string(), sampleId: z.string(), path: z.string() });
-const SOURCES = 'SELECT fingerprint, sample_id AS sampleId, path FROM sources JOIN uploads ON id = upload_id WHERE submission_id = ?';
+const SOURCES =
+  'SELECT fingerprint, sample_id AS sampleId, path FROM sources JOIN uploads ON id = upload_id WHERE submission_id = ?';
 
 export const isReads = ({ code }: LeftOutPath): boolean => !NOT_READS.has(code);
 
@@ -70,7 +71,8 @@ export function standingOf(
   const leftOut = new Map(members.flatMap((member) => member.leftOut).map((entry) => [entry.path, entry]));
   return {
     run,
-    complete: !partial && !lacksListed && samples.length > 0 && samples.every(({ progress }) => progress === 'saved'),
+    complete:
+      !partial && !lacksListed && samples.length > 0 && samples.every(({ progress }) => progress === 'saved'),
     partial,
     samples,
     notSent: unsent.map(({ outcome }) => outcome),

@@ -63,7 +63,9 @@ export function deciding(rows: readonly SampleRow[]): SampleRow[] {
       best.set(row.id, row);
   }
   const decided = [...best.values()];
-  return decided.filter((row) => row.outcome.outcome !== 'no-reads' || !decided.some((other) => gaveReads(other, row)));
+  return decided.filter(
+    (row) => row.outcome.outcome !== 'no-reads' || !decided.some((other) => gaveReads(other, row)),
+  );
 }
 
 /** A sheet's row without reads has an identity of its own, which ends when a later plan finds reads for its name. */

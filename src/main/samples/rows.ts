@@ -7,7 +7,10 @@ import type { Ledger } from '../ledger/ledger';
 import { fateOf, type SampleRow } from './outcomes';
 import { yieldsOf } from './yields';
 
-const NO_READS_YET = { outcome: 'waiting', reason: 'It has no reads yet, and its run is still being written.' } as const;
+const NO_READS_YET = {
+  outcome: 'waiting',
+  reason: 'It has no reads yet, and its run is still being written.',
+} as const;
 
 const text = z.string().nullable();
 const number = z.number().nullable();

@@ -8,6 +8,7 @@ import type {
   SubmissionView,
   UploadView,
 } from '../../shared/submission';
+import type { Owner } from '../auth/auth';
 import { serviceKey } from '../settings/service-key';
 import { SampleStore } from '../samples/store';
 import { Emitter } from '../support/emitter';
@@ -100,6 +101,14 @@ export class Submissions {
     return open
       .filter(({ status }) => isActive(status.state) && status.sealed && status.approved)
       .map(({ id }) => id);
+  }
+
+  /** The owner of each active one that waits for a sign-in. */
+  awaitingSignIn(): Owner[] {
+    return this.tools.store
+      .open()
+      .filter(({ status, activity }) => isActive(status.state) && activity?.waitingFor === 'sign-in')
+      .map(({ owner }) => owner);
   }
 
   list(page: PageRequest): Page<SubmissionView> {

@@ -89,7 +89,9 @@
         </Banner>
       {/each}
       {#if history.outcomes.length > 0}
-        {#key `${text} ${String(offset)}`}<div class="card"><Outcomes outcomes={history.outcomes} /></div>{/key}
+        {#key `${text} ${String(offset)}`}<div class="card">
+            <Outcomes outcomes={history.outcomes} />
+          </div>{/key}
       {:else if history.total === 0}
         <EmptyState
           icon={Search}
@@ -108,13 +110,18 @@
                   formatMoment(hit.submittedAt ?? hit.acceptedAt),
                   hit.job && `Analysis ${hit.job.id}`,
                   hit.interim && 'Interim',
-                  isSent ? `Results: ${SAVED_LABELS[hit.resultsSaved].toLowerCase()}` : 'What matches is not in it',
+                  isSent
+                    ? `Results: ${SAVED_LABELS[hit.resultsSaved].toLowerCase()}`
+                    : 'What matches is not in it',
                 )}
               </p>
             </div>
             {#if isSent}
               <AnalysisStatus summary={hit} />
-              {#if hit.notSent > 0 && !hit.interim}<Badge {...NOT_SENT} label="{formatCount(hit.notSent)} not sent" />{/if}
+              {#if hit.notSent > 0 && !hit.interim}<Badge
+                  {...NOT_SENT}
+                  label="{formatCount(hit.notSent)} not sent"
+                />{/if}
             {:else}
               <Badge {...NOT_SENT} />
             {/if}

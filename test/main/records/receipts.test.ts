@@ -171,6 +171,7 @@ test('a PDF of 384 samples with awkward names keeps every one, as text', async (
       ...receipt,
       name: `<b>(x)\\ 樣\u202e\u001b ${'Q'.repeat(200)}`,
       samples: names.map((name) => ({ ...receipt.samples[0], name })),
+      outcomes: names.map((sample) => ({ ...receipt.outcomes[0], sample })),
       files: [
         { ...file, sources: names.map((_, index) => ({ ...file.sources[0], path: `/reads/${index}.fq` })) },
       ],

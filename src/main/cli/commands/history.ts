@@ -1,6 +1,12 @@
 import type { Command } from 'commander';
 import { isUnsent, type Outcome } from '../../../shared/outcome';
-import { NO_BACKUP, type History, type HistoryHit, type LeftOutPath, type RunStanding } from '../../../shared/receipt';
+import {
+  NO_BACKUP,
+  type History,
+  type HistoryHit,
+  type LeftOutPath,
+  type RunStanding,
+} from '../../../shared/receipt';
 import { sampleInWords, SAVED_LABELS, standingInWords, statusInWords } from '../../../shared/receipt-wording';
 import { nonEmpty } from '../flags';
 import { examples } from '../help';
@@ -33,7 +39,13 @@ export function addHistory(program: Command, invocation: Invocation): void {
 function linesOf({ items, runs, outcomes }: History, text: string): string[] {
   if (items.length + outcomes.length === 0) return [`Nothing submitted from here matches “${text}”.`];
   const unsent = outcomes.filter(isUnsent).map(unsentLine);
-  return [...unsent, ...(unsent.length > 0 ? [''] : []), ...items.flatMap(hitLines), ...runs.flatMap(runLines), NO_BACKUP];
+  return [
+    ...unsent,
+    ...(unsent.length > 0 ? [''] : []),
+    ...items.flatMap(hitLines),
+    ...runs.flatMap(runLines),
+    NO_BACKUP,
+  ];
 }
 
 function unsentLine(outcome: Outcome): string {

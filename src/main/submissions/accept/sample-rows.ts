@@ -1,17 +1,40 @@
-/** Gives every sample of a plan its row in the ledger. */
+/** Gives every sample of a plan, or of a run that has none, its row in the ledger. */
+import { isNegativeControl, type Draft } from '../../../shared/draft';
+import type { Found } from '../../../shared/inputs';
 import type { Plan } from '../../intake/plan/plan';
+import { unsentOf } from '../../intake/plan/planned-samples';
+import { everythingLeftOut } from '../../intake/plan/review';
 import { runKeyOf } from '../../samples/manifest';
+import type { SampleStore } from '../../samples/store';
 import type { Tools } from '../ports';
 
 /** Belongs in the transaction that stores or revises the submission. */
 export function recordSamples({ samples }: Tools, id: string, plan: Plan, interim = false): void {
-  const { provenance, follows, uploads } = plan;
-  const runKey = follows
-    ? samples.runKey(follows.submissionId)
-    : runKeyOf(
-        provenance.run,
-        uploads.flatMap(({ sources }) => sources),
-        provenance.roots.join('\n'),
-      );
-  samples.record(id, { ...provenance, runKey, sent: plan.samples, unsent: plan.unsent }, interim);
+  const runKey = plan.follows ? samples.runKey(plan.follows.submissionId) : keyOf(plan.inputs.found);
+  samples.record(id, { ...plan.provenance, runKey, sent: plan.samples, unsent: plan.unsent }, interim);
+}
+
+/** For a watched run that makes no submission. `why` is given to each sample that has no reason of its own. */
+export function recordRunWithoutSubmission(
+  samples: SampleStore,
+  draft: Draft,
+  why: { code: string; reason: string },
+): void {
+  const { run, roots, sheets, edits, inputs } = draft;
+  const noneSent = draft.samples.map((sample) => ({ ...sample, exclusion: sample.exclusion ?? why }));
+  samples.recordWithoutSubmission({
+    runKey: keyOf(inputs.found),
+    run,
+    roots,
+    sheets: sheets.map(({ path }) => path),
+    leftOut: everythingLeftOut(draft),
+    edits,
+    unsent: unsentOf({ ...draft, samples: noneSent }),
+  });
+}
+
+/** One control's files can go with many runs, so they identify none. */
+function keyOf({ run, samples, roots }: Found): string {
+  const files = samples.flatMap((sample) => (isNegativeControl(sample) ? [] : sample.files));
+  return runKeyOf(run, files, roots.join('\n'));
 }

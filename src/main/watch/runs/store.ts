@@ -125,6 +125,13 @@ export class RunStore {
     return this.ledger.get(run, `${SELECT} WHERE id = ?`, id);
   }
 
+  /** The folder of the run that a submission was made from, an interim one too. */
+  pathOf(submissionId: string): string | null {
+    const sql = `SELECT path AS value FROM runs WHERE ?1 IN (SELECT value FROM json_each(record, '$.submissions'))
+      OR ?1 IN (SELECT value FROM json_each(requests, '$.interim')) ORDER BY id DESC LIMIT 1`;
+    return this.ledger.get(valueRow, sql, submissionId)?.value ?? null;
+  }
+
   /** Oldest first. */
   outlines(folderId: string): RunOutline[] {
     return this.ledger.all(
