@@ -77,7 +77,7 @@ export async function startRig(link?: Link) {
         const peak = join(env.READLIFT_HOME, 'peak');
         const args = [
           '--import',
-          here('note-peak.js'),
+          here('note-usage.js'),
           cliPath(),
           'submit',
           path,
@@ -88,8 +88,8 @@ export async function startRig(link?: Link) {
           '--name',
           name,
         ];
-        const start = () => startProcess(process.execPath, args, { env: { ...env, PEAK_FILE: peak } });
-        return Object.assign(start, { env, peakMib: () => Number(readFileSync(peak, 'utf8')) / 1024 });
+        const start = () => startProcess(process.execPath, args, { env: { ...env, USAGE_FILE: peak } });
+        return Object.assign(start, { env, peakMib: () => JSON.parse(readFileSync(peak, 'utf8')).peakMib });
       },
     window: (transport) => async (path: string) => prepareWindow(await workstation(), transport, path),
     async s5cmd(path: string, isFolder: boolean) {

@@ -1,31 +1,18 @@
 /** How soon a finished run becomes a job, and what watching 500 old runs costs. Reads /proc, so Linux only. */
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { posting, postingForm } from '../support/faults';
 import { startLab } from '../support/lab';
 import { writeMinknowRun } from '../support/runs';
+import { barcodesUpTo, usageOf } from './usage';
 
 const OLD_RUNS = 500;
 const QUIET_SECONDS = 2;
 /** Two rescans at the default interval. */
 const IDLE_SECONDS = 120;
-const TICKS_A_SECOND = 100;
 
-const barcodes = Object.fromEntries(
-  Array.from({ length: 12 }, (_, index) => [`barcode${String(index + 1).padStart(2, '0')}`, null]),
-);
-
-function usageOf(pid) {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8')
-    .split(') ')[1]
-    .split(' ')
-    .slice(11, 13)
-    .map(Number);
-  const peakKib = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
-  return { cpuSeconds: (user + system) / TICKS_A_SECOND, peakMib: peakKib / 1024 };
-}
+const barcodes = barcodesUpTo(12);
 
 test('watching a full folder', async () => {
   const lab = await startLab({ analyse: false });

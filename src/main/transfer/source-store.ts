@@ -21,7 +21,29 @@ const IN_ORDER = 'ORDER BY id, position';
 /** No file has this change time, so a source given it has its bytes compared with what was sent. */
 const UNCONFIRMED = -1;
 
+const PAGE = 2000;
+
 const mayRow = z.object({ may: flag });
+const idRow = z.object({ id: z.number() });
+const readsRow = z.object({ fingerprint: z.string(), reads: z.number() });
+
+/** `from` gives the `id` of each upload in question, and the `first` position in it that is. */
+const toCompareAmong = (from: string): string => `
+  WITH asked AS NOT MATERIALIZED (${from}),
+    own AS NOT MATERIALIZED (SELECT sources.* FROM asked CROSS JOIN sources ON upload_id = id AND position >= first)
+  SELECT value AS id FROM own
+    CROSS JOIN sources AS twin ON twin.reads_key = own.reads_key AND twin.fingerprint != own.fingerprint
+    CROSS JOIN uploads ON uploads.id = twin.upload_id AND submission_id = ?1
+    CROSS JOIN json_each(json_array(own.upload_id, twin.upload_id))
+  UNION SELECT upload_id FROM own
+    WHERE position > 0 AND (SELECT report ->> 'endsInBlankLines' FROM sources WHERE upload_id = own.upload_id AND position = own.position - 1)
+  UNION SELECT id FROM uploads WHERE submission_id = ?1
+    AND pair_key IN (SELECT pair_key FROM asked CROSS JOIN uploads USING (id) WHERE pair_key IS NOT NULL)
+    AND EXISTS (SELECT 1 FROM asked CROSS JOIN uploads USING (id) WHERE pair_key IS NOT NULL)`;
+const TO_COMPARE = {
+  all: toCompareAmong('SELECT id, 0 AS first FROM uploads WHERE submission_id = ?1'),
+  news: toCompareAmong('SELECT value ->> 0 AS id, value ->> 1 AS first FROM json_each(?2)'),
+};
 
 /** The ledger's record of the local files that uploads are made of, and of their checks. */
 export class SourceStore {
@@ -35,13 +57,54 @@ export class SourceStore {
     return this.ledger.all(source, `${SELECT} ${OF_SUBMISSION} ${IN_ORDER}`, submissionId);
   }
 
-  unchecked(submissionId: string): Source[] {
-    return this.ledger.all(source, `${SELECT} ${OF_SUBMISSION} AND report IS NULL ${IN_ORDER}`, submissionId);
+  /** As `of`, without having all in memory at once. */
+  *inPages(submissionId: string): Generator<Source[]> {
+    const sql = `${SELECT} ${OF_SUBMISSION} AND id >= ?2 AND (id > ?2 OR position > ?3) ${IN_ORDER} LIMIT ${PAGE}`;
+    for (let last: Pick<Source, 'uploadId' | 'position'> | undefined = { uploadId: 0, position: -1 }; last;) {
+      const page: Source[] = this.ledger.all(source, sql, submissionId, last.uploadId, last.position);
+      if (page.length > 0) yield page;
+      last = page[PAGE - 1];
+    }
   }
 
-  /** Each with its passing check, if it has one. */
-  withReports(submissionId: string): z.infer<typeof reportedSource>[] {
-    return this.ledger.all(reportedSource, `${SELECT}, report ${OF_SUBMISSION} ${IN_ORDER}`, submissionId);
+  unchecked(submissionId: string): Source[] {
+    return this.ledger.all(
+      source,
+      `${SELECT} FROM sources INDEXED BY unchecked_sources CROSS JOIN uploads ON id = upload_id
+       WHERE report IS NULL AND submission_id = ? ORDER BY upload_id, position`,
+      submissionId,
+    );
+  }
+
+  /** The sources of these uploads, each with its passing check if it has one. */
+  withReports(uploadIds: readonly number[]): z.infer<typeof reportedSource>[] {
+    return this.ledger.all(
+      reportedSource,
+      `${SELECT}, report FROM sources WHERE upload_id IN (SELECT value FROM json_each(?)) ORDER BY upload_id, position`,
+      JSON.stringify(uploadIds),
+    );
+  }
+
+  /** The count of reads of each file that has been checked in full. */
+  readCounts(submissionId: string): z.infer<typeof readsRow>[] {
+    return this.ledger.all(
+      readsRow,
+      `SELECT fingerprint, report ->> '$.whole.reads' AS reads ${OF_SUBMISSION} AND reads IS NOT NULL`,
+      submissionId,
+    );
+  }
+
+  /**
+   * The uploads whose sources could disagree: mates, those with the same reads, and those with blank lines before a
+   * join. Given `news`, only those that could disagree over one of them.
+   */
+  toCompare(submissionId: string, news?: readonly Source[]): number[] {
+    if (news?.length === 0) return [];
+    const firsts = new Map(news?.toReversed().map(({ uploadId, position }) => [uploadId, position]));
+    const rows = news
+      ? this.ledger.all(idRow, TO_COMPARE.news, submissionId, JSON.stringify([...firsts]))
+      : this.ledger.all(idRow, TO_COMPARE.all, submissionId);
+    return rows.map(({ id }) => id);
   }
 
   mayHaveSuccessor({ uploadId, position }: Source): boolean {

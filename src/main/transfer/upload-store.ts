@@ -36,7 +36,9 @@ const totals = z.object({
   bytes: z.number(),
   bytesStored: z.number(),
 });
+const NO_TOTALS = { files: 0, filesStored: 0, bytes: 0, bytesStored: 0 };
 const id = z.object({ id: z.number() });
+const fileId = z.object({ id: z.string() });
 
 export type Upload = z.infer<typeof upload>;
 export type StoredPart = z.infer<typeof part>;
@@ -91,7 +93,7 @@ export class UploadStore {
   }
 
   sealAll(submissionId: string): void {
-    this.ledger.run('UPDATE uploads SET sealed = 1 WHERE submission_id = ?', submissionId);
+    this.ledger.run('UPDATE uploads SET sealed = 1 WHERE submission_id = ? AND NOT sealed', submissionId);
   }
 
   get(uploadId: number): Upload {
@@ -108,19 +110,37 @@ export class UploadStore {
     );
   }
 
+  some(ids: readonly number[]): Upload[] {
+    const sql = `${UPLOAD} WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`;
+    return this.ledger.all(upload, sql, JSON.stringify(ids));
+  }
+
   unstoredIds(submissionId: string): number[] {
     return this.ledger
-      .all(id, 'SELECT id FROM uploads WHERE submission_id = ? AND sha256 IS NULL ORDER BY id', submissionId)
+      .all(
+        id,
+        'SELECT id FROM uploads INDEXED BY unstored_uploads WHERE submission_id = ? AND sha256 IS NULL ORDER BY id',
+        submissionId,
+      )
       .map((row) => row.id);
   }
 
+  isAllStored(submissionId: string): boolean {
+    const { files, filesStored } = this.totals(submissionId);
+    return files === filesStored;
+  }
+
+  /** Of the uploads that are sealed and stored. */
+  finalFileIds(submissionId: string): string[] {
+    const sql = `SELECT file_id AS id FROM uploads
+      WHERE submission_id = ? AND sealed AND sha256 IS NOT NULL AND file_id IS NOT NULL ORDER BY uploads.id`;
+    return this.ledger.all(fileId, sql, submissionId).map((row) => row.id);
+  }
+
   totals(submissionId: string): z.infer<typeof totals> {
-    return this.ledger.one(
-      totals,
-      `SELECT count(*) AS files, count(sha256) AS filesStored, total(size) AS bytes, total(stored_bytes) AS bytesStored
-       FROM uploads WHERE submission_id = ?`,
-      submissionId,
-    );
+    const sql = `SELECT files, files_stored AS filesStored, bytes, bytes_stored AS bytesStored
+      FROM upload_totals WHERE submission_id = ?`;
+    return this.ledger.get(totals, sql, submissionId) ?? NO_TOTALS;
   }
 
   withSources(submissionId: string): (Upload & { sources: Source[] })[] {

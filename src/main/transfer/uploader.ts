@@ -5,6 +5,7 @@ import { Failure } from '../support/errors';
 import { Content } from './content';
 import type { TransferContext } from './context';
 import { MultipartUpload } from './multipart';
+import { PART_SIZE } from './part-plan';
 import { MAX_REQUESTS } from './pool';
 import { SinglePartSender } from './single-part';
 
@@ -39,6 +40,8 @@ export class Uploader {
     const { store } = this.context;
     for (let restarts = 0; ; restarts++) {
       const upload = store.get(id);
+      // An upload that may still grow sends only full parts, so until then its sources need not be looked up.
+      if (!upload.sealed && upload.size - upload.storedBytes < PART_SIZE) return;
       const content = new Content(store.sources.ofUpload(id), upload.sealed);
       try {
         if (content.size < SINGLE_PART_LIMIT && upload.multipartId === null) {

@@ -2,9 +2,11 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { z } from 'zod';
 import { openLedger } from '../../../src/main/ledger/ledger';
 import { snapshot } from '../../../src/main/reads/snapshot';
 import { checkSources } from '../../../src/main/submissions/send/check-sources';
+import { compareSources } from '../../../src/main/submissions/send/compare-sources';
 import type { Work } from '../../../src/main/submissions/ports';
 import { UploadStore } from '../../../src/main/transfer/upload-store';
 import { startLab, submitIn } from '../../support/lab';
@@ -48,37 +50,73 @@ test('the same reads under two compressions make no job', async () => {
 async function growing(...uploads: string[][]) {
   const ledger = openLedger(join(scratchDir(), 'ledger.sqlite'));
   onTestFinished(() => ledger.close());
-  ledger.run('PRAGMA foreign_keys = OFF');
+  ledger.all(z.unknown(), 'PRAGMA foreign_keys = OFF');
   const store = new UploadStore(ledger);
   for (const [index, paths] of uploads.entries()) {
     const sources = await Promise.all(paths.map(snapshot));
     store.add(
       's',
-      { remoteName: `r${index}`, sample: 's', mate: index ? 2 : 1, pairKey: 's', sources },
+      {
+        remoteName: `r${index}`,
+        sample: 's',
+        sampleId: 's',
+        mate: index ? 2 : 1,
+        pairKey: uploads.length > 1 ? 's' : null,
+        sources,
+      },
       false,
     );
   }
   const work = { id: 's', checker, transfer: { store }, store: { get: () => ({ checks: 'full' }) } };
-  return { store, check: () => checkSources(work as Work, () => undefined, new AbortController().signal) };
+  const { signal } = new AbortController();
+  const checkNew = () => checkSources(work as Work, () => undefined, signal);
+  return {
+    store,
+    check: async () => compareSources(work as Work, signal, await checkNew()),
+    compareAll: () => compareSources(work as Work, signal),
+  };
 }
 
 test('one mate may be ahead of the other only until the submission is sealed', async () => {
   const ahead = write('a.fq', record('b/1'));
-  const { store, check } = await growing(
+  const { store, check, compareAll } = await growing(
     [write('a.fq', record('a/1')), ahead],
     [write('a.fq', record('a/2', 'GG'))],
   );
   await check();
   store.sealAll('s');
-  await expect(check()).rejects.toThrow(`${ahead} has no mate`);
+  await expect(compareAll()).rejects.toThrow(`${ahead} has no mate`);
   store.append(store.of('s')[1].id, [await snapshot(write('a.fq', record('c/2')))]);
   await expect(check()).rejects.toThrow('record 1 is "b" in the first and "c" in the second');
 });
 
 test('blank lines at the end matter only once a file is joined on', async () => {
   const blank = write('a.fq', record('a'), '\n');
-  const { store, check } = await growing([blank]);
+  const { store, check, compareAll } = await growing([blank]);
   await check();
   store.append(store.of('s')[0].id, [await snapshot(write('a.fq', record('b')))]);
-  await expect(check()).rejects.toMatchObject({ code: 'bad-reads', message: expect.stringContaining(blank) });
+  for (const judge of [check, compareAll])
+    await expect(judge()).rejects.toMatchObject({ code: 'bad-reads', paths: [blank] });
+});
+
+test('a new file is compared with those checked before it, and the failure holds just the two', async () => {
+  const [first, other] = [write('a.fq', record('a')), write('a.fq', record('b', 'GG'))];
+  const { store, check, compareAll } = await growing([first, other]);
+  await check();
+  const packed = write('a.fq.gz', gzipSync(record('a')));
+  const sources = [await snapshot(packed)];
+  store.add('s', { remoteName: 'r', sample: 't', sampleId: 't', mate: null, pairKey: null, sources }, true);
+  for (const judge of [check, compareAll])
+    await expect(judge()).rejects.toMatchObject({ code: 'bad-reads', paths: [first, packed] });
+});
+
+test('totals follow uploads that grow, are stored, begin again and go', async () => {
+  const { store } = await growing([write('a.fq', 'x'.repeat(10))], [write('a.fq', 'x'.repeat(20))]);
+  const [first, second] = store.of('s');
+  store.append(first.id, [await snapshot(write('a.fq', 'x'.repeat(5)))]);
+  store.markStored(second.id, { fileId: 'f', size: 20, sha256: 'h', verified: true });
+  expect(store.totals('s')).toEqual({ files: 2, filesStored: 1, bytes: 35, bytesStored: 20 });
+  store.restart(second.id);
+  store.remove(first.id);
+  expect(store.totals('s')).toEqual({ files: 1, filesStored: 0, bytes: 20, bytesStored: 0 });
 });

@@ -123,12 +123,8 @@ export class Collector {
 
   /** The count of reads of each file that these have checked in full, by fingerprint. */
   checkedReads(ids: readonly string[]): Map<string, number> {
-    const sources = ids.flatMap((id) => this.tools.transfer.store.sources.withReports(id));
-    return new Map(
-      sources.flatMap(({ fingerprint, report }) =>
-        report?.whole ? [[fingerprint, report.whole.reads]] : [],
-      ),
-    );
+    const counts = ids.flatMap((id) => this.tools.transfer.store.sources.readCounts(id));
+    return new Map(counts.map(({ fingerprint, reads }) => [fingerprint, reads]));
   }
 
   /** An upload is kept while all its sources still belong under its name; any other is sent afresh. */

@@ -2,7 +2,7 @@ import { snapshot } from '../../reads/snapshot';
 import { Failure } from '../../support/errors';
 import { Content } from '../../transfer/content';
 import { confirmUnchanged } from '../../transfer/unchanged';
-import { compareSources } from '../send/check-sources';
+import { compareSources } from '../send/compare-sources';
 import type { Work } from '../ports';
 import { SHEET_CHANGED } from '../status';
 
@@ -34,11 +34,8 @@ export async function passGate(work: Work): Promise<string[] | null> {
   }
   await confirmSheet(work);
   const { status } = work.store.get(id);
-  const uploads = transfer.store.of(id);
-  const fileIds = uploads.flatMap(({ sealed, sha256, fileId }) =>
-    sealed && sha256 !== null && fileId !== null ? [fileId] : [],
-  );
-  const isWhole = status.sealed && uploads.length > 0 && fileIds.length === uploads.length;
+  const fileIds = transfer.store.finalFileIds(id);
+  const isWhole = status.sealed && fileIds.length > 0 && fileIds.length === transfer.store.totals(id).files;
   return isWhole && status.approved && wasChecked && isChecked() ? fileIds : null;
 }
 
@@ -55,17 +52,17 @@ async function confirmSheet({ store, id }: Work): Promise<void> {
 
 /** The uploads that need a closer look: among many, those with a source that is not exactly as recorded. */
 async function touchedUploads({ transfer, checker, id, signal }: Work): Promise<Set<number>> {
-  const sources = transfer.store.sources.of(id);
-  const found =
-    sources.length < MANY_SOURCES
-      ? []
-      : await checker.snapshots(
-          sources.map(({ path }) => path),
-          signal,
-        );
-  const touched = sources.filter(({ fingerprint, mtimeMs, ctimeMs }, index) => {
-    const now = found[index];
-    return now?.fingerprint !== fingerprint || now.mtimeMs !== mtimeMs || now.ctimeMs !== ctimeMs;
-  });
-  return new Set(touched.map(({ uploadId }) => uploadId));
+  const touched = new Set<number>();
+  let seen = 0;
+  for (const sources of transfer.store.sources.inPages(id)) {
+    seen += sources.length;
+    const paths = sources.map(({ path }) => path);
+    const found = seen < MANY_SOURCES ? [] : await checker.snapshots(paths, signal);
+    for (const [index, { uploadId, fingerprint, mtimeMs, ctimeMs }] of sources.entries()) {
+      const now = found[index];
+      if (now?.fingerprint !== fingerprint || now.mtimeMs !== mtimeMs || now.ctimeMs !== ctimeMs)
+        touched.add(uploadId);
+    }
+  }
+  return touched;
 }

@@ -2,10 +2,11 @@ import { TaskGroup } from '../../support/concurrency';
 import { Emitter } from '../../support/emitter';
 import type { Uploader } from '../../transfer/uploader';
 import { checkSources } from './check-sources';
+import { compareSources } from './compare-sources';
 import type { Work } from '../ports';
 
-/** Uploads and checks, side by side, all that the submission holds now. */
-export async function carry(work: Work, uploader: Uploader): Promise<void> {
+/** Uploads and checks, side by side, all that the submission holds now. `isCompared` says that its checked sources agreed. */
+export async function carry(work: Work, uploader: Uploader, isCompared: boolean): Promise<void> {
   const group = new TaskGroup(work.signal);
   const checked = new Emitter();
   const checks = { passed: 0, done: false };
@@ -14,7 +15,8 @@ export async function carry(work: Work, uploader: Uploader): Promise<void> {
     checked.emit();
   };
   const check = async (): Promise<void> => {
-    await checkSources(work, onChecked, group.signal);
+    const news = await checkSources(work, onChecked, group.signal);
+    await compareSources(work, group.signal, isCompared ? news : undefined);
     checks.done = true;
     onChecked();
   };
@@ -26,7 +28,7 @@ export async function carry(work: Work, uploader: Uploader): Promise<void> {
       await uploader.advance(group.signal);
       if (before.done) return;
       work.tracker.waitFor('checks');
-      const hasUnstored = work.transfer.store.unstoredIds(work.id).length > 0;
+      const hasUnstored = !work.transfer.store.isAllStored(work.id);
       while (!checks.done && (!hasUnstored || checks.passed === before.passed))
         await checked.next(60_000, group.signal);
     }

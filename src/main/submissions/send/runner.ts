@@ -25,6 +25,7 @@ export class Runner {
   private readonly alarm = new Alarm();
   private readonly work: Work;
   private readonly revision: number;
+  private isCompared = false;
 
   /** With `settleOnly` it just clears a post that blocks another submission. */
   constructor(
@@ -123,7 +124,8 @@ export class Runner {
     if (status.state === 'submitting') return settle(work);
     confirmRules(work.planner, work.id);
     if (status.reaccept) await reaccept(work);
-    await carry(work, uploader);
+    await carry(work, uploader, this.isCompared);
+    this.isCompared = true;
     const wait = !status.sealed
       ? 'run'
       : !status.approved
@@ -139,6 +141,7 @@ export class Runner {
   private async recover(error: unknown): Promise<void> {
     const { store, tracker, log, ledger, id, signal } = this.work;
     signal.throwIfAborted();
+    this.isCompared = false;
     const code = error instanceof Failure ? error.code : UNEXPECTED;
     if (code === 'disk-full' || code.startsWith('ledger-')) throw error;
     if (code === RULES_CHANGED) {
