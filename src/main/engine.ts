@@ -149,8 +149,24 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
       folders.planner.approved(id);
     },
   };
+  const wantResults = (id: string, dir: string): void => {
+    deliveries.want(id, dir);
+  };
   const submissions = new Submissions(
-    { ledger, settings, auth, account, jobs, drafts, clientFor, checker, transfer, log, planner },
+    {
+      ledger,
+      settings,
+      auth,
+      account,
+      jobs,
+      drafts,
+      clientFor,
+      checker,
+      transfer,
+      log,
+      planner,
+      wantResults,
+    },
     home,
   );
 

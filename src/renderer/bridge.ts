@@ -7,10 +7,12 @@ export const bridge = readlift;
 /** A request that the main process answered with an error. */
 export class Refusal extends Error {
   readonly code: string;
+  readonly question: IpcError['question'];
 
-  constructor({ code, message }: IpcError) {
+  constructor({ code, message, question }: IpcError) {
     super(message);
     this.code = code;
+    this.question = question;
   }
 }
 

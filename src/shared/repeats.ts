@@ -1,4 +1,5 @@
 /** What is said when reads were sent before. */
+import { firstFew } from './format';
 import type { SubmissionState } from './submission';
 
 /** A submission, not cancelled, that holds some of the reads that were asked about. */
@@ -16,3 +17,55 @@ export type Earlier = {
   /** The same bytes; the same reads saved another way; or other files whose headers name its run. */
   by: 'content' | 'reads' | 'run';
 };
+
+/** How an analysis that is asked for compares with an earlier submission. */
+export type Likeness = 'same' | 'other-names' | 'other-options' | 'some-files' | 'same-run';
+export type Precedent = Earlier & { likeness: Likeness; isOwn: boolean };
+
+/** An analysis that is asked for, some or all of whose reads were sent before. */
+export type Repeat = {
+  /** An answer is given under this, and so holds only for what the question said. */
+  key: string;
+  name: string;
+  /** The very same request has its job, or is `queued`. Anything else is `changed`. */
+  standing: 'sent' | 'queued' | 'changed';
+  /** Those whose reads were sent before, where others' were not. */
+  samples: string[];
+  earlier: Precedent[];
+};
+
+/** `fresh` names the analyses that are wholly new. */
+export type RepeatQuestion = { repeats: Repeat[]; fresh: string[] };
+
+/** For each key, whether to send it again. */
+export type RepeatAnswers = Record<string, boolean>;
+
+const NAMED = 5;
+export const PRECEDENTS_SHOWN = 3;
+
+export function describeRepeats({ repeats }: RepeatQuestion, formatTime: (time: string) => string): string[] {
+  return repeats.flatMap((repeat) =>
+    repeat.earlier
+      .slice(0, PRECEDENTS_SHOWN)
+      .map((earlier) => `${repeat.name}: ${describePrecedent(repeat, earlier, formatTime(earlier.sentAt))}`),
+  );
+}
+
+/** What was sent, when, and how it differs. `when` is its time as the shell writes times. */
+export function describePrecedent({ samples }: Repeat, earlier: Precedent, when: string): string {
+  const { name, id, jobId, likeness, isOwn, ownerEmail, hasFailed, isSuperseded } = earlier;
+  const whose = samples.length > 0 ? `The reads of ${firstFew(samples, NAMED)}` : 'Some of these reads';
+  const what = { 'some-files': whose, 'same-run': 'These reads come from a run whose reads' };
+  const where =
+    jobId === null
+      ? `are already in the queue as “${name}” (${id}), since ${when}`
+      : `were already sent on ${when} as “${name}” (analysis ${jobId})`;
+  const how = { 'other-names': ', under other names', 'other-options': ', with other options' };
+  return [
+    `${likeness === 'some-files' || likeness === 'same-run' ? what[likeness] : 'These reads'} ${where}`,
+    isOwn ? '' : ` by ${ownerEmail}`,
+    hasFailed ? ', which failed' : '',
+    !hasFailed && (likeness === 'other-names' || likeness === 'other-options') ? how[likeness] : '',
+    isSuperseded ? '. That analysis has since been corrected.' : '.',
+  ].join('');
+}

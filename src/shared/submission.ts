@@ -68,6 +68,8 @@ export type SubmissionView = {
   candidateJobIds: string[];
   /** What can be asked of it now. */
   actions: SubmissionAction[];
+  /** It is held, and can be changed as a draft. */
+  canReopen: boolean;
   /** Asked for and not yet carried out: a cancel waits for settling. */
   requested: SubmissionAction | null;
   createdAt: string;
@@ -111,9 +113,4 @@ export type Correction = { jobId: string; reason: string };
 export type LineMember = { id: string; name: string; jobId: string | null };
 
 /** Where a job came from, when it was sent from this computer. */
-export type JobOrigin = {
-  submissionId: string;
-  supersededBy: Correction | null;
-  /** What Run again and Correct start from, where that is another. */
-  current?: LineMember;
-};
+export type JobOrigin = { submissionId: string; supersededBy: Correction | null };

@@ -24,7 +24,8 @@ export async function prepareWindow({ env, name }, transport: 'node' | 'electron
   const delay = { p99Ms: 0 };
   async function submit() {
     await app.inMain(() => globalThis.delays.enable());
-    await app.invoke('drafts:submit', { id, again: false });
+    const { version } = await app.invoke('drafts:view', { id });
+    await app.invoke('drafts:submit', { id, version, again: false });
     const state = async () =>
       (await app.invoke('queue:list', { page: { offset: 0, limit: 1 } })).items[0].state;
     await expect.poll(state, { interval: 100 }).toBe('submitted');

@@ -1,7 +1,7 @@
 import { CommanderError } from 'commander';
-import { ProblemsFailure } from '../submissions/failures';
+import { ProblemsFailure, RepeatFailure } from '../submissions/failures';
 import { Failure, messageOf, type FailureKind } from '../support/errors';
-import { withRemedy } from './remedies';
+import { repeatAdvice, withRemedy } from './remedies';
 
 export const EXIT = {
   done: 0,
@@ -33,6 +33,8 @@ export function endingOf(error: unknown): Ending {
   }
   if (error instanceof CommanderError)
     return { exitCode: EXIT.input, code: 'usage', message: usageMessage(error) };
+  if (error instanceof RepeatFailure)
+    return { exitCode: EXIT.failed, code: error.code, message: repeatAdvice(error.question) };
   if (error instanceof Failure) {
     const causes = error instanceof ProblemsFailure ? error.problems : [error];
     const message = [...new Set(causes.map(withRemedy))].join('\n');

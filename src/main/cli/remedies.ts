@@ -1,12 +1,25 @@
 /** The engine says what is wrong, with a code. Which flag puts it right is the command line's to say. */
+import { describeRepeats, type RepeatQuestion } from '../../shared/repeats';
+import { localTime } from './terminal/dates';
+
 const REMEDIES: Partial<Record<string, string>> = {
   'platform-needed': 'Give it with --platform.',
   'sample-type-needed': 'Give it with --sample-type.',
   'preset-exists': 'To replace, add --replace.',
-  'needs-again': 'Another analysis costs credits again; to ask for one, add --again.',
 };
 
 export function withRemedy({ code, message }: { code: string; message: string }): string {
   const remedy = REMEDIES[code];
   return remedy ? `${message} ${remedy}` : message;
+}
+
+export function repeatAdvice(question: RepeatQuestion): string {
+  const lines = describeRepeats(question, localTime);
+  const canCancel = question.repeats.some(({ earlier }) =>
+    earlier.some(({ jobId, state }) => jobId === null && state !== 'collecting'),
+  );
+  const instead = canCancel ? 'To send these instead, cancel that one first. ' : '';
+  return [...lines, `${instead}Another analysis costs credits again; to ask for one, add --again.`].join(
+    '\n',
+  );
 }

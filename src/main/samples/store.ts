@@ -68,6 +68,11 @@ export class SampleStore {
     ).runKey;
   }
 
+  isInterim(submissionId: string): boolean {
+    const sql = 'SELECT seq FROM manifests WHERE submission_id = ? AND interim';
+    return this.ledger.get(seqRow, sql, submissionId) !== null;
+  }
+
   manifest(submissionId: string): Manifest {
     const { ledger } = this;
     const { seq, ...rest } = ledger.one(

@@ -12,16 +12,21 @@ const bound = z.object({ id: z.string(), jobId: z.string() });
 export class Lines {
   constructor(private readonly ledger: Ledger) {}
 
-  /** `isSplit` says that it is one of several analyses that take the earlier one's samples, each with a line of its own from here on. */
-  extend(id: string, follows: { submissionId: string; reason: string | null }, isSplit: boolean): void {
+  /** It joins the line of the one that it follows, or of the held one whose place it takes. */
+  extend(id: string, follows: { submissionId: string; reason: string | null }, inPlaceOf?: string): void {
     this.ledger.run(
-      `UPDATE submissions SET follows = ?1, correction = ?2,
-         line = (SELECT coalesce(line, id || '/') FROM submissions WHERE id = ?1) || ?3 WHERE id = ?4`,
+      `UPDATE submissions SET follows = ?, correction = ?,
+         line = (SELECT coalesce(line, id || '/') FROM submissions WHERE id = ?) WHERE id = ?`,
       follows.submissionId,
       follows.reason,
-      isSplit ? `${id}/` : '',
+      inPlaceOf ?? follows.submissionId,
       id,
     );
+  }
+
+  /** For one of several analyses that share out an earlier one's samples: none of them supersedes another. */
+  branch(id: string): void {
+    this.ledger.run(`UPDATE submissions SET line = line || id || '/' WHERE id = ?`, id);
   }
 
   /** What it runs again or corrects. */
@@ -35,16 +40,15 @@ export class Lines {
   }
 
   /** The newest of its line that has not failed or been cancelled, or where all have failed, the newest. It may have no job yet. */
-  current(id: string, except: string | null = null): LineMember {
+  current(id: string): LineMember {
     const members = this.ledger.all(
       member,
       `WITH lined AS NOT MATERIALIZED (SELECT *, coalesce(line, id || '/') AS path FROM submissions)
        SELECT other.id, other.name, other.job_id AS jobId, jobs.status AS jobStatus
        FROM lined AS own JOIN lined AS other ON instr(other.path, own.path) = 1 OR instr(own.path, other.path) = 1
        LEFT JOIN jobs ON jobs.service = other.service AND jobs.id = other.job_id
-       WHERE own.id = ? AND other.state != 'cancelled' AND other.id IS NOT ? ORDER BY other.seq DESC`,
+       WHERE own.id = ? AND other.state != 'cancelled' ORDER BY other.seq DESC`,
       id,
-      except,
     );
     const found = members.find(({ jobStatus }) => !hasFailed(jobStatus ?? '')) ?? members[0];
     if (!found) throw new Error(`The line of ${id} has no analysis`);
@@ -69,13 +73,7 @@ export class Lines {
       JSON.stringify(jobIds),
     );
     return Object.fromEntries(
-      rows.map(({ id, jobId }) => {
-        const current = this.current(id);
-        return [
-          jobId,
-          { submissionId: id, supersededBy: this.superseder(id), ...(current.id !== id && { current }) },
-        ];
-      }),
+      rows.map(({ id, jobId }) => [jobId, { submissionId: id, supersededBy: this.superseder(id) }]),
     );
   }
 }

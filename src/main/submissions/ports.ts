@@ -1,4 +1,6 @@
+import type { Account } from '../account/account';
 import type { Auth } from '../auth/auth';
+import type { Drafts } from '../intake/drafts/drafts';
 import type { Jobs } from '../jobs/jobs';
 import type { Ledger } from '../ledger/ledger';
 import type { Checker } from '../reads/checker';
@@ -21,9 +23,12 @@ export type SubmissionPorts = {
   transfer: TransferTools;
   log: Log;
   planner: Planner;
+  /** Asks for a submission's results to be saved in a folder. Joins the caller's transaction. */
+  wantResults(submissionId: string, dir: string): void;
 };
 
 export type Tools = SubmissionPorts & { store: SubmissionStore; samples: SampleStore };
+export type EntryTools = Tools & { account: Account; drafts: Drafts };
 
 /** What the steps of one submission's work are given. */
 export type Work = Tools & {

@@ -107,6 +107,15 @@ export function stageOf({ state, unsettled, sealed, approved }: Status): Stage {
   return !sealed ? 'growing' : approved ? 'approved' : 'unapproved';
 }
 
+/** Whole, and certainly without a job, so that another may take its place. */
+export function wasNeverPosted({ sealed, jobId, jobsBeforePost }: Status): boolean {
+  return sealed && jobId === null && jobsBeforePost === null;
+}
+
+export function canReopen(now: Status): boolean {
+  return now.state === 'held' && wasNeverPosted(now);
+}
+
 export function allowedActions({
   state,
   approved,

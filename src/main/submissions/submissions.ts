@@ -3,6 +3,7 @@ import type { Page, PageRequest } from '../../shared/page';
 import type { Problem } from '../../shared/problem';
 import type {
   JobOrigin,
+  LineMember,
   QueueSummary,
   SubmissionAction,
   SubmissionView,
@@ -15,8 +16,9 @@ import { Emitter } from '../support/emitter';
 import { Failure, messageOf } from '../support/errors';
 import { retry } from './accept/accept';
 import { Collector } from './accept/collect';
-import { enterDraft, enterPaths, type EntryTools, type PathChoices } from './accept/entry';
-import { reopen } from './accept/reopen';
+import { enterDraft, enterPaths, type DraftChoice, type PathChoices } from './accept/entry';
+import { backToDraft, runAgain } from './accept/reopen';
+import type { EntryTools } from './ports';
 import { runsNamedIn, sentBefore, type Reads, type SentBefore } from './repeats/sent-before';
 import { Scheduler } from './send/scheduler';
 import { allowedActions, BAD_READS, isActive } from './status';
@@ -48,8 +50,8 @@ export class Submissions {
     });
   }
 
-  async submitDraft(draftId: string, { again }: { again: boolean }): Promise<SubmissionView[]> {
-    const ids = await enterDraft(this.tools, draftId, again, this.closing.signal);
+  async submitDraft(draftId: string, choice: DraftChoice): Promise<SubmissionView[]> {
+    const ids = await enterDraft(this.tools, draftId, choice, this.closing.signal);
     return ids.map((id) => this.get(id));
   }
 
@@ -64,13 +66,17 @@ export class Submissions {
 
   /** Opens a submitted one as a draft, to run again or, with a reason, to correct. Gives the draft's id. */
   reopen(id: string, reason: string | null): string {
-    const earlier = this.tools.store.find(id);
-    if (earlier.status.jobId === null)
-      throw new Failure(
-        'not-possible',
-        `“${earlier.name}” has no analysis yet, so there is none to run again.`,
-      );
-    return this.tools.drafts.adopt(reopen(this.tools, earlier, reason));
+    return runAgain(this.tools, this.tools.store.find(id), reason);
+  }
+
+  /** Opens a held one as a draft, which takes its place when it is submitted. Gives the draft's id. */
+  backToDraft(id: string): Promise<string> {
+    return backToDraft(this.tools, this.tools.store.find(id));
+  }
+
+  /** The analysis of its line that Run again and Correct start from. */
+  current(id: string): LineMember {
+    return this.tools.store.lines.current(this.tools.store.find(id).id);
   }
 
   origins(jobIds: readonly string[]): Record<string, JobOrigin> {

@@ -2,7 +2,7 @@ import type { Page, PageRequest } from '../../shared/page';
 import type { QueueSummary, SubmissionView, UploadView, Wait } from '../../shared/submission';
 import type { Activity } from './send/activity';
 import type { Tools } from './ports';
-import { allowedActions, isActive } from './status';
+import { allowedActions, canReopen, isActive } from './status';
 import type { Submission } from './store';
 
 /** Figures older than this were left by an engine that has died. */
@@ -45,6 +45,7 @@ export function viewOf(tools: Tools, submission: Submission): SubmissionView {
     supersededBy: status.jobId === null ? null : tools.store.lines.superseder(id),
     candidateJobIds: status.hold?.candidateJobIds ?? [],
     actions: allowedActions(status),
+    canReopen: canReopen(status),
     requested: status.requested,
     createdAt: submission.createdAt,
     ownerEmail: owner.email,

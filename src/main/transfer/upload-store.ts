@@ -219,11 +219,12 @@ export class UploadStore {
     });
   }
 
-  /** Takes over another upload's stored file, and the checks that its bytes passed. */
-  reuse(uploadId: number, storedId: number): void {
+  /** Takes over another upload's stored file, and the checks that its bytes passed. Until those bytes have been in a job, the gate still checks their sources. */
+  reuse(uploadId: number, storedId: number, hasPassedGate: boolean): void {
     this.ledger.run(
-      `UPDATE uploads SET reused = 1, (file_id, size, stored_bytes, sha256, verified) =
+      `UPDATE uploads SET reused = ?, (file_id, size, stored_bytes, sha256, verified) =
          (SELECT file_id, size, stored_bytes, sha256, verified FROM uploads WHERE id = ?) WHERE id = ?`,
+      Number(hasPassedGate),
       storedId,
       uploadId,
     );

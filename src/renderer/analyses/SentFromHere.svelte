@@ -18,10 +18,18 @@
   const heading = $props.id();
   const { navigation } = getWorkspace();
   const origins = new Query(() => call('queue:origins', { jobIds: [jobId] }), {
-    topics: ['queue'],
+    topics: ['queue', 'jobs'],
     key: () => jobId,
   });
   const origin = $derived(origins.value?.[jobId]);
+  const current = new Query(
+    async () => (origin ? call('queue:current', { id: origin.submissionId }) : null),
+    {
+      topics: ['queue', 'jobs'],
+      key: () => origin?.submissionId,
+    },
+  );
+  const other = $derived(current.value?.id === origin?.submissionId ? null : current.value);
   const task = new Task();
   let isAsking = $state(false);
   let reason = $state('');
@@ -59,6 +67,13 @@
     <Button icon={Repeat} disabled={task.busy} onclick={() => reopen(submissionId, null)}>Run again…</Button>
     <Button icon={PencilLine} onclick={() => (isAsking = true)}>Correct and resubmit…</Button>
   </div>
+  {#if other}
+    <p class="muted small name">
+      {other.jobId === null
+        ? `“${other.name}” follows this analysis, and is still in the queue.`
+        : `Run again and Correct start from “${other.name}” (analysis ${other.jobId}), the current analysis of these samples.`}
+    </p>
+  {/if}
   {#if !isAsking}<TaskError {task} />{/if}
   {#if isAsking}
     <dialog {@attach modal} aria-labelledby={heading} onclose={() => (isAsking = false)}>
@@ -71,8 +86,8 @@
       >
         <h2 id={heading}>Correct and resubmit</h2>
         <p>
-          Its samples open as a draft. Once you submit that, this analysis is marked as superseded here and on
-          its receipt.
+          The samples of {other ? `“${other.name}”, the current analysis,` : 'this analysis'} open as a draft. Once
+          the corrected analysis has started, the earlier one is marked as superseded here and on its receipt.
         </p>
         <Banner tone="warning">
           The service’s copy cannot be changed or deleted from here, and stays visible to those it is shared

@@ -2,19 +2,22 @@
   import type { DraftView } from '../../shared/draft-view';
   import { plural } from '../../shared/format';
   import { errorsIn } from '../../shared/problem';
+  import type { RepeatAnswers, RepeatQuestion } from '../../shared/repeats';
   import CreditCheck from '../account/CreditCheck.svelte';
+  import { call, Refusal } from '../bridge';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import Checkbox from '../components/Checkbox.svelte';
-  import { confirmation } from '../stores/confirmation.svelte';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
   import AnalysisList from './AnalysisList.svelte';
   import type { DraftEditor } from './draft-editor';
+  import RepeatDialog from './RepeatDialog.svelte';
 
   const { draft, editor }: { draft: DraftView; editor: DraftEditor } = $props();
   const workspace = getWorkspace();
   const task = new Task();
+  let asking = $state.raw<{ question: RepeatQuestion; version: string } | null>(null);
 
   const errors = $derived(errorsIn(draft.problems));
   const fileErrorCount = $derived(errors.filter(({ path }) => path !== null).length);
@@ -32,10 +35,32 @@
     // Not disabled meanwhile, since that would take the keyboard's focus away.
     if (task.busy) return;
     await task.run(async () => {
-      if (await editor.submit()) workspace.navigation.open('queue');
+      // Pressing Submit also saves the field being left.
+      const version = await editor.settled();
+      if (version !== null) await submit(version, false);
     });
   }
+
+  async function submit(version: string, again: false | RepeatAnswers) {
+    try {
+      await call('drafts:submit', { id: editor.id, version, again });
+      workspace.navigation.open('queue');
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.code === 'plan-changed') editor.view.refresh();
+      if (!error.question) throw error;
+      asking = { question: error.question, version };
+    }
+  }
+
+  function answer(answers: RepeatAnswers | null) {
+    const version = asking?.version;
+    asking = null;
+    if (answers && version) void task.run(() => submit(version, answers));
+  }
 </script>
+
+{#if asking}<RepeatDialog question={asking.question} {answer} />{/if}
 
 <section class="card" aria-label="Submit">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
@@ -49,6 +74,12 @@
     {#each errors.filter(({ path }) => path === null) as { severity, message }, index (index)}
       <Banner tone={severity} compact>{message}</Banner>
     {/each}
+    {#if draft.reopens}
+      <Banner tone="neutral" compact>
+        Submitting this replaces the held submission, and uses the files it has uploaded. Until then, that one
+        stays in the queue.
+      </Banner>
+    {/if}
     <CreditCheck {draft} />
     {#if mixed}
       <AnalysisList {draft} />
@@ -72,7 +103,7 @@
     <Button variant="primary" aria-describedby="submit-notes" disabled={errors.length > 0} onclick={send}>
       <span class="words name">
         <span class="verb">
-          {task.busy && !confirmation.question ? 'Submitting' : 'Submit'}
+          {task.busy ? 'Submitting' : draft.runId === undefined ? 'Submit' : 'Approve'}
           {plural(sampleCount, 'sample')} as {plural(destinations.length, 'analysis')}
         </span>
         <span class="small">

@@ -1,8 +1,7 @@
 import type { DraftEdit, DraftView, SampleChange } from '../../shared/draft-view';
 import type { ChosenOptions } from '../../shared/options';
 import type { Preset } from '../../shared/presets';
-import { call, Refusal } from '../bridge';
-import { confirmation } from '../stores/confirmation.svelte';
+import { call } from '../bridge';
 import { Query } from '../stores/query.svelte';
 import { Task } from '../stores/task.svelte';
 import { Remark } from './remark.svelte';
@@ -51,26 +50,12 @@ export class DraftEditor {
     });
   }
 
-  /** Answers whether the draft went to the queue. */
-  async submit(): Promise<boolean> {
+  /** The version of the plan once every edit is saved. Null when one was refused, as the draft is then not what was meant. */
+  async settled(): Promise<string | null> {
     const earlierError = this.editing.error;
     await this.#edits;
-    // Pressing Submit also saves the field being left; if that was refused, the draft is not what was meant.
-    if (this.editing.error && this.editing.error !== earlierError) return false;
-    try {
-      await call('drafts:submit', { id: this.id, again: false });
-    } catch (error) {
-      if (!(error instanceof Refusal && error.code === 'needs-again')) throw error;
-      const again = await confirmation.ask({
-        title: 'Send these reads again?',
-        message: error.message,
-        confirm: 'Send again',
-        decline: 'Do not send',
-      });
-      if (!again) return false;
-      await call('drafts:submit', { id: this.id, again });
-    }
-    return true;
+    if (this.editing.error && this.editing.error !== earlierError) return null;
+    return this.view.value?.version ?? null;
   }
 
   #edit(describe: () => DraftEdit): Promise<void> {

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { formatBytes, formatCount, plural } from '../../shared/format';
   import { WAIT_LABELS, type SubmissionAction, type SubmissionView } from '../../shared/submission';
-  import { jobStatus } from '../analyses/job-status';
+  import { jobStatus, SUPERSEDED } from '../analyses/job-status';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
@@ -22,8 +22,18 @@
   const task = new Task();
   let open = $state(false);
 
-  const { id, name, state: phase, actions, jobId, reason, waitingFor, requested } = $derived(submission);
-  const status = $derived(submissionStatus(submission));
+  const {
+    id,
+    name,
+    state: phase,
+    actions,
+    jobId,
+    reason,
+    waitingFor,
+    requested,
+    supersededBy,
+  } = $derived(submission);
+  const status = $derived(supersededBy ? SUPERSEDED : submissionStatus(submission));
   const finished = $derived(phase === 'submitted' || phase === 'cancelled');
 
   async function ask(action: SubmissionAction, candidate?: string) {
@@ -31,6 +41,11 @@
     if (question && !(await confirmation.ask(question))) return;
     await task.run(() => call('queue:ask', { id, action, jobId: candidate }));
   }
+
+  const backToDraft = () =>
+    task.run(async () => {
+      navigation.openDraft(await call('queue:back-to-draft', { id }));
+    });
 </script>
 
 <article class="card" aria-label={name}>
@@ -52,7 +67,7 @@
           )}
         </p>
       </div>
-      {#if submission.jobStatus}<Badge {...jobStatus(submission.jobStatus)} />{/if}
+      {#if submission.jobStatus && !supersededBy}<Badge {...jobStatus(submission.jobStatus)} />{/if}
       {#if jobId}<Button
           onclick={() => {
             navigation.openJob(jobId);
@@ -60,6 +75,7 @@
         >
           View analysis
         </Button>{/if}
+      {#if submission.canReopen}<Button disabled={task.busy} onclick={backToDraft}>Back to draft</Button>{/if}
       {#each actions.filter((action) => action !== 'link') as action (action)}
         <Button onclick={() => ask(action)}>{ACTION_LABELS[action]}</Button>
       {/each}
@@ -91,6 +107,19 @@
     {/if}
 
     {#if phase === 'held' && reason}<Banner tone="error">{reason}</Banner>{/if}
+    {#if supersededBy}
+      <div class="row small">
+        <p class="grow name">Superseded by a corrected analysis: {supersededBy.reason}</p>
+        <Button
+          variant="quiet"
+          onclick={() => {
+            navigation.openJob(supersededBy.jobId);
+          }}
+        >
+          Open the corrected analysis
+        </Button>
+      </div>
+    {/if}
     {#if actions.includes('link')}
       {#each submission.candidateJobIds as candidate (candidate)}
         <div class="row" role="group" aria-label="Analysis {candidate}">

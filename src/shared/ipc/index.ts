@@ -13,6 +13,7 @@ import { JOB_CHANNELS, type JobReplies } from './jobs';
 import { RECORD_CHANNELS, type RecordReplies } from './records';
 import type { DownloadProgress } from '../jobs';
 import type { Notice } from '../notice';
+import type { RepeatQuestion } from '../repeats';
 import { pageRequest, type Page } from '../page';
 import { limitSpan } from '../rate';
 import type { MenuCommand } from '../screens';
@@ -21,6 +22,7 @@ import type { SignInStatus } from '../sign-in';
 import {
   SUBMISSION_ACTIONS,
   type JobOrigin,
+  type LineMember,
   type QueueSummary,
   type SubmissionView,
   type UploadView,
@@ -109,13 +111,19 @@ export const CHANNELS = {
   'drafts:save-template': z.strictObject({ id }),
   'drafts:edit': z.strictObject({ id, edit: draftEdit }),
   'drafts:discard': z.strictObject({ id }),
-  'drafts:submit': z.strictObject({ id, again: z.boolean() }),
+  'drafts:submit': z.strictObject({
+    id,
+    version: z.string(),
+    again: z.union([z.literal(false), z.record(z.string(), z.boolean())]),
+  }),
 
   'queue:list': z.strictObject({ page: pageRequest }),
   'queue:uploads': z.strictObject({ id, page: pageRequest }),
   'queue:summary': none,
   'queue:origins': z.strictObject({ jobIds: z.array(id).max(1000) }),
   'queue:reopen': z.strictObject({ id, reason: z.string().max(REASON_LIMIT).nullable() }),
+  'queue:current': z.strictObject({ id }),
+  'queue:back-to-draft': z.strictObject({ id }),
   'queue:ask': z.strictObject({ id, action: z.enum(SUBMISSION_ACTIONS), jobId: id.optional() }),
 
   'diagnostics:run': none,
@@ -198,7 +206,7 @@ export type Replies = AuditReplies &
     'drafts:save-template': string | null;
     'drafts:edit': DraftView;
     'drafts:discard': undefined;
-    /** Fails with code `needs-again` when the same reads were sent before. */
+    /** Fails with code `needs-again` and a question when the same reads were sent before, and with `plan-changed`. */
     'drafts:submit': SubmissionView[];
 
     'queue:list': Page<SubmissionView>;
@@ -208,6 +216,9 @@ export type Replies = AuditReplies &
     'queue:origins': Record<string, JobOrigin>;
     /** The new draft's id. */
     'queue:reopen': string;
+    /** The analysis that Run again and Correct start from. */
+    'queue:current': LineMember;
+    'queue:back-to-draft': string;
     'queue:ask': undefined;
   };
 
@@ -244,7 +255,8 @@ export type AppState = {
 /** Said above every screen for as long as it is true. What happened at one moment is a `Notice`. */
 export type Announcement = { id: string; tone: 'info' | 'warning'; message: string };
 
-export type IpcError = { code: string; message: string };
+/** `question` comes with the code `needs-again`. */
+export type IpcError = { code: string; message: string; question?: RepeatQuestion };
 export type Result<T> = { ok: true; value: T } | { ok: false; error: IpcError };
 
 export type Channel = keyof typeof CHANNELS;

@@ -76,7 +76,8 @@ test('a receipt tells what the service received, and history follows the run unt
   for (const { path, sha256 } of final.outputs) expect(await sha256Of(path)).toBe(sha256);
 
   const draftId = engine.submissions.reopen(id, 'Mislabelled');
-  await engine.drafts.edit(draftId, { type: 'samples', changes: [{ id: 'Ward-5', name: 'Ward 6' }] });
+  const mislabelled = engine.drafts.get(draftId).samples.find(({ name }) => name === 'Ward 5');
+  await engine.drafts.edit(draftId, { type: 'samples', changes: [{ id: mislabelled.id, name: 'Ward 6' }] });
   const [{ id: newId }] = await engine.submissions.submitDraft(draftId, { again: false });
   await engine.submissions.follow([newId]);
   const corrected = records.receipt(newId);

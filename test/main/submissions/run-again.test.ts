@@ -60,7 +60,8 @@ test('a correction needs a reason, sends only renamed samples afresh, and supers
   const { lab, engine, first, send, uploaded } = await afterOneJob();
   expect(() => engine.submissions.reopen(first.id, ' ')).toThrow('Say why');
   const draftId = engine.submissions.reopen(first.id, 'B was mislabelled');
-  await engine.drafts.edit(draftId, { type: 'samples', changes: [{ id: 'B', name: 'C' }] });
+  const { id } = engine.drafts.get(draftId).samples.find(({ name }) => name === 'B');
+  await engine.drafts.edit(draftId, { type: 'samples', changes: [{ id, name: 'C' }] });
   const twice = await Promise.allSettled([send(draftId), send(draftId)]);
   const jobs = await lab.service.jobs();
   expect([twice.map(({ status }) => status).sort(), jobs.length, uploaded()]).toEqual([

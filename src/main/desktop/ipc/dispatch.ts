@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { CHANNELS, type Channel, type IpcError, type Reply, type Result } from '../../../shared/ipc';
+import { RepeatFailure } from '../../submissions/failures';
 import { Failure, messageOf, systemCode } from '../../support/errors';
 import { redact, type Log } from '../../support/log';
 
@@ -31,6 +32,8 @@ export async function dispatch(
 }
 
 export function errorForWindow(error: unknown): IpcError {
+  if (error instanceof RepeatFailure)
+    return { code: error.code, message: error.message, question: error.question };
   if (error instanceof Failure) return { code: error.code, message: redact(error.message) };
   return { code: 'unexpected', message: `Readlift met an unexpected error: ${redact(messageOf(error))}` };
 }

@@ -36,6 +36,6 @@ export function draftHandlers({ workspaces, window }: Context): HandlersOf<'draf
     'drafts:discard'({ id }) {
       drafts().discard(id);
     },
-    'drafts:submit': ({ id, again }) => workspaces.engine().submissions.submitDraft(id, { again }),
+    'drafts:submit': ({ id, ...choice }) => workspaces.engine().submissions.submitDraft(id, choice),
   };
 }

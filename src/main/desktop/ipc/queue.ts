@@ -9,6 +9,8 @@ export function queueHandlers({ workspaces }: Context): HandlersOf<'queue'> {
     'queue:summary': () => submissions().summary(),
     'queue:origins': ({ jobIds }) => submissions().origins(jobIds),
     'queue:reopen': ({ id, reason }) => submissions().reopen(id, reason),
+    'queue:current': ({ id }) => submissions().current(id),
+    'queue:back-to-draft': ({ id }) => submissions().backToDraft(id),
     'queue:ask'({ id, action, jobId }) {
       submissions().ask(id, action, jobId);
     },

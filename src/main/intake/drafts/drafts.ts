@@ -144,6 +144,11 @@ export class Drafts {
     return this.view(id);
   }
 
+  /** Resolves once every edit that has been asked for has been made. */
+  async editsDone(): Promise<void> {
+    for (let last; last !== this.lastEdit;) await (last = this.lastEdit);
+  }
+
   /** A watched run's draft is only closed: its edits stay with the run. */
   discard(id: string): void {
     const open = this.all().get(id);

@@ -1,84 +1,66 @@
-import { randomBytes } from 'node:crypto';
-import { hostname } from 'node:os';
-import { version } from '../../../../package.json';
 import { warningProblem, type Problem } from '../../../shared/problem';
-import type { Owner } from '../../auth/auth';
 import type { Plan } from '../../intake/plan/plan';
-import { osUser } from '../../ledger/chain';
-import type { CheckDepth } from '../../reads/report';
-import { investigate, judge, type Verdict } from '../repeats/earlier';
-import { contentKeyOf, optionsKeyOf, uploadKeyOf } from '../repeats/identity';
-import { runOf } from '../repeats/sent-before';
 import type { Tools } from '../ports';
-import { reuseStored } from './reuse';
-import { recordSamples } from './sample-rows';
-import { FILES_REFUSED, firstStatus, POSSIBLE_DUPLICATE } from '../status';
+import { consentTo, type Consent } from '../repeats/answers';
+import { compareAll } from '../repeats/compare';
+import { uploadKeyOf } from '../repeats/identity';
+import type { Findings } from '../repeats/investigate';
+import { FILES_REFUSED, POSSIBLE_DUPLICATE } from '../status';
 import type { Submission } from '../store';
+import { insert, type Acceptance } from './insert';
+import { confirmStart } from './reopen';
 
-export type Acceptance = {
-  owner: Owner;
-  again: boolean;
-  checks: CheckDepth;
-  origin: 'window' | 'command-line' | 'watch' | 'interim';
-};
+/** `isWhole` is false when a person chose not to send an analysis that has never gone in this form. */
+export type Accepted = { ids: string[]; problems: Problem[]; isWhole: boolean };
 
-/** Turns plans into submissions, all or none. A plan that the ledger already holds yields that submission. */
-export async function accept(
+/** Turns plans into submissions, in the caller's transaction. A plan that the ledger already holds yields that submission. */
+export function accept(
   tools: Tools,
   plans: readonly Plan[],
-  acceptance: Acceptance,
-  signal: AbortSignal,
-  /** Joins the transaction. */
-  onAccepted?: () => void,
-): Promise<{ ids: string[]; problems: Problem[] }> {
-  const { owner, again } = acceptance;
-  const findings = await investigate(
-    tools,
-    owner,
-    plans.filter(({ follows }) => !follows),
-    signal,
+  { consent, ...acceptance }: Omit<Acceptance, 'again'> & { consent: Consent },
+  findings: Findings,
+): Accepted {
+  const { store } = tools;
+  for (const plan of plans) confirmStart(tools, plan);
+  const comparisons = compareAll(tools, acceptance.owner, plans, findings);
+  const isWanted = consentTo(comparisons, consent);
+  const accepted: Accepted = { ids: [], problems: [], isWhole: true };
+  for (const { plan, repeat, twin, replaces } of comparisons) {
+    const again = repeat ? isWanted(repeat) : 'again' in consent && consent.again;
+    // One that a watched folder is still collecting may be long in coming, so --again does not wait for it.
+    if (twin && repeat?.standing === 'queued' && (twin.status.sealed || !again)) {
+      carryOn(tools, twin, plan, again);
+      accepted.ids.push(twin.id);
+    } else if (!repeat || again) {
+      const id = insert(tools, plan, { ...acceptance, again });
+      if (plan.follows && plans.length > 1) store.lines.branch(id);
+      for (const old of [...replaces, ...(plan.reopens ? [store.get(plan.reopens)] : [])])
+        if (store.apply(old.id, { type: 'cancel' }, { replacedBy: id }))
+          accepted.problems.push(replaced(old));
+      accepted.problems.push(
+        ...(repeat?.earlier ?? []).filter(({ jobId }) => jobId === null).map(stillQueued),
+      );
+      accepted.ids.push(id);
+    } else if (twin) {
+      accepted.problems.push(alreadySent(twin));
+      accepted.ids.push(twin.id);
+    } else accepted.isWhole = false;
+  }
+  return accepted;
+}
+
+function alreadySent({ name }: Submission): Problem {
+  return warningProblem(
+    'already-submitted',
+    `These reads were already sent as “${name}”, so nothing was sent now.`,
   );
-  const siblings = new Set(plans.map(({ uploads }) => contentKeyOf(uploads)));
-  const problems: Problem[] = [];
-  const ids = tools.ledger.durably(() => {
-    // All are judged first, since the plans of one run may share a control.
-    const judged = plans.map((plan) => ({
-      plan,
-      // Whoever reopens an analysis has asked for another.
-      verdict: plan.follows
-        ? ({ type: 'new', replaces: [], beside: [] } satisfies Verdict)
-        : judge(tools, owner, plan, { again, findings, siblings }),
-    }));
-    onAccepted?.();
-    return judged.map(({ plan, verdict }) => {
-      if (verdict.type === 'new') {
-        const id = insert(tools, plan, acceptance);
-        for (const old of verdict.replaces) tools.store.apply(old.id, { type: 'cancel' }, { replacedBy: id });
-        problems.push(...verdict.replaces.map(replaced), ...verdict.beside.map(stillQueued));
-        return id;
-      }
-      const { of: earlier, renamed } = verdict;
-      if (earlier.status.jobId === null) carryOn(tools, earlier, plan, again);
-      else {
-        const names = renamed ? ', under other file names' : '';
-        problems.push(
-          warningProblem(
-            'already-submitted',
-            `These reads were already sent as “${earlier.name}”${names}, so nothing was sent now.`,
-          ),
-        );
-      }
-      return earlier.id;
-    });
-  });
-  return { ids, problems };
 }
 
 function replaced({ name, id }: Submission): Problem {
   return warningProblem('replaces-unsent', `This takes the place of “${name}” (${id}), which is cancelled.`);
 }
 
-function stillQueued({ name, id }: Submission): Problem {
+function stillQueued({ name, id }: Pick<Submission, 'name' | 'id'>): Problem {
   return warningProblem(
     'also-queued',
     `“${name}” (${id}) has files in common with this, and is still in the queue. Cancel it if it is not wanted.`,
@@ -93,46 +75,6 @@ export function retry({ ledger, store, transfer }: Tools, { id, status }: Submis
       for (const upload of transfer.store.of(id)) transfer.store.restart(upload.id);
     return true;
   });
-}
-
-export function insert(
-  tools: Tools,
-  plan: Plan,
-  { owner, again, checks, origin }: Acceptance,
-  start = { sealed: true, approved: true },
-): string {
-  const { ledger, store, transfer } = tools;
-  const id = randomBytes(6).toString('hex');
-  const { name, labName, storageRegion, request, samples, provenance, follows } = plan;
-  store.insert({
-    id,
-    owner,
-    createdAt: new Date(transfer.clock.now()).toISOString(),
-    name,
-    labName,
-    sampleCount: samples.length,
-    request,
-    storageRegion,
-    checks,
-    contentKey: contentKeyOf(plan.uploads),
-    optionsKey: optionsKeyOf(plan),
-    ...runOf(plan),
-    status: firstStatus({ ...start, again: again || follows !== undefined }),
-    acknowledged: origin !== 'command-line',
-  });
-  recordSamples(tools, id, plan, origin === 'interim');
-  for (const upload of plan.uploads) transfer.store.add(id, upload, true);
-  if (follows) {
-    store.lines.extend(id, follows, false);
-    reuseStored(tools, id, follows.submissionId);
-  }
-  const machine = { workstation: hostname(), osUser: osUser(), appVersion: version };
-  ledger.record({
-    type: 'accepted',
-    submissionId: id,
-    data: { name, owner, origin, again, follows, checks, ...machine, samples, ...provenance },
-  });
-  return id;
 }
 
 /** Asking for the same thing again carries on with it, from wherever its files are now. */

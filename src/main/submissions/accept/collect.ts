@@ -4,7 +4,8 @@ import type { Owner } from '../../auth/auth';
 import type { Plan } from '../../intake/plan/plan';
 import type { PlannedUpload } from '../../intake/plan/remote-names';
 import { SOURCE_CHANGED, SOURCE_UNREADABLE } from '../../transfer/source-failure';
-import { insert } from './accept';
+import { keepInputs } from './inputs';
+import { insert } from './insert';
 import { recordSamples } from './sample-rows';
 import { contentKeyOf, optionsKeyOf } from '../repeats/identity';
 import { runOf, sentBefore } from '../repeats/sent-before';
@@ -48,6 +49,7 @@ export class Collector {
       if (disturbed) this.startOver(before);
       if (sealed) {
         transfer.store.sealAll(own);
+        keepInputs(this.tools, own, plan.inputs);
         store.apply(
           own,
           { type: 'sealed', approved, sheet },

@@ -1,42 +1,62 @@
 /** The two ways in for reads that a person chose: a reviewed draft, and paths on a command line. */
 import type { Draft } from '../../../shared/draft';
 import { errorsIn, warningProblem, type Problem } from '../../../shared/problem';
-import type { Account } from '../../account/account';
+import type { RepeatAnswers } from '../../../shared/repeats';
 import type { Owner } from '../../auth/auth';
 import { RequestFailure } from '../../http/transport';
-import type { Drafts } from '../../intake/drafts/drafts';
-import { planDraft, type PlanContext } from '../../intake/plan/plan';
+import { planDraft, type Plan, type PlanContext, type Planned } from '../../intake/plan/plan';
 import { reviewDraft, tidy } from '../../intake/plan/review';
 import { readUnreviewed, type DraftChoices } from '../../intake/drafts/unreviewed';
 import type { CheckDepth } from '../../reads/report';
 import { groupBy } from '../../support/collections';
+import { Failure } from '../../support/errors';
 import { ProblemsFailure } from '../failures';
-import { accept, type Acceptance } from './accept';
-import type { Tools } from '../ports';
+import type { EntryTools } from '../ports';
+import { investigate } from '../repeats/investigate';
+import { accept } from './accept';
 
-export type EntryTools = Tools & { account: Account; drafts: Drafts };
 export type PathChoices = DraftChoices & { again: boolean; checks: CheckDepth };
-type Accepted = { ids: string[]; problems: Problem[] };
+
+/** `version` is that of the plan that the person saw. `again` is false until they have been asked. */
+export type DraftChoice = { version?: string | undefined; again: false | RepeatAnswers };
 
 export async function enterDraft(
   tools: EntryTools,
   draftId: string,
-  again: boolean,
+  { version, again }: DraftChoice,
   signal: AbortSignal,
 ): Promise<string[]> {
-  const { ids } = await enter(
-    tools,
-    [tools.drafts.get(draftId)],
-    await signedInAccount(tools, signal),
-    { again, checks: 'full', origin: 'window' },
-    signal,
-    // In the one transaction, so that neither a double click nor a crash can submit the draft twice.
-    () => {
-      tools.drafts.get(draftId);
-      tools.drafts.discard(draftId);
-    },
+  const { drafts, ledger } = tools;
+  const draft = drafts.get(draftId);
+  const { owner, ...context } = await signedInAccount(tools, signal);
+  const planned = planDraft(draft, context);
+  confirmVersion(planned, version ?? planned.version);
+  const plans = plansOf([planned]);
+  const findings = await investigate(tools, owner, plans, signal);
+  await drafts.editsDone();
+  // One transaction, so that neither an edit, a double click nor a crash can come between the check and the acceptance.
+  return ledger.durably(() => {
+    const now = drafts.get(draftId);
+    if (now !== draft) confirmVersion(planDraft(now, context), planned.version);
+    const consent = { answers: again || {} };
+    const { ids, isWhole } = accept(
+      tools,
+      plans,
+      { owner, consent, checks: 'full', origin: 'window' },
+      findings,
+    );
+    if (isWhole) drafts.discard(draftId);
+    return ids;
+  });
+}
+
+function confirmVersion({ version }: Planned, seen: string): void {
+  if (version === seen) return;
+  throw new Failure(
+    'plan-changed',
+    'The draft or your lab’s defaults changed while it was being submitted, so nothing was sent. Look it over, then submit again.',
+    'input',
   );
-  return ids;
 }
 
 export async function enterPaths(
@@ -44,7 +64,7 @@ export async function enterPaths(
   paths: readonly string[],
   choices: PathChoices,
   signal: AbortSignal,
-): Promise<Accepted> {
+): Promise<{ ids: string[]; problems: Problem[] }> {
   // The lab's rules are fetched while the files are read. A failure is met when they are needed.
   const signedIn = signedInAccount(tools, signal);
   signedIn.catch(() => undefined);
@@ -52,10 +72,18 @@ export async function enterPaths(
   // What is wrong with the input is said before a sign-in is asked for.
   const found = drafts.flatMap((draft) => reviewDraft(draft, null).problems);
   refuse(found.some(({ code }) => code === 'nothing-to-send') ? tidy(found) : errorsIn(found));
+  const { owner, ...context } = await signedIn;
+  const planned = drafts.map((draft) => planDraft(draft, context));
+  const plans = plansOf(planned);
+  const findings = await investigate(tools, owner, plans, signal);
   const { again, checks } = choices;
-  const acceptance = { again, checks, origin: 'command-line' } as const;
-  const { ids, problems } = await enter(tools, drafts, await signedIn, acceptance, signal);
-  return { ids, problems: [...problems, ...drafts.flatMap(leftOutSamples)] };
+  const { ids, problems } = tools.ledger.durably(() =>
+    accept(tools, plans, { owner, consent: { again }, checks, origin: 'command-line' }, findings),
+  );
+  return {
+    ids,
+    problems: [...tidy([...planned.flatMap(warningsOf), ...problems]), ...drafts.flatMap(leftOutSamples)],
+  };
 }
 
 /** The window shows these in its table; a command has to say so. */
@@ -71,28 +99,14 @@ function leftOutSamples({ defaultName, samples }: Draft): Problem[] {
   );
 }
 
-async function enter(
-  tools: EntryTools,
-  drafts: readonly Draft[],
-  { owner, account, profile }: PlanContext & { owner: Owner },
-  acceptance: Omit<Acceptance, 'owner'>,
-  signal: AbortSignal,
-  onAccepted?: () => void,
-): Promise<Accepted> {
-  const planned = drafts.map((draft) => planDraft(draft, { account, profile }));
-  const problems = planned.flatMap((outcome) => outcome.problems);
-  refuse(errorsIn(problems));
-  const notices = planned
-    .flatMap(({ analyses }) => analyses.flatMap(({ resolved }) => resolved.notices))
-    .map(({ code, message }) => warningProblem(code, message));
-  const accepted = await accept(
-    tools,
-    planned.flatMap(({ plans }) => plans),
-    { ...acceptance, owner },
-    signal,
-    onAccepted,
-  );
-  return { ids: accepted.ids, problems: tidy([...problems, ...notices, ...accepted.problems]) };
+function plansOf(planned: readonly Planned[]): Plan[] {
+  refuse(errorsIn(planned.flatMap(({ problems }) => problems)));
+  return planned.flatMap(({ plans }) => plans);
+}
+
+function warningsOf({ problems, analyses }: Planned): Problem[] {
+  const notices = analyses.flatMap(({ resolved }) => resolved.notices);
+  return [...problems, ...notices.map(({ code, message }) => warningProblem(code, message))];
 }
 
 /** A lab's rules as they are now; in an outage, as last seen, so that work can still be queued. */

@@ -1,92 +1,81 @@
-/** Run again, and correct and resubmit: an earlier submission comes back as a draft. */
-import type { DraftFile, DraftSample } from '../../../shared/draft';
-import { chosenOptions } from '../../../shared/options';
-import type { EditedDraft } from '../../intake/plan/carried-over';
-import { formatOf } from '../../reads/formats';
-import { acceptedPlanOf } from '../../records/accepted-plan';
-import { groupBy } from '../../support/collections';
+/** Run again, Correct and Back to draft: a submission comes back as a draft, and stays as it is until that is accepted. */
+import type { SourceFile } from '../../../shared/source-file';
+import type { Plan } from '../../intake/plan/plan';
+import { snapshot } from '../../reads/snapshot';
 import { Failure } from '../../support/errors';
-import type { Source } from '../../transfer/source-store';
-import type { Upload } from '../../transfer/upload-store';
-import type { Tools } from '../ports';
+import { SOURCE_UNREADABLE } from '../../transfer/source-failure';
+import type { EntryTools, Tools } from '../ports';
+import { canReopen, wasNeverPosted } from '../status';
 import type { Submission } from '../store';
+import { inputsToReopen, optionsSent } from './reopened-inputs';
 
-/** A remote name is its sample's stem, then perhaps a lane or a batch, then perhaps a mate. */
-const REMOTE_NAME = /^(?<stem>.*?)(_L(?<lane>\d{3,})|_(?<batch>\d+))?(_R[12])?\.[^_]*$/;
-
-/** With a `reason` it is a correction, whose analysis will supersede the earlier one. */
-export function reopen(
-  { ledger, store, transfer }: Tools,
-  earlier: Submission,
-  reason: string | null,
-): EditedDraft {
+/** Starts from the current analysis of its line. With a `reason` it is a correction. Gives the draft's id. */
+export function runAgain(tools: EntryTools, asked: Submission, reason: string | null): string {
+  if (asked.status.jobId === null)
+    throw new Failure('not-possible', `“${asked.name}” has no analysis yet, so there is none to run again.`);
   if (reason?.trim() === '')
     throw new Failure(
       'reason-needed',
       'Say why it is being corrected: the reason goes on both receipts.',
       'input',
     );
-  const { id, name } = earlier;
-  const { samples, roots, run } = acceptedPlanOf(ledger, id);
-  const uploads = transfer.store.withSources(id);
-  const byStem = groupBy(uploads, ({ remoteName }) => REMOTE_NAME.exec(remoteName)?.groups?.stem);
-  const request = store.request(id);
-  const options = request.run_options;
-  return {
+  const { id, name, jobId } = tools.store.lines.current(asked.id);
+  if (jobId === null)
+    throw new Failure(
+      'line-busy',
+      `“${name}” follows this analysis and is still in the queue. Wait until it is submitted, or cancel it.`,
+    );
+  const current = tools.store.get(id);
+  const { rules, ...inputs } = inputsToReopen(tools, current);
+  return tools.drafts.open({
+    // What was left to the lab's defaults stays as it was sent, even if they have changed since.
+    inputs: { ...inputs, rules: { ...rules, options: { ...optionsSent(tools, current), ...rules.options } } },
     follows: { submissionId: id, name, reason: reason?.trim() ?? null },
-    roots,
-    run,
-    defaultName: name,
-    samples: samples.map(({ stem, ...sample }): DraftSample => ({
-      ...sample,
-      id: stem,
-      knownAs: [sample.name],
-      project: null,
-      exclusion: null,
-      sampleType: null,
-      moleculeType: null,
-      lab: null,
-      files: (byStem.get(stem) ?? []).flatMap(filesOf),
-    })),
-    leftOut: [],
-    putBack: [],
-    problems: [],
-    sheets: [],
-    detected: {},
-    evidence: [],
-    expectsMates: uploads.some(({ mate }) => mate === 2),
-    chosen: chosenOptions.parse({
-      lab: request.lab_id ?? null,
-      platform: options.platform,
-      kit: options.kit ?? undefined,
-      sampleType: options.sample_type,
-      moleculeType: options.molecule_type,
-      database: options.metagenomic_database,
-      pipelineVersion: request.pipeline_version ?? undefined,
-      includeInLabDb: options.include_in_lab_db,
-      filterAnimalReads: options.filter_animal_reads ?? undefined,
-      testMode: request.testmode,
-      storageRegion: earlier.storageRegion ?? undefined,
-      cloudRegion: request.cloud_region ?? undefined,
-    }),
-    join: uploads.some(({ sources }) => sources.length > 1),
-    shareControls: true,
-    edits: [],
-  };
+  });
 }
 
-function filesOf({ remoteName, pairKey, mate, sources }: Upload & { sources: Source[] }): DraftFile[] {
-  const { lane, batch } = REMOTE_NAME.exec(remoteName)?.groups ?? {};
-  return sources.map(({ path, size, mtimeMs, ctimeMs, fingerprint, position }) => ({
-    path,
-    size,
-    mtimeMs,
-    ctimeMs,
-    fingerprint,
-    mate,
-    format: formatOf(path) ?? 'fastq',
-    unit: `${pairKey ?? remoteName} ${String(position)}`,
-    lane: lane === undefined ? null : Number(lane),
-    batch: batch === undefined ? null : Number(batch),
-  }));
+/** Asking twice gives the same draft. */
+export async function backToDraft(tools: EntryTools, held: Submission): Promise<string> {
+  const { id, name, status } = held;
+  if (!canReopen(status))
+    throw new Failure(
+      'not-possible',
+      `“${name}” cannot go back to a draft. Only a held submission can, and only if the service certainly has no analysis of it.`,
+    );
+  // As on a retry, the files that the hold told of are taken as they are now.
+  const told = status.hold && status.hold.code !== SOURCE_UNREADABLE ? status.hold.paths : [];
+  const mended: SourceFile[] = [];
+  for (const path of told)
+    mended.push(
+      ...(await snapshot(path).then(
+        (file) => [file],
+        () => [],
+      )),
+    );
+  return tools.drafts.open({
+    id: `held-${id}`,
+    inputs: inputsToReopen(tools, held, mended),
+    follows: tools.store.lines.follows(id) ?? undefined,
+    reopens: id,
+  });
+}
+
+/** Asked in the accepting transaction, since a draft may have been open while what it came from moved on. */
+export function confirmStart({ store }: Tools, { follows, reopens }: Plan): void {
+  const held = reopens === undefined ? null : store.get(reopens);
+  const isWaiting = held !== null && held.status.state !== 'cancelled';
+  if (isWaiting && !wasNeverPosted(held.status))
+    throw new Failure(
+      'moved-on',
+      `“${held.name}” has gone on in the queue since this draft was opened, so nothing was sent now. Discard the draft, and see the Queue.`,
+    );
+  if (!follows) return;
+  const start = isWaiting ? held.id : follows.submissionId;
+  const current = store.lines.current(start);
+  if (current.id === start) return;
+  const which = current.jobId === null ? 'still in the queue' : `analysis ${current.jobId}`;
+  throw new Failure(
+    'moved-on',
+    `Since this draft was opened, “${current.name}” (${which}) has become the current analysis of these samples, so nothing was sent now. Discard the draft, and start again from that analysis.`,
+  );
 }

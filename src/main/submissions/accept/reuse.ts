@@ -1,19 +1,24 @@
 import { uploadKeyOf } from '../repeats/identity';
 import type { Tools } from '../ports';
+import { FILES_REFUSED } from '../status';
 
 /** Lets a new submission use what an earlier one stored, wherever owner, region, name and content are the same. */
 export function reuseStored({ store, transfer }: Tools, id: string, earlierId: string): void {
   const [own, earlier] = [store.get(id), store.get(earlierId)];
-  if (own.owner.userId !== earlier.owner.userId || own.storageRegion !== earlier.storageRegion) return;
+  const isOwn = own.owner.service === earlier.owner.service && own.owner.userId === earlier.owner.userId;
+  if (!isOwn || own.storageRegion !== earlier.storageRegion || earlier.status.hold?.code === FILES_REFUSED)
+    return;
   const stored = new Map(transfer.store.withSources(earlierId).map((upload) => [upload.remoteName, upload]));
   for (const upload of transfer.store.withSources(id)) {
     const twin = stored.get(upload.remoteName);
+    if (upload.sha256 !== null || !twin?.sha256 || uploadKeyOf(twin) !== uploadKeyOf(upload)) continue;
+    const hasPassedGate = earlier.status.jobId !== null || twin.reused;
     // A file written since may differ where its fingerprint does not look.
-    const isUntouched = twin?.sources.every(
-      ({ mtimeMs }, index) => mtimeMs === upload.sources[index]?.mtimeMs,
-    );
-    if (twin && isUntouched && uploadKeyOf(twin) === uploadKeyOf(upload))
-      transfer.store.reuse(upload.id, twin.id);
+    const isUntouched = twin.sources.every(({ mtimeMs, ctimeMs }, index) => {
+      const now = upload.sources[index];
+      return mtimeMs === now?.mtimeMs && (hasPassedGate || ctimeMs === now.ctimeMs);
+    });
+    if (isUntouched) transfer.store.reuse(upload.id, twin.id, hasPassedGate);
   }
 }
 

@@ -10,8 +10,11 @@ import type { Tools } from '../ports';
 
 /** Belongs in the transaction that stores or revises the submission. */
 export function recordSamples({ samples }: Tools, id: string, plan: Plan, interim = false): void {
-  const runKey = plan.follows ? samples.runKey(plan.follows.submissionId) : keyOf(plan.inputs.found);
-  samples.record(id, { ...plan.provenance, runKey, sent: plan.samples, unsent: plan.unsent }, interim);
+  const earlierId = plan.reopens ?? plan.follows?.submissionId;
+  const runKey = earlierId ? samples.runKey(earlierId) : keyOf(plan.inputs.found);
+  // It holds the same share of its run as the one that it comes from.
+  const isInterim = interim || (earlierId !== undefined && samples.isInterim(earlierId));
+  samples.record(id, { ...plan.provenance, runKey, sent: plan.samples, unsent: plan.unsent }, isInterim);
 }
 
 /** For a watched run that makes no submission. `why` is given to each sample that has no reason of its own. */

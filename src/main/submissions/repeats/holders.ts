@@ -7,7 +7,7 @@ const heldRow = z.object({ id: z.string(), fingerprints: z.string() });
 const COUNTS = `service = ?1 AND state != 'cancelled' AND submissions.id NOT IN (SELECT value FROM json_each(?3))`;
 const UPWARD = `CROSS JOIN uploads ON uploads.id = upload_id CROSS JOIN submissions ON submissions.id = submission_id`;
 
-/** Finds the submissions that hold some reads, newest first. Only `sentBefore` asks. */
+/** Finds the submissions that hold some reads, newest first. */
 export class Holders {
   constructor(private readonly ledger: Ledger) {}
 
@@ -61,6 +61,10 @@ export class Holders {
       JSON.stringify(marks),
       JSON.stringify(except),
     );
+  }
+
+  knowsRuns(): boolean {
+    return this.ledger.get(idRow, `SELECT id FROM submissions WHERE run_marks != '[]' LIMIT 1`) !== null;
   }
 
   /** A submission's own files, as the question takes them. */

@@ -4,7 +4,7 @@ import type { Plan } from '../../intake/plan/plan';
 
 type UploadContent = { sample: string; mate: 1 | 2 | null; sources: readonly { fingerprint: string }[] };
 
-function digest(value: unknown): string {
+export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }
 
@@ -21,6 +21,13 @@ export function contentKeyOf(uploads: readonly UploadContent[]): string {
     samples.set(upload.sample, files);
   }
   return digest([...samples.values()].map((files) => files.sort().join(' ')).sort());
+}
+
+/** Which bytes go under which name, the lab's and the service's. Neither digest covers names. */
+export function namesKeyOf(uploads: readonly (UploadContent & { remoteName: string })[]): string {
+  return digest(
+    uploads.map((upload) => `${upload.sample}/${upload.remoteName}/${uploadKeyOf(upload)}`).sort(),
+  );
 }
 
 /** An option left out equals the service's default given outright. */

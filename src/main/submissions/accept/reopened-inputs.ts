@@ -1,0 +1,142 @@
+/** The inputs whose draft is one submission: its own samples, with their sheet and edits, and what was left out. */
+import type { DraftFile, DraftSample } from '../../../shared/draft';
+import type { Inputs } from '../../../shared/inputs';
+import { chosenOptions, type ChosenOptions } from '../../../shared/options';
+import type { SourceFile } from '../../../shared/source-file';
+import { nameOf } from '../../intake/plan/analyses';
+import { inputsOfEdited } from '../../intake/plan/carried-over';
+import { draftOf } from '../../intake/plan/draft';
+import { formatOf } from '../../reads/formats';
+import { groupBy } from '../../support/collections';
+import type { Source } from '../../transfer/source-store';
+import type { Upload } from '../../transfer/upload-store';
+import type { Tools } from '../ports';
+import type { Submission } from '../store';
+import { keepInputs, keptInputs } from './inputs';
+
+/** `mended` are files to take as they are now, in place of what the submission holds at their paths. */
+export function inputsToReopen(
+  tools: Tools,
+  submission: Submission,
+  mended: readonly SourceFile[] = [],
+): Inputs {
+  const { id, name } = submission;
+  const sources = tools.transfer.store.sources.of(id);
+  const sent = new Map(tools.samples.manifest(id).sent.map((sample) => [sample.id, sample.name]));
+  const kept = keptInputs(tools, id);
+  let inputs = kept && withFiles(kept, sources);
+  let draft = inputs && draftOf(inputs);
+  const known = draft?.samples.filter((sample) => !sample.exclusion && sent.get(sample.id) === sample.name);
+  // Format 1 kept no inputs, and files that have moved may no longer meet their sheet's rows.
+  if (!inputs || !draft || known?.length !== sent.size) {
+    inputs = inputsOfRows(tools, submission);
+    draft = draftOf(inputs);
+    if (!kept) keepInputs(tools, id, inputs);
+  }
+  const others = draft.samples.filter((sample) => !sample.exclusion && !sent.has(sample.id));
+  // In a mixed run, an analysis has its own ending to the draft's name.
+  const naming = nameOf(draft) === name ? [] : [{ type: 'options' as const, set: { name }, cleared: [] }];
+  return {
+    ...withFiles(inputs, mended),
+    edits: [...inputs.edits, ...naming],
+    elsewhere: [...(inputs.elsewhere ?? []), ...others.map((sample) => sample.id)],
+  };
+}
+
+/** A file can have moved since it was found, or have been replaced on a retry. */
+function withFiles(inputs: Inputs, files: readonly SourceFile[]): Inputs {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const byContent = new Map(files.map((file) => [file.fingerprint, file]));
+  const asNow = (file: DraftFile): DraftFile => {
+    const { path, size, mtimeMs, ctimeMs, fingerprint } =
+      byContent.get(file.fingerprint) ?? byPath.get(file.path) ?? file;
+    return { ...file, path, size, mtimeMs, ctimeMs, fingerprint };
+  };
+  const samples = inputs.found.samples.map((sample) => ({ ...sample, files: sample.files.map(asNow) }));
+  return { ...inputs, found: { ...inputs.found, samples } };
+}
+
+export function optionsSent({ store }: Tools, { id, storageRegion }: Submission): ChosenOptions {
+  const request = store.request(id);
+  const options = request.run_options;
+  return chosenOptions.parse({
+    lab: request.lab_id ?? null,
+    platform: options.platform,
+    kit: options.kit ?? undefined,
+    sampleType: options.sample_type,
+    moleculeType: options.molecule_type,
+    database: options.metagenomic_database,
+    pipelineVersion: request.pipeline_version ?? undefined,
+    includeInLabDb: options.include_in_lab_db,
+    filterAnimalReads: options.filter_animal_reads ?? undefined,
+    testMode: request.testmode,
+    storageRegion: storageRegion ?? undefined,
+    cloudRegion: request.cloud_region ?? undefined,
+  });
+}
+
+function inputsOfRows(tools: Tools, submission: Submission): Inputs {
+  const { sent, unsent, roots, run, sheets, leftOut, edits } = tools.samples.manifest(submission.id);
+  const uploads = tools.transfer.store.withSources(submission.id);
+  const bySample = groupBy(uploads, ({ sampleId }) => sampleId);
+  const inputs = inputsOfEdited({
+    roots,
+    run,
+    defaultName: submission.name,
+    samples: sent.map(({ id, name, barcode, role, metadata, stem }): DraftSample => ({
+      id,
+      name,
+      barcode,
+      metadata,
+      negativeControl: role === 'negative-control',
+      knownAs: [name],
+      project: null,
+      exclusion: null,
+      sampleType: null,
+      moleculeType: null,
+      lab: null,
+      files: (bySample.get(id) ?? []).flatMap((upload) => filesOf(upload, stem)),
+    })),
+    leftOut: leftOut.map((item) => ({ ...item, restorable: false })),
+    problems: [],
+    sheets: sheets.map((path) => ({ path, namesSamples: false, problems: [] })),
+    detected: {},
+    evidence: [],
+    expectsMates: uploads.some(({ mate }) => mate === 2),
+    chosen: optionsSent(tools, submission),
+    join: uploads.some(({ sources }) => sources.length > 1),
+    shareControls: true,
+    edits,
+  });
+  const missing = unsent
+    .filter(({ outcome }) => outcome === 'no-reads')
+    .map(({ id, name, barcode, role, metadata }) => ({
+      id,
+      name,
+      barcode,
+      metadata,
+      negativeControl: role === 'negative-control',
+      sheet: null,
+    }));
+  return { ...inputs, found: { ...inputs.found, missing } };
+}
+
+/** A lane's or batch's number is recorded only after the stem, and a stored file is reused only under its own name. */
+function filesOf(
+  { remoteName, pairKey, mate, sources }: Upload & { sources: Source[] },
+  stem: string,
+): DraftFile[] {
+  const [, lane, batch] = /^_(?:L(\d+)|(\d+))/.exec(remoteName.slice(stem.length)) ?? [];
+  return sources.map(({ path, size, mtimeMs, ctimeMs, fingerprint, position }) => ({
+    path,
+    size,
+    mtimeMs,
+    ctimeMs,
+    fingerprint,
+    mate,
+    format: formatOf(path) ?? 'fastq',
+    unit: `${pairKey ?? remoteName} ${String(position)}`,
+    lane: lane === undefined ? null : Number(lane),
+    batch: batch === undefined ? null : Number(batch),
+  }));
+}

@@ -1,0 +1,128 @@
+/** What a plan means beside what was sent before: new work, the very same request, or something to ask about. */
+import type { Earlier, Likeness, Precedent, Repeat } from '../../../shared/repeats';
+import type { Owner } from '../../auth/auth';
+import type { Plan } from '../../intake/plan/plan';
+import { groupBy } from '../../support/collections';
+import { SOURCE_UNREADABLE } from '../../transfer/source-failure';
+import type { Tools } from '../ports';
+import { BAD_READS, wasNeverPosted } from '../status';
+import type { Submission } from '../store';
+import { contentKeyOf, digest, namesKeyOf, optionsKeyOf } from './identity';
+import type { Findings } from './investigate';
+import { sentBefore } from './sent-before';
+
+export type Comparison = {
+  plan: Plan;
+  /** Null when nothing stands in its way. */
+  repeat: Repeat | null;
+  /** The newest submission of the very same request. */
+  twin: Submission | null;
+  /** Those that were never posted and cannot go on as they are, which make way for it. */
+  replaces: Submission[];
+};
+
+type Context = { owner: Owner; findings: Findings; siblings: ReadonlySet<string> };
+
+/** All are compared before any is stored, since the plans of one run may share a control. */
+export function compareAll(
+  tools: Tools,
+  owner: Owner,
+  plans: readonly Plan[],
+  findings: Findings,
+): Comparison[] {
+  const siblings = new Set(plans.map(({ uploads }) => contentKeyOf(uploads)));
+  return plans.map((plan) => compare(tools, plan, { owner, findings, siblings }));
+}
+
+function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Context): Comparison {
+  const { store, transfer } = tools;
+  const [contentKey, optionsKey] = [contentKeyOf(plan.uploads), optionsKeyOf(plan)];
+  const likenessOf = (submission: Submission): Likeness => {
+    if (submission.contentKey !== contentKey || findings.differing.has(submission.id)) return 'some-files';
+    if (namesKeyOf(transfer.store.withSources(submission.id)) !== namesKeyOf(plan.uploads))
+      return 'other-names';
+    return submission.optionsKey === optionsKey ? 'same' : 'other-options';
+  };
+  const files = filesInQuestion(tools, plan);
+  const except = plan.reopens === undefined ? [] : [plan.reopens];
+  const answer = sentBefore(tools, { service: owner.service, files, except });
+  const precedents = [...answer.earlier, ...ofSameRun(tools, owner, plan, findings)].flatMap(
+    (earlier): Precedent[] => {
+      const submission = store.get(earlier.id);
+      // The other analyses of a mixed run share its controls, which is no sign of a repeat.
+      if (submission.contentKey !== contentKey && siblings.has(submission.contentKey)) return [];
+      const likeness = earlier.by === 'run' ? 'same-run' : likenessOf(submission);
+      return [{ ...earlier, likeness, isOwn: submission.owner.userId === owner.userId }];
+    },
+  );
+
+  const same = precedents.find(({ isOwn, likeness }) => isOwn && likeness === 'same');
+  const replaces = precedents.flatMap(({ id, isOwn, likeness }) => {
+    const submission = store.get(id);
+    const { status } = submission;
+    const isRenamed = likeness === 'other-names' && submission.optionsKey === optionsKey;
+    const isStuck = status.state === 'held' || findings.outdated.has(id) || isRenamed;
+    const givesWay = isOwn && id !== same?.id && isStuck && wasNeverPosted(status);
+    return givesWay && isCovered(tools, submission, plan) ? [submission] : [];
+  });
+  const earlier =
+    same && !same.hasFailed ? [same] : precedents.filter(({ id }) => !replaces.some((old) => old.id === id));
+  const twin = same ? store.get(same.id) : null;
+  if (earlier.length === 0) return { plan, repeat: null, twin, replaces };
+
+  const standing = !same || same.hasFailed ? 'changed' : same.jobId === null ? 'queued' : 'sent';
+  const unsent = new Set(answer.unsent);
+  const sent = new Set(files.filter((file) => !unsent.has(file)).map(({ sample }) => sample));
+  const key = digest([plan.name, contentKey, standing, earlier.map(({ id }) => id)]).slice(0, 16);
+  const samples = earlier.length === 1 ? [...sent] : [];
+  return { plan, repeat: { key, name: plan.name, standing, samples, earlier }, twin, replaces };
+}
+
+/** Whoever runs an analysis again has asked for its own reads, and a held one's controls go with its run's other analyses. */
+function filesInQuestion({ store }: Tools, plan: Plan): { fingerprint: string; sample: string }[] {
+  const base = plan.follows?.submissionId ?? plan.reopens;
+  const inBase = new Set(
+    base === undefined ? [] : store.holders.filesOf(base).map(({ fingerprint }) => fingerprint),
+  );
+  const controls = new Set(plan.samples.filter(({ negativeControl }) => negativeControl).map(({ id }) => id));
+  return plan.uploads.flatMap(({ sources, sample, sampleId }) =>
+    sources
+      .filter(({ fingerprint }) => !inBase.has(fingerprint) || (!plan.follows && !controls.has(sampleId)))
+      .map(({ fingerprint }) => ({ fingerprint, sample })),
+  );
+}
+
+/** Those that sent one of these samples from the run that its headers name. The run's other samples are no repeat. */
+function ofSameRun(tools: Tools, { service }: Owner, plan: Plan, { runs }: Findings): Earlier[] {
+  const marks = runs.get(plan);
+  // A Nanopore run without barcodes is one sample, whatever its file is called.
+  const isNanopore = plan.request.run_options.platform === 'NANOPORE';
+  return [...groupBy(plan.samples, ({ id }) => marks?.get(id))].flatMap(([mark, samples]) => {
+    if (mark === undefined) return [];
+    const names = new Set(samples.map(({ name }) => name));
+    const barcodes = new Set(
+      samples.map(({ barcode }) => barcode).filter((barcode) => barcode ?? isNanopore),
+    );
+    return sentBefore(tools, { service, files: [], runs: [mark] }).earlier.filter(({ id }) =>
+      tools.samples.manifest(id).sent.some(({ name, barcode }) => names.has(name) || barcodes.has(barcode)),
+    );
+  });
+}
+
+/** Whether the plan takes in every sample of an earlier submission, so that cancelling that one loses none. */
+function isCovered({ transfer }: Tools, earlier: Submission, plan: Plan): boolean {
+  const files = new Set(
+    plan.uploads.flatMap(({ sources }) => sources.flatMap(({ path, fingerprint }) => [path, fingerprint])),
+  );
+  // Leaving out the sample that held it is the usual way forward; the record shows the replacement.
+  const { hold } = earlier.status;
+  const faulty = new Set(hold?.code === BAD_READS || hold?.code === SOURCE_UNREADABLE ? hold.paths : []);
+  const samples = groupBy(transfer.store.withSources(earlier.id), ({ sampleId }) => sampleId);
+  return [...samples.values()].every((uploads) => {
+    const sources = uploads.flatMap((upload) => upload.sources);
+    return (
+      sources.every(({ path, fingerprint }) => files.has(path) || files.has(fingerprint)) ||
+      sources.some(({ path }) => faulty.has(path))
+    );
+  });
+}
