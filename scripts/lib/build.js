@@ -1,11 +1,11 @@
 import { chmod, rm, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { build as viteBuild } from 'vite';
 import { alias } from './aliases.js';
 import { licenceList, writeNotices } from './notices.js';
 import { manifest, root } from './project.js';
 
-async function buildForNode(outDir, input, output) {
+async function buildForNode(outDir, part, { input, output, external }) {
   await viteBuild({
     root,
     configFile: false,
@@ -15,12 +15,12 @@ async function buildForNode(outDir, input, output) {
     // Everything is bundled but the native modules, which are the package's only dependencies.
     ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
     build: {
-      ssr: input,
+      ssr: true,
       target: 'node20.18',
       outDir: join(outDir, 'node'),
       emptyOutDir: false,
-      license: licenceList(basename(output.entryFileNames, '.js')),
-      rolldownOptions: { output },
+      license: licenceList(part),
+      rolldownOptions: { input, output, external },
     },
   });
   // Packaging unpacks this folder from the archive, away from the manifest that says its files are ES modules.
@@ -28,14 +28,26 @@ async function buildForNode(outDir, input, output) {
 }
 
 const builders = {
-  worker: (outDir) =>
-    buildForNode(outDir, 'src/main/reads/worker.ts', { entryFileNames: 'worker.js', codeSplitting: false }),
+  async worker(outDir) {
+    await buildForNode(outDir, 'worker', {
+      input: 'src/main/reads/worker.ts',
+      output: { entryFileNames: 'worker.js', codeSplitting: false },
+    });
+    // The thread pool is CommonJS, and looks for its own worker.js beside itself.
+    await buildForNode(outDir, 'piscina', {
+      input: ['main.js', 'worker.js'].map((name) => join(root, 'node_modules', 'piscina', 'dist', name)),
+      output: { format: 'cjs', entryFileNames: 'piscina/[name].js', chunkFileNames: 'piscina/[name].js' },
+      // It loads this only to change a thread's priority.
+      external: ['@napi-rs/nice'],
+    });
+    await writeFile(join(outDir, 'node', 'piscina', 'package.json'), '{ "type": "commonjs" }\n');
+  },
 
   async cli(outDir) {
-    await buildForNode(outDir, 'src/main/cli/index.ts', {
-      entryFileNames: 'readlift.js',
+    await buildForNode(outDir, 'readlift', {
+      input: 'src/main/cli/index.ts',
       // Chunks stay beside the entry, so that any of them finds the worker by the same relative path.
-      chunkFileNames: '[name]-[hash].js',
+      output: { entryFileNames: 'readlift.js', chunkFileNames: '[name]-[hash].js' },
     });
     await chmod(join(outDir, 'node', 'readlift.js'), 0o755);
   },

@@ -1,8 +1,8 @@
-import { createGunzip, gzipSync } from 'node:zlib';
+import { createGunzip, gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Fault } from '../../src/main/reads/fault';
-import { nativeGunzip, portableGunzip } from '../../src/main/reads/gunzip';
+import { openGunzip } from '../../src/main/reads/gunzip';
 import { Inflater } from '../../src/main/reads/inflater';
 import { bgzf } from '../support/bam';
 import { fastqText } from '../support/reads';
@@ -28,19 +28,27 @@ function inflateAll(inflater: Inflater, bytes: Buffer, step: number) {
   return { text: output.toString('latin1', 0, end) };
 }
 
-test('this Node’s own zlib passes its trial, and one that has changed does not', () => {
-  expect(nativeGunzip()).not.toBeNull();
-  expect(nativeGunzip({})).toBeNull();
-  expect(nativeGunzip(Object.assign(createGunzip(), { _writeState: new Uint32Array(2) }))).toBeNull();
+test('a zlib that has changed fails its trial', () => {
+  expect(() => openGunzip(Object.assign(createGunzip(), { _writeState: new Uint32Array(2) }))).toThrow(process.version);
 });
+
+/** What Node's public interface makes of it, or null. It passes over whatever follows a zero after a member. */
+function reference(bytes: Buffer) {
+  try {
+    const { buffer, engine } = gunzipSync(bytes, { info: true }) as never;
+    return engine.bytesWritten === bytes.length ? buffer.toString('latin1') : null;
+  } catch {
+    return null;
+  }
+}
 
 test.each([
   ['one member', gzipSync(text)],
   ['many members', bgzf(text, 3000)],
-])('the fallback judges %s as Node’s zlib does, whole or damaged', (_name, good) => {
-  const [native, portable] = [new Inflater(), new Inflater(portableGunzip())];
+])('it judges %s as Node’s public zlib does, whole or damaged', (_name, good) => {
+  const inflater = new Inflater();
   const step = fc.constantFrom(7, 4096, 65_536);
-  for (const size of [1, 4096]) expect(inflateAll(portable, good, size)).toEqual({ text: text.toString() });
+  for (const size of [1, 4096]) expect(inflateAll(inflater, good, size)).toEqual({ text: text.toString() });
 
   const faults = new Set();
   const at = fc.oneof(fc.nat(good.length), fc.integer({ min: good.length - 12, max: good.length }));
@@ -48,9 +56,9 @@ test.each([
   fc.assert(
     fc.property(step, at, fc.constantFrom(0, 1, good.length), insert, (size, start, cut, put) => {
       const bytes = Buffer.concat([good.subarray(0, start), Buffer.from(put), good.subarray(start + cut)]);
-      const expected = inflateAll(native, bytes, size);
-      expect(inflateAll(portable, bytes, size)).toEqual(expected);
-      if ('fault' in expected) faults.add(expected.fault);
+      const found = inflateAll(inflater, bytes, size);
+      expect(found.text ?? null).toBe(reference(bytes));
+      if ('fault' in found) faults.add(found.fault);
     }),
     { seed: 3, numRuns: 400 },
   );

@@ -13,7 +13,7 @@ import {
   type PresetOption,
 } from '../../shared/presets';
 import { Failure, fileCause, messageOf, systemCode } from '../support/errors';
-import { decode } from '../support/text';
+import { decode } from '../support/decode';
 
 const MAX_BYTES = 1_000_000;
 const SCHEMA_VERSION = 1;

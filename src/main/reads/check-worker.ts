@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs';
-import type { MessagePort } from 'node:worker_threads';
 import type { ReadsFormat } from '../../shared/draft';
 import type { SourceFile } from '../../shared/source-file';
 import { messageOf, systemCode } from '../support/errors';
@@ -77,25 +76,22 @@ function firstDifference(a: Reader, b: Reader, [first, second]: [string, string]
   }
 }
 
-/** Answers one task at a time. */
-export function serveChecks(port: MessagePort): void {
-  const reader = new Reader();
-  const handlers: { [N in TaskName]: (input: Tasks[N]['input']) => Tasks[N]['output'] } = {
-    probe: (paths) => paths.map((path) => probeFile(reader, path)),
-    snapshot: (paths) => paths.map((path) => snapshotFile(reader, path)),
-    stats: (paths) => paths.map(statsOf),
-    check: (input) => checkFile(reader, input),
-    compare: (paths) => firstDifference(reader, new Reader(), paths),
-  };
-  const answer = <N extends TaskName>({ name, input }: Task<N>): Answer<N> => {
-    try {
-      return { output: handlers[name](input) };
-    } catch (error) {
-      // An error loses its code on the way between threads.
-      return { error: { message: messageOf(error), code: systemCode(error) } };
-    }
-  };
-  port.on('message', (task: Task<TaskName>) => {
-    port.postMessage(answer(task));
-  });
+const HANDLERS: { [N in TaskName]: (reader: Reader, input: Tasks[N]['input']) => Tasks[N]['output'] } = {
+  probe: (reader, paths) => paths.map((path) => probeFile(reader, path)),
+  snapshot: (reader, paths) => paths.map((path) => snapshotFile(reader, path)),
+  stats: (_, paths) => paths.map(statsOf),
+  check: checkFile,
+  compare: (reader, paths) => firstDifference(reader, new Reader(), paths),
+};
+
+/** Its buffers serve every task of this thread. */
+let threadReader: Reader | undefined;
+
+export function answer<N extends TaskName>({ name, input }: Task<N>): Answer<N> {
+  try {
+    return { output: HANDLERS[name]((threadReader ??= new Reader()), input) };
+  } catch (error) {
+    // An error loses its code on the way between threads.
+    return { error: { message: messageOf(error), code: systemCode(error) } };
+  }
 }

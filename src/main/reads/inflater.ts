@@ -1,6 +1,6 @@
 import { constants } from 'node:zlib';
 import { endsInZeros, Fault } from './fault';
-import { nativeGunzip, portableGunzip, type Gunzip, type ZlibError } from './gunzip';
+import { openGunzip, type ZlibError } from './gunzip';
 import type { ByteSource } from './open-file';
 
 const INPUT_BYTES = 128 * 1024;
@@ -8,8 +8,7 @@ const INPUT_BYTES = 128 * 1024;
 /** Inflates gzip of any number of members. Unlike Node's stream, it does not take a tail of zeros for padding. */
 export class Inflater {
   private readonly input = Buffer.allocUnsafe(INPUT_BYTES);
-
-  constructor(private readonly gunzip: Gunzip = nativeGunzip() ?? portableGunzip()) {}
+  private readonly gunzip = openGunzip();
 
   /** Ends the use of any source that it gave before. */
   inflate(compressed: ByteSource): ByteSource {

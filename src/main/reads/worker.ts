@@ -1,5 +1,7 @@
+/** What threads run: the check pool calls the default export, and the hasher starts this file itself. */
 import { parentPort, workerData } from 'node:worker_threads';
-import { serveChecks } from './check-worker';
 import { serveHashes } from './hash-worker';
 
-if (parentPort) (workerData === 'check' ? serveChecks : serveHashes)(parentPort);
+export { answer as default } from './check-worker';
+
+if (parentPort && workerData === 'hash') serveHashes(parentPort);

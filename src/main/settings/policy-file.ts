@@ -3,7 +3,7 @@ import { lstat, readFile, stat } from 'node:fs/promises';
 import { resolve, win32 } from 'node:path';
 import { fileCause, systemCode } from '../support/errors';
 import { outlastLock } from '../support/locked-files';
-import { decode } from '../support/text';
+import { decode } from '../support/decode';
 import { NO_POLICY, type Policy } from './policy';
 
 /** The first `machine` file that exists is the policy. `named` counts only when there is none. */

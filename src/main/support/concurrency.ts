@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import pMap from 'p-map';
 
 /** Work that stands or falls together: the first failure aborts the rest, and `finish` throws it. */
 export class TaskGroup {
@@ -37,7 +38,7 @@ export class TaskGroup {
   }
 }
 
-/** Does `work` for each item, at most `width` at a time. */
+/** Does `work` for each item, at most `width` at a time, as one `TaskGroup`. */
 export async function forEachAtOnce<T>(
   items: readonly T[],
   width: number,
@@ -45,13 +46,12 @@ export async function forEachAtOnce<T>(
   signal?: AbortSignal,
 ): Promise<void> {
   const group = new TaskGroup(signal);
-  const queue = items.values();
-  const lane = async (): Promise<void> => {
-    for (const item of queue) {
-      group.signal.throwIfAborted();
-      await work(item, group.signal);
-    }
+  const each = (item: T): Promise<void> => {
+    group.signal.throwIfAborted();
+    const task = work(item, group.signal);
+    group.add(task);
+    return task;
   };
-  for (let count = Math.min(width, items.length); count > 0; count--) group.add(lane());
+  group.add(pMap(items, each, { concurrency: width }));
   await group.finish();
 }

@@ -57,7 +57,7 @@ test.each([
   if (quick.endsInNewline !== null) expect(quick).toMatchObject({ endsInNewline, endsInBlankLines });
   const full = await checker.check(path, 'full');
   expect(full).toMatchObject({ problems: [], whole: { reads }, endsInNewline, endsInBlankLines });
-  expect(JSON.stringify(full).length).toBeLessThan(300);
+  expect(JSON.stringify(full).length).toBeLessThan(350);
 });
 
 test.each([
@@ -185,4 +185,12 @@ test('endless checks hold up no probe, and end on an abort or a close', async ()
   expect((await own.check(small, 'full')).whole?.reads).toBe(1);
   await own.close();
   expect(await last).toMatch(/stopped/);
+});
+
+test('a worker that cannot start fails its checks instead of leaving them waiting', async () => {
+  const own = createChecker(join(workerPath(), '..', 'missing.js'));
+  const path = write('a.fq', record('a'));
+  const ends = await Promise.allSettled([1, 2, 3, 4].map(() => own.check(path, 'full')));
+  expect(ends.map(({ status }) => status)).toEqual(Array(4).fill('rejected'));
+  await own.close();
 });

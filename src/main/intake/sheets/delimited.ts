@@ -1,6 +1,6 @@
 /** CSV and TSV, in whatever encoding and with whatever separator they were saved. */
 import { CsvError, parse } from 'csv-parse/sync';
-import { decode } from '../../support/text';
+import { decode } from '../../support/decode';
 import { bestOf, headerScore } from './columns';
 import { type Grid, linesOf, MAX_ROWS, tidy } from './grid';
 import { rowError } from './messages';
