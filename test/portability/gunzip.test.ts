@@ -29,7 +29,9 @@ function inflateAll(inflater: Inflater, bytes: Buffer, step: number) {
 }
 
 test('a zlib that has changed fails its trial', () => {
-  expect(() => openGunzip(Object.assign(createGunzip(), { _writeState: new Uint32Array(2) }))).toThrow(process.version);
+  expect(() => openGunzip(Object.assign(createGunzip(), { _writeState: new Uint32Array(2) }))).toThrow(
+    process.version,
+  );
 });
 
 /** What Node's public interface makes of it, or null. It passes over whatever follows a zero after a member. */

@@ -34,7 +34,7 @@ export async function readPresets(path: string): Promise<Preset[]> {
     if (!file.isFile()) throw new Fault('It is not a plain file. Choose a file of exported presets.');
     if (file.size > MAX_BYTES)
       throw new Fault('It is over 1 MB, too large to be presets. Choose a file of exported presets.');
-    const presets = listIn(jsonIn(decode(await readFile(path)))).map(presetIn);
+    const presets = listIn(jsonIn(await decode(await readFile(path)))).map(presetIn);
     const seen = new Set<string>();
     const twice = presets.find(({ name }) => seen.size === seen.add(keyOfPreset(name)).size);
     if (twice) throw new Fault(`It has two presets called “${twice.name}”. Rename or remove one.`);

@@ -20,7 +20,11 @@ export class CheckPool {
 
   constructor(private readonly workerPath: string) {}
 
-  async run<N extends TaskName>(task: Task<N>, length: 'long' | 'short', signal?: AbortSignal): Promise<Tasks[N]['output']> {
+  async run<N extends TaskName>(
+    task: Task<N>,
+    length: 'long' | 'short',
+    signal?: AbortSignal,
+  ): Promise<Tasks[N]['output']> {
     const inThread = async (): Promise<Answer<N>> => {
       if (this.ended) throw this.ended;
       return (await (this.threads ??= this.start()).run(task, { signal })) as Answer<N>;

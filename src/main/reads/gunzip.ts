@@ -39,7 +39,9 @@ export function openGunzip(stream: object = createGunzip()): Gunzip {
     },
   };
   if (passesTrial(gunzip)) return gunzip;
-  throw new Error(`Readlift cannot check gzip files on Node ${process.version}. Use the installed app's command line.`);
+  throw new Error(
+    `Readlift cannot check gzip files on Node ${process.version}. Use the installed app's command line.`,
+  );
 }
 
 /** It must inflate two members and stop at a zero, and must notice a wrong checksum and a missing end. */

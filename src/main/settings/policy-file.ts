@@ -44,7 +44,7 @@ export async function readPolicyFile(file: string): Promise<PolicyReading> {
     const facts = await outlastLock(() => stat(file));
     if (!facts.isFile()) throw new Error('it is not a plain file');
     if (facts.size > MAX_BYTES) throw new Error('it is over 1 MB');
-    const text = decode(await outlastLock(() => readFile(file)));
+    const text = await decode(await outlastLock(() => readFile(file)));
     // Most machines have no policy, and need not wait for its parser to load.
     const { parsePolicy } = await import('./policy-text');
     return { file, cause: null, policy: parsePolicy(text) };

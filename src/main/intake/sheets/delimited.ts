@@ -10,8 +10,8 @@ const SNIFFED_CHARACTERS = 32_000;
 const SNIFFED_ROWS = 300;
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t ]*(?:\r\n|\r|\n)/i;
 
-export function readDelimited(path: string, bytes: Buffer): Grid {
-  const whole = decode(bytes);
+export async function readDelimited(path: string, bytes: Buffer): Promise<Grid> {
+  const whole = await decode(bytes);
   const declared = SEPARATOR_LINE.exec(whole);
   const text = withoutEmptyEnd(whole.slice(declared?.[0].length ?? 0));
   const { records, broken } = split(text, sniff(text, declared?.[1]), MAX_ROWS + 1);

@@ -26,7 +26,7 @@ export async function readSheet(path: string): Promise<Sheet> {
     const next = 'Save it as .xlsx or CSV, with no password.';
     throw unreadable(path, 'it has a password or is in the old Excel format', next);
   }
-  const sheet = signature === ZIP ? await fromWorkbook(path, bytes) : fromText(path, bytes);
+  const sheet = signature === ZIP ? await fromWorkbook(path, bytes) : await fromText(path, bytes);
   if (!sheet) throw notASheet(path);
   return { ...sheet, problems: abridged(path, sheet.problems) };
 }
@@ -44,8 +44,8 @@ async function bytesOf(path: string): Promise<Buffer> {
   }
 }
 
-function fromText(path: string, bytes: Buffer): Sheet | null {
-  const { lines, problems } = readDelimited(path, bytes);
+async function fromText(path: string, bytes: Buffer): Promise<Sheet | null> {
+  const { lines, problems } = await readDelimited(path, bytes);
   const sheet = fromLines(path, lines);
   if (!sheet && problems[0] && !bytes.includes(0)) {
     throw new Failure('not-a-sheet', problems[0].message, 'input');
