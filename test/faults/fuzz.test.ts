@@ -17,7 +17,8 @@ import { openConfFile } from '../../src/main/settings/settings-file';
 import { readVariables, VARIABLES } from '../../src/main/settings/variables';
 import { systemClock } from '../../src/main/support/clock';
 import { Failure } from '../../src/main/support/errors';
-import { checkNameTemplate, fillName, filterOf } from '../../src/main/watch/runs/choices';
+import { fillName, filterOf } from '../../src/main/intake/plan/folder-rules';
+import { checkNameTemplate } from '../../src/main/watch/folders/checks';
 import { NAME_LIMIT } from '../../src/shared/options';
 import { folderConfig } from '../../src/shared/watch';
 import { startTestService } from '../support/practice';
@@ -304,7 +305,7 @@ test('filters', async () => {
         project: null,
         files: [{ path: join('/runs', name, 'a.fastq') }],
       };
-      expect(filterOf({ path: '/runs', config })(sample)).toBeTypeOf('boolean');
+      expect(filterOf({ ...config, path: '/runs' })(sample)).toBeTypeOf('boolean');
     },
     1500,
   );

@@ -4,30 +4,31 @@ import { isGone } from '../support/files';
 import { isWithin } from '../support/paths';
 import { watchChanges, type ChangeEvents } from './scan/change-events';
 import { discover } from './scan/discover';
-import { firstSight, saveNewcomer } from './runs/first-sight';
+import { admit, firstSight, type Newcomer } from './runs/first-sight';
 import { signedInOwner, signInWanted } from './folders/owner';
 import { presenceOf, UNMOUNTED } from './folders/presence';
 import type { Folder, Scan } from './folders/store';
 import { unchangedAmong } from './scan/listing';
 import type { WatchTools } from './ports';
 import { resultsIn } from './scan/read-run';
-import { revisit } from './runs/revisit';
+import { checkRules, lookAtParked, step } from './runs/steps';
 import { RunLoops } from './runs/loops';
 import { RunPlaces } from './runs/places';
-import type { Location, RunOutline } from './runs/store';
+import type { Location } from './runs/run';
+import type { RunOutline } from './runs/store';
 
 type Condition = 'folder-lost' | 'folder-watching' | 'folder-signed-out';
 
 const LEAST_REST_MS = 250;
 
-/** Watches one folder: finds its runs, and keeps a loop going for each that is not settled. */
+/** Watches one folder: finds its runs, and keeps a loop going for each that is not parked. */
 export class FolderWatcher {
   private readonly stopper = new AbortController();
   private readonly alarm = new Alarm();
   private readonly loops: RunLoops;
   private readonly done: Promise<void>;
   private events: ChangeEvents | 'failed' | null = null;
-  private settledPaths = new Set<string>();
+  private parkedPaths = new Set<string>();
   private instrumentPaths = new Set<string>();
   private unreadable: string[] = [];
   private identity: string | null = null;
@@ -40,9 +41,9 @@ export class FolderWatcher {
   ) {
     const { signal } = this.stopper;
     this.loops = new RunLoops(tools, {
-      folder: () => (this.told.lost ? null : this.folder),
+      isLost: () => this.told.lost,
       isWatched,
-      onSettled: () => {
+      onEnded: () => {
         this.alarm.ring();
       },
       signal,
@@ -134,9 +135,12 @@ export class FolderWatcher {
   private async findRuns(isRescan: boolean): Promise<void> {
     const { tools, folder } = this;
     const { signal } = this.stopper;
+    for (const id of tools.runs.planned(folder.id)) checkRules(tools, id);
+    if (isRescan) await this.wakeDormant();
     const runs = new RunPlaces(tools.runs.outlines(folder.id));
-    const settled = runs.settled();
-    const untouched = runs.apartFromOthers(isRescan ? await this.stillSettled(settled) : settled);
+    for (const run of runs.live()) if (run.kind === 'instrument') this.loops.ensure(run);
+    const parked = runs.parked();
+    const untouched = runs.apartFromOthers(isRescan ? await this.stillParked(parked) : parked);
     const found = untouched.has(folder.path)
       ? { locations: [], unreadable: [] }
       : await discover(folder.path, untouched, resultsIn(tools, folder.path));
@@ -144,50 +148,62 @@ export class FolderWatcher {
     if (unseen) this.record('run-attention', unseen);
     this.unreadable = found.unreadable;
 
+    const newcomers: Newcomer[] = [];
     for (const location of found.locations.filter(
       ({ path, kind }) => kind === 'loose' || !untouched.has(path),
     )) {
       signal.throwIfAborted();
-      await this.meet(location, runs.at(location)).catch((error: unknown) => {
+      const met = await this.meet(location, runs.at(location)).catch((error: unknown) => {
         // One run that cannot be read must not hide the others.
         if (systemCode(error) === undefined) throw error;
         this.unreadable.push(`${location.path} cannot be read because ${fileCause(error)}.`);
+        return [];
       });
+      newcomers.push(...met);
+    }
+    if (newcomers.length > 0) {
+      tools.ledger.transaction(() => {
+        const saved = tools.folders.get(folder.id);
+        if (saved) admit(tools, saved, newcomers);
+      });
+      tools.changed.emit();
     }
     this.follow(new RunPlaces(tools.runs.outlines(folder.id)), found.locations);
   }
 
-  private stillSettled(runs: readonly RunOutline[]): Promise<RunOutline[]> {
+  private async wakeDormant(): Promise<void> {
+    const dormant = this.tools.runs.outlines(this.folder.id).filter(({ isDormant }) => isDormant);
+    const unchanged = new Set((await this.stillParked(dormant)).map(({ id }) => id));
+    for (const { id } of dormant) if (!unchanged.has(id)) step(this.tools, id, () => ({ type: 'stir' }));
+  }
+
+  private stillParked(runs: readonly RunOutline[]): Promise<RunOutline[]> {
     const looks = runs.flatMap((run) => {
-      const settled = this.tools.runs.settledOf(run.id);
-      return settled?.provisionalUntil === null ? [{ ...run, settled }] : [];
+      const parked = this.tools.runs.parkedLookOf(run.id);
+      return parked?.provisionalUntil === null ? [{ ...run, parked }] : [];
     });
     return unchangedAmong(looks, this.tools.checker, this.stopper.signal);
   }
 
-  private async meet(location: Location, known: RunOutline | undefined): Promise<void> {
+  private async meet(location: Location, known: RunOutline | undefined): Promise<Newcomer[]> {
     const { tools, folder } = this;
-    if (known && !known.isSettled) {
+    if (known && !known.isParked) {
       // A folder that is being copied shows what it is only when its run files arrive.
       const run = known.kind === location.kind ? null : tools.runs.get(known.id);
       if (run) tools.runs.save({ ...run, kind: location.kind });
-      return;
+      return [];
     }
-    if (known && (await revisit(tools, folder, known.id, this.stopper.signal))) return;
-    const newcomers = await firstSight(tools, folder, location, false);
-    tools.ledger.transaction(() => {
-      for (const newcomer of newcomers) saveNewcomer(tools, folder.id, newcomer);
-    });
-    if (newcomers.length > 0) tools.changed.emit();
+    if (known && (known.isDormant || (await lookAtParked(tools, known.id, this.stopper.signal)))) return [];
+    return firstSight(tools, folder, location, false);
   }
 
   private follow(runs: RunPlaces, found: readonly Location[]): void {
-    const settled = new Set(runs.apartFromOthers(runs.settled()).keys());
+    const parked = new Set(runs.apartFromOthers(runs.parked()).keys());
     if (this.events && this.events !== 'failed') {
-      for (const path of settled)
-        if (!this.settledPaths.has(path) && path !== this.folder.path) this.events.ignore(path);
+      for (const path of parked)
+        if (!this.parkedPaths.has(path) && path !== this.folder.path) this.events.ignore(path);
     }
-    this.settledPaths = settled;
+    this.parkedPaths = parked;
     const live = runs.live();
     this.instrumentPaths = new Set(live.filter(({ kind }) => kind === 'instrument').map(({ path }) => path));
     for (const run of live) {
@@ -205,7 +221,7 @@ export class FolderWatcher {
 
   private openEvents(): ChangeEvents {
     return watchChanges(this.folder.path, {
-      isSettled: (path) => this.settledPaths.has(path),
+      isParked: (path) => this.parkedPaths.has(path),
       onChange: (changed) => {
         this.loops.wake((path) => isWithin(path, changed) || isWithin(changed, path));
         if (![...this.instrumentPaths].some((path) => changed !== path && isWithin(path, changed)))

@@ -4,6 +4,7 @@ import type { Drafts } from '../intake/drafts/drafts';
 import type { Presets } from '../presets/presets';
 import type { Ledger } from '../ledger/ledger';
 import type { Checker } from '../reads/checker';
+import type { SampleStore } from '../samples/store';
 import type { Settings } from '../settings/settings';
 import type { Submissions } from '../submissions/submissions';
 import type { Clock } from '../support/clock';
@@ -12,7 +13,9 @@ import type { Log } from '../support/log';
 import type { Deliveries } from '../results/deliveries';
 import type { FolderPresets } from './folders/presets';
 import type { FolderStore } from './folders/store';
+import type { RulesInForce } from './runs/rules';
 import type { RunStore } from './runs/store';
+import type { WithheldRuns } from './runs/withheld';
 
 export type WatchPorts = {
   ledger: Ledger;
@@ -24,6 +27,7 @@ export type WatchPorts = {
   presets: Presets;
   submissions: Submissions;
   deliveries: Deliveries;
+  samples: SampleStore;
   clock: Clock;
   log: Log;
 };
@@ -32,5 +36,7 @@ export type WatchTools = WatchPorts & {
   folders: FolderStore;
   configs: FolderPresets;
   runs: RunStore;
+  withheld: WithheldRuns;
+  rules: RulesInForce;
   changed: Emitter;
 };

@@ -3,12 +3,15 @@ import { isRunning } from '../support/processes';
 import { signInWanted } from './folders/owner';
 import { barOn } from './folders/policy';
 import type { Folder } from './folders/store';
-import { GONE, NEEDS_APPROVAL, NEEDS_CONTROL, STALLED } from './runs/outcome';
 import type { WatchTools } from './ports';
-import { submissionsOf, type Run } from './runs/store';
+import { finalsAt } from './runs/decision';
+import { stagesOf } from './runs/reading';
+import { isLive, submissionsOf, type WatchedRun } from './runs/run';
+import { awaitsApproval, codeOf, isQueued, stateOf } from './runs/status';
+import { describe, UPLOADED_AND_WAITING } from './runs/wording';
 
 export async function folderView(
-  { runs, auth, presets, settings }: WatchTools,
+  { runs, auth, presets, settings, submissions }: WatchTools,
   folder: Folder,
 ): Promise<FolderView> {
   const { id, path, owner, config, scan } = folder;
@@ -26,42 +29,46 @@ export async function folderView(
     healthDetail: isSignedOut ? signInWanted(folder) : isWatched ? scan.detail : bar,
     policy: folder.policy === 'declined' ? null : folder.policy,
     lastScanAt: scan && new Date(scan.at).toISOString(),
-    counts: runs.counts(id),
+    counts: runs.counts(id, submissions.collector.needingPerson()),
   };
 }
 
-export function actionsOf({
-  record: { state, code, growsInBatches, samples },
-  settled,
-  requests,
-}: Run): RunAction[] {
-  if (settled) return state === 'attention' ? ['review', 'dismiss'] : ['review'];
-  const when = (applies: boolean, action: RunAction): RunAction[] => (applies ? [action] : []);
-  return [
-    ...when(code === NEEDS_APPROVAL || code === NEEDS_CONTROL, 'approve'),
-    ...when(!requests.submitNow && (code === STALLED || code === 'batch'), 'submit-now'),
-    ...when(state === 'waiting' && growsInBatches && samples.length > 0 && code !== GONE, 'analyse-now'),
-    ...when(code !== GONE, 'attach-sheet'),
-    ...when(state === 'attention' && code !== GONE, 'review'),
-    'dismiss',
-  ];
-}
-
-export function runView({ submissions }: WatchTools, run: Run): RunView {
+export function runView(tools: WatchTools, run: WatchedRun): RunView {
   const { id, folderId, path, record } = run;
-  const { name, facts, state, code, detail, samples } = record;
+  const { name, facts, status, samples } = record;
+  const folder = tools.rules.shown(folderId);
+  // The queue knows at once of an approval, even while nothing is watching.
+  const isUnapproved = isQueued(status) && finalsAt(run, stagesOf(tools, folder, run), 'unapproved').length > 0;
+  const own = submissionsOf(run);
+  const shown = own.length === 0 && status.code === 'already-sent' ? status.submissionIds : own;
   return {
     id,
     folderId,
     path,
     name,
     facts,
-    state,
-    code,
-    detail,
+    ...(isUnapproved
+      ? { state: 'attention', code: 'needs-approval', detail: UPLOADED_AND_WAITING }
+      : { state: stateOf(status), code: codeOf(status), detail: describe(status, folder) }),
     samples,
     yield: record.yield,
-    actions: actionsOf(run),
-    submissions: submissionsOf(run).map((own) => submissions.get(own)),
+    actions: isUnapproved ? ['approve', 'attach-sheet', 'review', 'dismiss'] : actionsOf(run),
+    submissions: shown.map((submissionId) => tools.submissions.get(submissionId)),
   };
+}
+
+function actionsOf(run: WatchedRun): RunAction[] {
+  const { status, growsInBatches, samples } = run.record;
+  const [state, { code }] = [stateOf(status), status];
+  if (!isLive(run)) return state === 'attention' ? ['review', 'dismiss'] : ['review'];
+  if (code === 'gone') return ['dismiss'];
+  const when = (applies: boolean, action: RunAction): RunAction[] => (applies ? [action] : []);
+  return [
+    ...when(awaitsApproval(status), 'approve'),
+    ...when(!run.requests.submitNow && (code === 'stalled' || code === 'batch'), 'submit-now'),
+    ...when(state === 'waiting' && code !== 'needs-sheet' && growsInBatches && samples.length > 0, 'analyse-now'),
+    'attach-sheet',
+    ...when(state !== 'waiting', 'review'),
+    'dismiss',
+  ];
 }

@@ -8,6 +8,7 @@ import type { Folder } from './folders/store';
 import { FolderWatcher } from './folder-watcher';
 import type { PolicyFolders } from './folders/policy-folders';
 import type { WatchTools } from './ports';
+import type { Reviews } from './runs/review';
 
 /** Which folders a process watches, as they stand in the ledger now. */
 export type Selection = (folders: Folder[]) => Folder[];
@@ -26,6 +27,7 @@ export class Watcher {
     private readonly tools: WatchTools,
     private readonly home: string,
     private readonly policy: PolicyFolders,
+    private readonly reviews: Reviews,
   ) {}
 
   /** Takes the lock now, or throws a failure that names who has it. */
@@ -58,7 +60,7 @@ export class Watcher {
   }
 
   private async loop(program: string, select: Selection, isClaimed: boolean): Promise<void> {
-    const { ledger, folders, configs, settings, changed, log } = this.tools;
+    const { ledger, folders, rules, settings, changed, log } = this.tools;
     for (let version = ledger.foreignVersion(); ;) {
       try {
         if (version !== (version = ledger.foreignVersion())) changed.emit();
@@ -67,11 +69,9 @@ export class Watcher {
         const allowed = folders
           .all()
           .filter((folder) => service && folder.service === serviceKey(service) && !barOn(settings, folder));
-        const wanted = select(allowed).map((folder) => ({
-          ...folder,
-          config: configs.inForce(folder.config),
-        }));
+        const wanted = select(allowed).map((folder) => rules.folder(folder));
         await this.reconcile(wanted.length > 0 && this.tryClaim(program) ? wanted : []);
+        this.reviews.follow();
         if (wanted.length === 0 && !isClaimed) {
           this.lock?.release();
           this.lock = null;
@@ -95,7 +95,7 @@ export class Watcher {
         folder.config,
         folder.owner,
         folder.includeExisting,
-        this.tools.runs.requestsOf(folder.id),
+        this.tools.runs.asked(folder.id).map((run) => [run.id, run.requests, run.plannedUnder, this.tools.rules.of(run).stamps]),
       ]);
       const known = this.watchers.get(folder.id);
       if (known && known.stamp !== stamp) known.watcher.update(folder);

@@ -45,10 +45,8 @@ export function addRunCommands(subcommand: Subcommand, invocation: Invocation): 
     });
 
   forRun('approve', 'let a run that waits for approval go on').action((given: string) =>
-    ask(given, ({ folders, submissions }, run) => {
-      const uploaded = run.submissions.filter(({ actions }) => actions.includes('approve'));
-      for (const { id } of uploaded) submissions.ask(id, 'approve');
-      if (uploaded.length === 0) folders.actions.approve(run.id);
+    ask(given, ({ folders }, { id }) => {
+      folders.actions.approve(id);
     }),
   );
 

@@ -3,7 +3,9 @@ import { randomBytes } from 'node:crypto';
 import { forEachAtOnce } from '../../support/concurrency';
 import { systemCode } from '../../support/errors';
 import { discover } from '../scan/discover';
-import { firstSight, saveNewcomer, type Newcomer } from '../runs/first-sight';
+import { admit, firstSight, type Newcomer } from '../runs/first-sight';
+import { cancelUnfinished, mayKeepBack, withholdUnapproved } from '../runs/leaving';
+import type { Location } from '../runs/run';
 import { withKnownPreset } from './checks';
 import type { Folder } from './store';
 import type { WatchTools } from '../ports';
@@ -36,11 +38,12 @@ export class FolderChanges {
         return this.save('folder-changed', { ...known, ...wanted, owner: known.owner ?? wanted.owner });
       }
       if (found) {
-        this.abandonRuns(found.id, 'Its folder was added afresh.');
+        cancelUnfinished(tools, found, 'Its folder was added afresh.');
         tools.folders.remove(found.id);
       }
       this.save('folder-added', fresh);
-      for (const newcomer of newcomers) saveNewcomer(tools, fresh.id, newcomer);
+      tools.withheld.release(fresh);
+      admit(tools, fresh, newcomers);
       return fresh;
     });
   }
@@ -52,7 +55,7 @@ export class FolderChanges {
       withKnownPreset(this.tools, folder.config);
       const before = folders.get(folder.id);
       if (before?.owner && before.owner.userId !== folder.owner?.userId)
-        this.abandonRuns(folder.id, 'Its folder was taken over.');
+        cancelUnfinished(this.tools, before, 'Its folder was taken over.');
       folders.save(folder);
       const { id: folderId, path, owner, config, includeExisting, policy } = folder;
       if (JSON.stringify(before) !== JSON.stringify(folders.get(folder.id)))
@@ -66,11 +69,12 @@ export class FolderChanges {
   }
 
   /** With `decline`, a mark stays that keeps the policy's default from adding it again. */
-  remove(folder: Folder, { decline }: { decline: boolean }): void {
+  remove(folder: Folder, { decline, unseen = [] }: { decline: boolean; unseen?: Location[] }): void {
     const { ledger, folders } = this.tools;
     ledger.durably(() => {
       if (!folders.get(folder.id)) return;
-      this.abandonRuns(folder.id, 'Its folder is no longer watched.');
+      withholdUnapproved(this.tools, folder, unseen);
+      cancelUnfinished(this.tools, folder, 'Its folder is no longer watched.');
       folders.remove(folder.id);
       if (decline)
         folders.save({ ...folder, saved: false, policy: 'declined', addedAt: this.tools.clock.now() });
@@ -79,28 +83,31 @@ export class FolderChanges {
     this.announce();
   }
 
+  /** The runs that came while nothing was watching, where its rules would keep them back. */
+  async unseenIn(folder: Folder): Promise<Location[]> {
+    if (!mayKeepBack(folder.config)) return [];
+    const known = new Set(this.tools.runs.outlines(folder.id).map(({ path }) => path));
+    return (await this.runsIn(folder)).filter(({ path }) => !known.has(path));
+  }
+
+  private runsIn({ path }: Folder): Promise<Location[]> {
+    return orNone(discover(path, new Map(), resultsIn(this.tools, path)).then((found) => found.locations));
+  }
+
   /** What cannot be read now is judged by its files' times when it turns up. */
   private async takeStock(folder: Folder): Promise<Newcomer[]> {
-    const orNone = <T>(work: Promise<T[]>): Promise<T[]> =>
-      work.catch((error: unknown) => {
-        if (systemCode(error) === undefined) throw error;
-        return [];
-      });
-    const locations = await orNone(
-      discover(folder.path, new Map(), resultsIn(this.tools, folder.path)).then((found) => found.locations),
-    );
+    const locations = await this.runsIn(folder);
     const newcomers: Newcomer[][] = [];
     await forEachAtOnce([...locations.entries()], 4, async ([index, location]) => {
       newcomers[index] = await orNone(firstSight(this.tools, folder, location, true));
     });
     return newcomers.flat();
   }
+}
 
-  private abandonRuns(folderId: string, cause: string): void {
-    const { runs, submissions } = this.tools;
-    for (const run of runs.unsettled(folderId)) {
-      for (const id of Object.values(run.record.submissions)) submissions.collector.abandon(id, cause);
-      runs.save({ ...run, record: { ...run.record, submissions: {} } });
-    }
-  }
+function orNone<T>(work: Promise<T[]>): Promise<T[]> {
+  return work.catch((error: unknown) => {
+    if (systemCode(error) === undefined) throw error;
+    return [];
+  });
 }

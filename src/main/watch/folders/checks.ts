@@ -2,11 +2,10 @@
 import { readdir } from 'node:fs/promises';
 import { errorsIn } from '../../../shared/problem';
 import { resolveOptions } from '../../../shared/resolve-options';
-import { folderConfig, type FolderConfig, type FolderConfigInput } from '../../../shared/watch';
+import { folderConfig, templateFault, type FolderConfig, type FolderConfigInput } from '../../../shared/watch';
 import type { Owner } from '../../auth/auth';
 import { Failure, fileCause, systemCode } from '../../support/errors';
 import { absolutePath } from '../../support/paths';
-import { checkNameTemplate } from '../runs/choices';
 import type { WatchTools } from '../ports';
 
 export function parseConfig(input: FolderConfigInput): FolderConfig {
@@ -54,4 +53,9 @@ export async function readable(given: string): Promise<string> {
     );
   });
   return path;
+}
+
+export function checkNameTemplate(template: string): void {
+  const fault = templateFault(template);
+  if (fault) throw new Failure('bad-template', `The name ${fault}.`, 'input');
 }

@@ -18,7 +18,11 @@ import { FolderStore, type Folder } from './store';
 import { PolicyFolders } from './policy-folders';
 import type { WatchPorts, WatchTools } from '../ports';
 import { RunActions } from '../runs/actions';
+import { adoptFormat1Runs, createPlanner } from '../runs/planner';
+import { Reviews } from '../runs/review';
+import { RulesInForce } from '../runs/rules';
 import { RunStore } from '../runs/store';
+import { WithheldRuns } from '../runs/withheld';
 import { folderView, runView } from '../views';
 import { Watcher } from '../watcher';
 
@@ -32,24 +36,25 @@ export class Folders {
   /** A folder's settings, health or runs changed. */
   readonly changed = new Emitter();
   readonly actions: RunActions;
-  readonly planner: Planner = {
-    isCurrent: (id) => this.tools.submissions.collector.stageOf(id).stage !== 'cancelled',
-    approved: () => {
-      this.changed.emit();
-    },
-  };
+  readonly planner: Planner;
   private readonly tools: WatchTools;
   private readonly changes: FolderChanges;
   private readonly policy: PolicyFolders;
   private readonly watcher: Watcher;
+  private readonly reviews: Reviews;
 
   constructor(ports: WatchPorts, home: string) {
-    this.tools = {
+    const stores = {
       ...ports,
       folders: new FolderStore(ports.ledger),
       configs: new FolderPresets(ports.presets),
       runs: new RunStore(ports.ledger),
-      changed: this.changed,
+      withheld: new WithheldRuns(ports.ledger),
+    };
+    this.tools = { ...stores, rules: new RulesInForce(stores), changed: this.changed };
+    adoptFormat1Runs(this.tools);
+    const nudge = (): void => {
+      this.watcher.nudge();
     };
     const announce = (): void => {
       this.watcher.nudge();
@@ -57,10 +62,11 @@ export class Folders {
     };
     this.changes = new FolderChanges(this.tools, announce);
     this.policy = new PolicyFolders(this.tools, this.changes);
-    this.watcher = new Watcher(this.tools, home, this.policy);
-    this.actions = new RunActions(this.tools, () => {
-      this.watcher.nudge();
-    });
+    this.reviews = new Reviews(this.tools);
+    this.watcher = new Watcher(this.tools, home, this.policy, this.reviews);
+    this.actions = new RunActions(this.tools, this.reviews, nudge);
+    this.planner = createPlanner(this.tools, nudge);
+    ports.drafts.changed.on(nudge);
     ports.presets.changed.on(announce);
     ports.settings.changed.on(announce);
   }
@@ -71,10 +77,11 @@ export class Folders {
   }
 
   runs(folderId: string, page: PageRequest): Page<RunView> {
-    const { runs } = this.tools;
+    const { runs, submissions } = this.tools;
+    const needy = submissions.collector.needingPerson();
     return {
-      items: runs.page(folderId, page).map((run) => runView(this.tools, run)),
-      total: sumOf(Object.values(runs.counts(folderId)), (count) => count),
+      items: runs.page(folderId, needy, page).map((run) => runView(this.tools, run)),
+      total: sumOf(Object.values(runs.counts(folderId, [])), (count) => count),
     };
   }
 
@@ -148,7 +155,8 @@ export class Folders {
     const folder = await this.find(idOrPath);
     if (folder.policy === 'locked') this.refuseIfLocked(folder.path);
     const view = await folderView(this.tools, folder);
-    this.changes.remove(folder, { decline: entryFor(this.tools.settings, folder.path) !== undefined });
+    const decline = entryFor(this.tools.settings, folder.path) !== undefined;
+    this.changes.remove(folder, { decline, unseen: await this.changes.unseenIn(folder) });
     return view;
   }
 
@@ -172,15 +180,9 @@ export class Folders {
       isDeepStrictEqual([config, includeExisting], [base.config, base.includeExisting]);
     if (path !== undefined && !isAsLocked) await this.refuseIfLeadsToLock(path);
     const watchOnly = (isWanted: (folder: Folder) => boolean): void => {
-      this.watcher.start(program, (folders) =>
-        folders
-          .filter(isWanted)
-          .map((folder) =>
-            folder.policy === 'locked'
-              ? folder
-              : { ...folder, config: laidOver(folder.config, named?.config) },
-          ),
-      );
+      tools.rules.layOver = (folder) =>
+        isWanted(folder) && folder.policy !== 'locked' ? laidOver(folder.config, named?.config) : folder.config;
+      this.watcher.start(program, (folders) => folders.filter(isWanted));
     };
 
     this.watcher.claim(program);

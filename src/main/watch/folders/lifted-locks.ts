@@ -4,7 +4,8 @@ import { isAccount, type PolicyFolder } from '../../settings/policy';
 import { overlap } from '../../support/paths';
 import { isFromPolicy } from './policy';
 import { FolderStore } from './store';
-import { NEEDS_APPROVAL, NEEDS_CONTROL } from '../runs/outcome';
+import { noting } from '../runs/decision';
+import { awaitsApproval } from '../runs/status';
 import { RunStore } from '../runs/store';
 
 type Entry = Pick<PolicyFolder, 'policy' | 'account' | 'path'>;
@@ -20,10 +21,10 @@ export function restartFreedFolders(ledger: Ledger, before: Entry[], after: Entr
       policy === 'locked' && !isAccount(account, osUser()) && overlap(path, folder.path);
     if (isFromPolicy(folder) || !before.some(covers) || after.some(covers)) continue;
     folders.restart(folder.id, now);
-    for (const run of runs.unsettled(folder.id)) {
+    for (const run of runs.allIn(folder.id)) {
       // One that awaits approval had finished before the lock, so it is still this person's to send.
-      const seenAtStart = [NEEDS_APPROVAL, NEEDS_CONTROL].includes(run.record.code);
-      runs.save({ ...run, record: { ...run.record, seenAtStart } });
+      if (run.parked || awaitsApproval(run.record.status) || run.requests.submitNow) continue;
+      runs.save({ ...noting(run, { mayBeOld: true }), plannedUnder: run.plannedUnder && [] });
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { RunFacts } from '../../../shared/draft';
-import { checkNameTemplate, fillName } from '../runs/choices';
+import { fillName } from '../../intake/plan/folder-rules';
+import { checkNameTemplate } from './checks';
 
 const RUN: RunFacts = {
   id: null,

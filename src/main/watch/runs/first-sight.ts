@@ -1,79 +1,109 @@
-/** What to make of a run when it is first seen: take it, or note it as old without reading it. */
-import { readDrafts } from '../../intake/drafts/read-inputs';
-import { finishedBefore } from './age';
+/** Observes a run when it is first seen, reading as little of it as will do, and puts it on record. */
+import type { Found } from '../../../shared/inputs';
+import { formatCount } from '../../../shared/format';
+import { findReads } from '../../intake/find/find';
 import type { Folder } from '../folders/store';
-import { newestOf, readsIn, settledLook, type Listing } from '../scan/listing';
-import { OLD } from './outcome';
 import type { WatchTools } from '../ports';
-import { membersOf, sightRun } from '../scan/read-run';
+import { parkedLookOf, readsIn, stampedPath, type ListedFile } from '../scan/listing';
+import { membersOf, sightRun, type Sight } from '../scan/read-run';
+import { apply, tell } from './apply';
+import { decide } from './decide';
 import { keyOf } from './keys';
-import type { Location, RunRecord, Settled } from './store';
+import type { FirstSight, SentAs } from './observation';
+import { allFiles } from './parts';
+import { abandonment, isOld } from './readiness';
+import { timesOf } from './reading';
+import type { Location } from './run';
 
-export type Newcomer = { location: Location; record: Partial<RunRecord>; settled: Settled | null };
+export type Newcomer = { location: Location; seen: FirstSight };
 
-/** `isStart` is the look taken as the folder is added: all that has finished then is old, whatever its times say. */
-export async function firstSight(
-  tools: WatchTools,
-  folder: Folder,
-  location: Location,
-  isStart: boolean,
-): Promise<Newcomer[]> {
+/** An interim analysis never holds a run's last files, and this many reach every barcode. */
+const LAST_FILES = 400;
+const UNTELLING = /fail|unclassified|undetermined|_I[12]_/i;
+
+/** `isStart` is the look taken as the folder is added. */
+export async function firstSight(tools: WatchTools, folder: Folder, location: Location, isStart: boolean): Promise<Newcomer[]> {
   const sight = await sightRun(tools, folder, location);
   if (!sight) return [];
-  const { ending, listing } = sight;
-  const live = { location, record: { seenAtStart: isStart }, settled: null };
-  const reads = readsIn(listing);
+  if (location.kind === 'loose') return looseBatches(tools, folder, location, sight, isStart);
+  const seen = await sighting(sight, isStart);
+  const isPast = isOld(seen, { oldBefore: oldBefore(folder) });
+  if (!isPast && !abandonment(seen, folder.config, tools.clock.now())) return [{ location, seen }];
 
-  if (location.kind === 'loose') {
-    const old = reads.filter(
-      ({ mtimeMs }) => !folder.includeExisting && (isStart || mtimeMs < folder.addedAt),
-    );
-    return [
-      ...(old.length > 0 ? [await asOld(tools, location, { ...listing, files: old }, null)] : []),
-      ...(old.length < reads.length ? [live] : []),
-    ];
+  // One file is enough to learn which run it is.
+  const reads = readsIn(sight.listing).filter(({ size }) => size > 0);
+  const telling = reads.filter(({ path }) => !UNTELLING.test(path.slice(location.path.length)));
+  const found = await read(tools, (telling.length > 0 ? telling : reads).slice(0, 1));
+  const facts = found[0]?.run ?? null;
+  const identity = { key: keyOf(found, location.key), ...(facts && { facts, name: facts.name }) };
+  const runs = facts?.marks ?? [];
+  const mayBeSent = isPast && tools.submissions.sentBefore({ service: folder.service, files: allFiles(found), runs }).earlier.length > 0;
+  const last = mayBeSent ? await read(tools, lastOf(telling)) : [];
+  return [{ location, seen: { ...seen, known: { identity, sentAs: sentAs(tools, folder, last) } } }];
+}
+
+/** Call it in a transaction. Runs that are found abandoned together are told of once. */
+export function admit(tools: WatchTools, folder: Folder, newcomers: readonly Newcomer[]): void {
+  const flagged = newcomers.flatMap(({ location, seen }) => {
+    const blank = tools.runs.add(folder.id, location);
+    const decision = decide(blank, seen, tools.rules.of(blank, folder), tools.clock.now());
+    const effects = decision.effects.filter(({ type }) => type !== 'tell');
+    const { run } = apply(tools, folder, { ...decision, effects });
+    return effects.length < decision.effects.length ? [run] : [];
+  });
+  const [only, another] = flagged;
+  if (only && !another) tell(tools, folder, only);
+  if (!another) return;
+  const { id: folderId, path } = folder;
+  const message = `${formatCount(flagged.length)} runs in ${path} stopped without finishing, and are not sent. Under Watched folders, submit what is there of any that you want.`;
+  tools.ledger.record({ type: 'run-attention', data: { folderId, path, name: path, code: 'stalled', message } });
+}
+
+/** Loose files are each known by their own content: some are old, some of those were sent, and the rest are a batch. */
+async function looseBatches(tools: WatchTools, folder: Folder, location: Location, sight: Sight, isStart: boolean): Promise<Newcomer[]> {
+  const reads = readsIn(sight.listing);
+  const seenBefore = new Set([...tools.runs.looseMembers(folder.id)].map(stampedPath));
+  const isPast = ({ path, mtimeMs }: ListedFile): boolean =>
+    isOld({ endedAt: mtimeMs, isStart, hasGrown: seenBefore.has(path) }, { oldBefore: oldBefore(folder) });
+  const old = reads.filter(isPast);
+  const found = await read(tools, old);
+  const { unsent } = tools.submissions.sentBefore({ service: folder.service, files: allFiles(found) });
+  const unsentPaths = new Set(unsent.map(({ path }) => path));
+  const sentPaths = new Set(allFiles(found).flatMap(({ path }) => (unsentPaths.has(path) ? [] : [path])));
+
+  const newcomers: Newcomer[] = [];
+  for (const isSent of [true, false]) {
+    const listing = { ...sight.listing, files: old.filter(({ path }) => sentPaths.has(path) === isSent) };
+    if (listing.files.length === 0) continue;
+    const seen = await sighting({ ...sight, listing, ending: { state: 'no-marker', growsInBatches: false } }, isStart);
+    const look = parkedLookOf(listing, membersOf(listing, found));
+    newcomers.push({ location, seen: { ...seen, look, known: { identity: {}, sentAs: isSent ? sentAs(tools, folder, found) : null } } });
   }
-  const isUnmarked = ending.state === 'no-marker' && reads.length > 0;
-  const isOld = isStart
-    ? !folder.includeExisting && (ending.state === 'finished' || isUnmarked)
-    : await finishedBefore(folder, sight);
-  if (!isOld) return [live];
-  const endsAt = newestOf(reads) + folder.config.batchSeconds * 1000;
-  return [await asOld(tools, location, listing, isUnmarked && endsAt > tools.clock.now() ? endsAt : null)];
+  if (old.length < reads.length) newcomers.push({ location, seen: { ...(await sighting(sight, isStart)), hasGrown: true } });
+  return newcomers;
 }
 
-export function saveNewcomer(
-  { runs }: WatchTools,
-  folderId: string,
-  { location, record, settled }: Newcomer,
-): void {
-  const run = runs.add(folderId, location);
-  runs.save({ ...run, record: { ...run.record, ...record }, settled });
+async function sighting(sight: Sight, isStart: boolean): Promise<FirstSight> {
+  return { type: 'first-sight', ...(await timesOf(sight, isStart)), isStart, hasGrown: false, look: parkedLookOf(sight.listing) };
 }
 
-/** One file is enough to learn which run it is. Loose files are each known by their own content. */
-async function asOld(
-  { checker }: WatchTools,
-  location: Location,
-  listing: Listing,
-  provisionalUntil: number | null,
-): Promise<Newcomer> {
-  const reads = readsIn(listing).filter(({ size }) => size > 0);
-  const telling =
-    reads.find(
-      ({ path }) => !/fail|unclassified|undetermined|_I[12]_/i.test(path.slice(location.path.length)),
-    ) ?? reads[0];
-  const paths = (location.kind === 'loose' ? reads : telling ? [telling] : []).map(({ path }) => path);
-  const drafts = paths.length > 0 ? await readDrafts(paths, { checker }) : [];
-  const facts = drafts[0]?.run ?? null;
-  const isLoose = location.kind === 'loose';
-  return {
-    location,
-    record: {
-      ...OLD,
-      key: isLoose ? null : keyOf(drafts, location.key),
-      ...(facts && { facts, name: facts.name }),
-    },
-    settled: { ...settledLook(listing, isLoose ? membersOf(listing, drafts) : []), provisionalUntil },
-  };
+function oldBefore({ includeExisting, addedAt }: Folder): number | null {
+  return includeExisting ? null : addedAt;
+}
+
+/** The last file of each folder that holds one sample's batches, or else any. */
+function lastOf(files: readonly ListedFile[]): ListedFile[] {
+  const newest = files.toSorted((a, b) => a.mtimeMs - b.mtimeMs);
+  const bySample = new Map(newest.map((file) => [file.path.replace(/_\d+(\.[a-z.]+)$/i, '$1'), file]));
+  return [...bySample.values()].slice(-LAST_FILES);
+}
+
+async function read({ checker }: WatchTools, files: readonly ListedFile[]): Promise<Found[]> {
+  const paths = files.map(({ path }) => path);
+  return paths.length > 0 ? (await findReads(paths, { checker })).found : [];
+}
+
+function sentAs({ submissions }: WatchTools, { service }: Folder, found: readonly Found[]): SentAs | null {
+  const { earlier } = submissions.sentBefore({ service, files: allFiles(found) });
+  return earlier[0] ? { name: earlier[0].name, submissionIds: earlier.map(({ id }) => id) } : null;
 }

@@ -1,137 +1,149 @@
-/** Gives a run's drafts to the queue: batch by batch while it grows, and for good when it has finished. */
-import type { AccountDetails } from '../../../shared/account';
-import { isNegativeControl, type Draft } from '../../../shared/draft';
-import { errorsIn } from '../../../shared/problem';
-import type { Owner } from '../../auth/auth';
-import { planDraft, type Plan } from '../../intake/plan/plan';
-import { allFiles, chosenFiles, chosenSamples } from './choices';
-import type { Folder } from '../folders/store';
-import {
-  attention,
-  NEEDS_APPROVAL,
-  NEEDS_CONTROL,
-  PARTLY_SENT,
-  QUEUED,
-  skipped,
-  type Outcome,
-} from './outcome';
-import type { WatchTools } from '../ports';
-import { holdsWork, submissionsOf, type Run } from './store';
-import { unsentAmong } from './twins';
+/** Decides whether a run's plan goes to the queue: batch by batch while it grows, and for good when it has finished. */
+import type { WatchMode } from '../../../shared/watch';
+import { finalsAt, giveUp, noting, REVISABLE, stay, withEffects } from './decision';
+import type { CheckFacts, Decision, DraftFacts, Effect, Look, PlanFacts, RunRules } from './observation';
+import type { NotReady } from './readiness';
+import { holdsWork, type Approval, type RunRecord, type WatchedRun } from './run';
+import type { RunStatus } from './status';
 
-export type Handover = {
-  folder: Folder;
-  run: Run;
-  drafts: readonly Draft[];
-  owner: Owner;
-  account: AccountDetails;
-  isFinal: boolean;
-  /** The watched run that these reads came from, where they lie in no run's folder. */
-  source: Run | null;
-};
+/** While a run grows, only wrong options are worth a person's time: the rest may mend itself. */
+const WRONG_OPTIONS = /^(enforced|unknown-lab|sample-type|platform)/;
 
-/** Call it in a transaction that also saves the run. Null means that there is nothing to report yet. */
+/** What an approval is given for, besides the rules. */
+export function contentOf({ bytes, sheet }: Pick<RunRecord, 'bytes' | 'sheet'>): string {
+  return `${String(bytes)} ${sheet?.fingerprint ?? ''}`;
+}
+
+export function approvalInForce({ record, requests: { approval } }: WatchedRun, { stamps }: RunRules): Approval | null {
+  const isSame = approval?.content === null || approval?.content === contentOf(record);
+  return approval && isSame && stamps.includes(approval.stamp) ? approval : null;
+}
+
+/** A person approves the run as it is now, or `only` one of its submissions. */
+export function withApproval(
+  run: WatchedRun,
+  rules: RunRules,
+  { only, content = contentOf(run.record), waives = [] }: { only?: string; content?: string | null; waives?: string[] },
+): WatchedRun {
+  const before = approvalInForce(run, rules);
+  const approval = {
+    stamp: rules.stamps[0],
+    content,
+    only: only === undefined || before?.only === null ? null : [...(before?.only ?? []), only],
+    waived: [...new Set([...(before?.waived ?? []), ...waives])],
+  };
+  return { ...run, requests: { ...run.requests, approval } };
+}
+
+export function modeOf({ config: { mode }, isEdited, wasWithheld }: RunRules): WatchMode {
+  if (wasWithheld) return 'ask-before-upload';
+  return isEdited && mode === 'automatic' ? 'ask-before-submit' : mode;
+}
+
+/** `unready` is null for a run that has finished. */
 export function handOver(
-  tools: WatchTools,
-  { folder, run, drafts, owner, account, isFinal, source }: Handover,
-): Outcome | null {
-  const { collector } = tools.submissions;
-  const { config } = folder;
-  const profile = tools.settings.service();
-  const planned = drafts
-    .filter((draft) => chosenSamples([draft]).length > 0)
-    .map((draft) => ({ draft, ...planDraft(draft, { account, profile }) }));
-  const errors = errorsIn(planned.flatMap(({ problems }) => problems));
+  run: WatchedRun,
+  seen: Look & { checks: CheckFacts; plan: PlanFacts },
+  rules: RunRules,
+  unready: NotReady | null,
+): Decision {
+  const { errors, repeat, analyses } = seen.plan;
+  const holdFor = (status: RunStatus): Decision =>
+    unready ? stay(run, unready.status, unready.dueInMs) : stay(run, status);
+
   const [error] = errors;
   if (error) {
-    // While it grows, only wrong options are worth a person's time: the rest may mend itself.
-    return isFinal || /^(enforced|unknown-lab|sample-type|platform)/.test(error.code)
-      ? attention(
-          error.code,
-          errors
-            .slice(0, 3)
-            .map(({ message }) => message)
-            .join(' '),
-        )
-      : null;
+    const cause = errors.slice(0, 3).map(({ message }) => message);
+    const status = { code: 'problem', problem: error.code, cause: cause.join(' ') } as const;
+    return WRONG_OPTIONS.test(error.code) ? stay(run, status) : holdFor(status);
   }
 
-  const earlier = sentBefore(tools, folder, run, drafts);
-  if (earlier) return isFinal ? earlier : null;
-  if (source)
-    return attention(
-      PARTLY_SENT,
-      `Its reads come from the run ${source.record.name} in ${source.path}, so Readlift does not send them a second time by itself. Review it to send them.`,
-    );
+  // Once a run is being collected, a part of it that is dropped by hand counts as an interim analysis.
+  if (repeat && !(repeat.extent === 'part' && holdsWork(run))) {
+    if (unready) return stay(run, unready.status, unready.dueInMs);
+    const { name, submissionIds, extent, runFolder } = repeat;
+    const status: RunStatus =
+      extent === 'all'
+        ? { code: 'already-sent', name, submissionIds }
+        : { code: 'partly-sent', name, fromRun: extent === 'derived' ? runFolder : null };
+    const moves = run.kind === 'loose' ? submissionIds.map((id): Effect => ({ type: 'relocate', id })) : [];
+    return withEffects(giveUp(run, status, seen), ...moves);
+  }
 
-  const plans = new Map(
-    planned.flatMap(({ draft, plans: own }) => own.map((plan) => [slotOf(draft, plan), plan])),
+  const approval = approvalInForce(run, rules);
+  const isWaived = (code: RunStatus['code']): boolean => approval?.waived.includes(code) === true;
+  const uncontrolled = analyses.find(({ hasControl }) => !hasControl);
+  if (!unready && seen.checks.mismatch !== null && !isWaived('sheet-mismatch'))
+    return stay(run, { code: 'sheet-mismatch', cause: seen.checks.mismatch });
+  if (!unready && rules.config.requireControl && uncontrolled && !isWaived('needs-control'))
+    return stay(run, { code: 'needs-control', analysis: uncontrolled.name });
+  const mode = modeOf(rules);
+  if (mode === 'ask-before-upload' && !approval) return holdFor({ code: 'needs-approval' });
+
+  const isApproved = (id: string | null): boolean =>
+    mode === 'automatic' || (approval !== null && (approval.only?.some((own) => own === id) ?? true));
+  const { run: planned, effects } = collect(run, seen, isApproved, !unready);
+  const next = { ...planned, plannedUnder: rules.stamps };
+  if (unready) return withEffects(stay(next, unready.status, unready.dueInMs), ...effects);
+  const status = { code: run.requests.submitNow ? 'queued-as-it-was' : 'queued' } as const;
+  return { run: { ...noting(next, { status }), parked: seen.look }, effects };
+}
+
+/** Gives each analysis its submission, keeping what has been uploaded wherever that can be. */
+function collect(
+  run: WatchedRun,
+  { stages, plan: { analyses } }: Look & { plan: PlanFacts },
+  isApproved: (id: string | null) => boolean,
+  sealed: boolean,
+): Decision {
+  const revisable = finalsAt(run, stages, ...REVISABLE);
+  const usable = Object.entries(run.record.submissions).filter(
+    ([, id]) => revisable.includes(id) && stages[id]?.isOwners,
   );
-  const uncontrolled = [...plans.values()].find(
-    ({ samples }) => !samples.some(({ negativeControl }) => negativeControl),
-  );
-  const { approved, submitNow } = run.requests;
-  if (isFinal && config.requireControl && uncontrolled && !approved) {
-    return attention(
-      NEEDS_CONTROL,
-      `“${uncontrolled.name}” has no negative control with reads, and this folder requires one. Attach a sheet that names it, or approve the run without one.`,
-    );
-  }
-  if (config.mode === 'ask-before-upload' && !approved && !submitNow) {
-    return isFinal ? attention(NEEDS_APPROVAL, 'It has finished. Approve it to upload and submit it.') : null;
-  }
-
-  const collection = {
-    owner,
-    approved: config.mode === 'automatic' || approved || submitNow,
-    joined: config.join ?? false,
-    sealed: isFinal,
-    sheet: run.record.sheet,
+  const bySlot = new Map(usable);
+  // A change of options alone changes the slot, but not the files.
+  const only = analyses.length === 1 && usable.length === 1 ? usable[0]?.[1] : undefined;
+  const slots = analyses.map(({ slot }) => ({ slot, id: bySlot.get(slot) ?? only ?? null }));
+  const spare = revisable.filter((own) => !slots.some(({ id }) => id === own));
+  return {
+    run: noting(run, {
+      submissions: {
+        ...fixedSubmissions(run, stages),
+        ...Object.fromEntries(slots.flatMap(({ slot, id }) => (id === null ? [] : [[slot, id]]))),
+      },
+    }),
+    effects: [
+      ...spare.map((id): Effect => ({ type: 'cancel', id, cause: 'regrouped' })),
+      ...slots.flatMap(({ slot, id }): Effect[] => [
+        ...(id === null || stages[id]?.stage === 'growing' ? [] : [{ type: 'unseal', id } as const]),
+        { type: 'collect', slot, id, approved: isApproved(id), sealed },
+      ]),
+    ],
   };
-  const before = new Map(Object.entries(run.record.submissions));
-  const spare = [...before].filter(([slot]) => !plans.has(slot)).map(([, id]) => id);
-  // A change of options alone keeps what has been uploaded.
-  const reused = plans.size === 1 && before.size === 1 ? spare.pop() : undefined;
-  for (const id of spare) collector.abandon(id, 'Its samples moved to other analyses.');
-  run.record.submissions = Object.fromEntries(
-    [...plans].map(([slot, plan]) => [slot, collector.collect(before.get(slot) ?? reused, plan, collection)]),
-  );
-  if (!isFinal) return null;
-  if (config.resultsDir !== null)
-    for (const id of Object.values(run.record.submissions)) tools.deliveries.want(id, config.resultsDir);
-  return submitNow
-    ? {
-        ...QUEUED,
-        code: 'queued-as-it-was',
-        detail: 'What was there went to the queue, without waiting for the run to finish.',
-      }
-    : QUEUED;
 }
 
-function slotOf({ run, detected }: Draft, { request: { lab_id: lab, run_options: options } }: Plan): string {
-  return JSON.stringify([run?.id ?? detected.platform, options.sample_type, options.molecule_type, lab]);
+/** Those that have a job or that a person cancelled, filed under their ids so that their slots are free. */
+function fixedSubmissions(run: WatchedRun, stages: Look['stages']): Record<string, string> {
+  return Object.fromEntries(finalsAt(run, stages, 'sent', 'cancelled').map((id) => [id, id]));
 }
 
-/** A run that was dropped by hand is never sent on top of that. Once it is being collected, a drop of a part is an interim analysis. */
-function sentBefore(tools: WatchTools, folder: Folder, run: Run, drafts: readonly Draft[]): Outcome | null {
-  const { collector } = tools.submissions;
-  const samples = chosenSamples(drafts);
-  const telling = samples.every(isNegativeControl)
-    ? samples
-    : samples.filter((sample) => !isNegativeControl(sample));
-  const fingerprints = telling.flatMap(({ files }) => files.map(({ fingerprint }) => fingerprint));
-  const holders = collector
-    .holders(folder.service, fingerprints)
-    .filter((id) => !submissionsOf(run).includes(id));
-  const [first] = holders;
-  if (first === undefined) return null;
-  if (run.kind === 'loose') for (const id of holders) collector.relocate(id, allFiles(drafts));
-  const { name } = tools.submissions.get(first);
-  if (unsentAmong(tools, folder, chosenFiles(drafts), submissionsOf(run)).length === 0)
-    return skipped('already-sent', `Its reads were already sent as “${name}”.`);
-  if (holdsWork(run)) return null;
-  return attention(
-    PARTLY_SENT,
-    `Some of its reads were already sent as “${name}”, so Readlift does not send it by itself. Review it to send the rest.`,
-  );
+/** For a run that has finished with no sample to send. */
+export function handOverNothing(run: WatchedRun, seen: Look & { draft: DraftFacts; checks: CheckFacts }, rules: RunRules): Decision {
+  const { error, mismatch, exclusion } = seen.checks;
+  const submissions = fixedSubmissions(run, seen.stages);
+  const park = (status: RunStatus): Decision => {
+    const { run: parked, effects } = giveUp(run, status, seen);
+    return { run: { ...noting(parked, { submissions }), plannedUnder: rules.stamps }, effects };
+  };
+  const unsent = (decision: Decision): Decision => ({ ...decision, effects: [...decision.effects, { type: 'record-samples' }] });
+
+  if (seen.draft.leftToOthers === 'taken')
+    return park({ code: 'nothing-chosen', cause: 'Another watched folder sends it.' });
+  if (rules.isEdited && !approvalInForce(run, rules)) return stay(run, { code: 'needs-approval' });
+  if (finalsAt(run, seen.stages, 'sent').length > 0) return park({ code: 'queued' });
+  if (error) return stay(run, { code: 'problem', problem: error.code, cause: error.message });
+  if (mismatch !== null && !approvalInForce(run, rules)?.waived.includes('sheet-mismatch'))
+    return stay(run, { code: 'sheet-mismatch', cause: mismatch });
+  if (exclusion !== null) return unsent(park({ code: 'nothing-chosen', cause: exclusion }));
+  return run.kind === 'loose' ? park({ code: 'nothing-new' }) : unsent(stay(run, { code: 'nothing-to-send' }));
 }

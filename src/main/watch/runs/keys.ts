@@ -1,6 +1,5 @@
 /** What a run is known by wherever it goes. */
-import type { Draft } from '../../../shared/draft';
-import { allFiles } from './choices';
+import { allFiles, type Part } from './parts';
 
 const ID = 'run ';
 
@@ -14,21 +13,21 @@ export function hasMark(key: string | null, mark: string): boolean {
 }
 
 /** A key from content holds for as long as that file is in the run, and any key while the run shows none. */
-export function keyOf(drafts: readonly Draft[], known: string | null = null): string | null {
-  const ids = idKeys(drafts);
-  const keys = ids.length > 0 ? ids : contentKeys(drafts);
+export function keyOf(parts: readonly Part[], known: string | null = null): string | null {
+  const ids = idKeys(parts);
+  const keys = ids.length > 0 ? ids : contentKeys(parts);
   return known !== null && keys.includes(known) ? known : (keys.sort()[0] ?? known);
 }
 
 /** Every key under which this run may have been filed. */
-export function keysOf(drafts: readonly Draft[]): string[] {
-  return [...idKeys(drafts), ...contentKeys(drafts)];
+export function keysOf(parts: readonly Part[]): string[] {
+  return [...idKeys(parts), ...contentKeys(parts)];
 }
 
-function idKeys(drafts: readonly Draft[]): string[] {
-  return drafts.flatMap(({ run }) => (run?.id ? [idKey(run.id)] : []));
+function idKeys(parts: readonly Part[]): string[] {
+  return parts.flatMap(({ run }) => (run?.id ? [idKey(run.id)] : []));
 }
 
-function contentKeys(drafts: readonly Draft[]): string[] {
-  return allFiles(drafts).map(({ fingerprint }) => `content ${fingerprint}`);
+function contentKeys(parts: readonly Part[]): string[] {
+  return allFiles(parts).map(({ fingerprint }) => `content ${fingerprint}`);
 }

@@ -1,7 +1,7 @@
 import { Alarm } from '../../support/alarm';
 import { messageOf } from '../../support/errors';
-import type { Folder } from '../folders/store';
-import { LiveRun } from './live-run';
+import { RunObserver } from './observe';
+import { lookAt } from './steps';
 import type { WatchTools } from '../ports';
 import type { RunOutline } from './store';
 
@@ -20,10 +20,9 @@ export class RunLoops {
   constructor(
     private readonly tools: WatchTools,
     private readonly host: {
-      /** Null while the folder is lost. */
-      folder(): Folder | null;
+      isLost(): boolean;
       isWatched: (folderId: string) => boolean;
-      onSettled(): void;
+      onEnded(): void;
       signal: AbortSignal;
     },
   ) {}
@@ -35,7 +34,7 @@ export class RunLoops {
       .catch(() => undefined)
       .finally(() => {
         this.loops.delete(id);
-        this.host.onSettled();
+        this.host.onEnded();
       });
     this.loops.set(id, { path, alarm, done });
   }
@@ -53,18 +52,18 @@ export class RunLoops {
 
   private async loop(id: number, alarm: Alarm): Promise<void> {
     const { tools, host } = this;
-    let live: LiveRun | undefined;
+    let observer: RunObserver | undefined;
     for (;;) {
       let dueMs = Infinity;
       await this.takeTurn();
       const began = tools.clock.monotonic();
       try {
         host.signal.throwIfAborted();
-        const [folder, run] = [host.folder(), tools.runs.get(id)];
-        if (run?.settled !== null) return;
-        if (folder)
-          dueMs = await (live ??= new LiveRun(tools, run, host.isWatched)).look(folder, run, host.signal);
-        if (tools.runs.get(id)?.settled !== null) return;
+        const run = tools.runs.get(id);
+        if (run?.parked !== null) return;
+        observer ??= new RunObserver(tools, run, host.isWatched);
+        if (!host.isLost()) dueMs = await lookAt(tools, run, observer, host.signal);
+        if (tools.runs.get(id)?.parked !== null) return;
       } catch (error) {
         host.signal.throwIfAborted();
         tools.log.error('A look at a run failed', {

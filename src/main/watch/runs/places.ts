@@ -1,7 +1,8 @@
 import { groupBy } from '../../support/collections';
 import { foldersAbove } from '../../support/paths';
 import { hasMark } from './keys';
-import type { Location, RunOutline } from './store';
+import type { Location } from './run';
+import type { RunOutline } from './store';
 
 const placeOf = ({ path, kind }: Location): string => `${kind === 'loose' ? 'loose' : 'run'} ${path}`;
 
@@ -9,10 +10,10 @@ const placeOf = ({ path, kind }: Location): string => `${kind === 'loose' ? 'loo
 export class RunPlaces {
   private readonly places: Map<string, RunOutline[]>;
 
-  /** Oldest first. Settled batches of loose files have no place. */
+  /** Oldest first. Parked batches of loose files have no place. */
   constructor(private readonly all: readonly RunOutline[]) {
     this.places = groupBy(
-      all.filter(({ kind, isSettled }) => kind !== 'loose' || !isSettled),
+      all.filter(({ kind, isParked }) => kind !== 'loose' || !isParked),
       placeOf,
     );
   }
@@ -24,18 +25,18 @@ export class RunPlaces {
   }
 
   live(): RunOutline[] {
-    return this.all.filter(({ isSettled }) => !isSettled);
+    return this.all.filter(({ isParked }) => !isParked);
   }
 
-  /** The latest of each place, where that is settled. */
-  settled(): RunOutline[] {
-    return [...this.places.values()].flatMap((runs) => runs.slice(-1)).filter(({ isSettled }) => isSettled);
+  /** The latest of each place, where that is parked. */
+  parked(): RunOutline[] {
+    return [...this.places.values()].flatMap((runs) => runs.slice(-1)).filter(({ isParked }) => isParked);
   }
 
   /** The places of those of `quiet` that hold no other run but quiet ones, and so need not be opened. */
   apartFromOthers(quiet: readonly RunOutline[]): Map<string, Location['kind']> {
     const ids = new Set(quiet.map(({ id }) => id));
-    const others = [...this.live(), ...this.settled().filter(({ id }) => !ids.has(id))];
+    const others = [...this.live(), ...this.parked().filter(({ id }) => !ids.has(id))];
     const busy = new Set(others.flatMap(({ path }) => [path, ...foldersAbove(path)]));
     return new Map(quiet.filter(({ path }) => !busy.has(path)).map(({ path, kind }) => [path, kind]));
   }

@@ -1,7 +1,7 @@
 import { isNegativeControl, type Draft, type DraftFile } from '../../../shared/draft';
 import { sumOf } from '../../support/collections';
-import { chosenFiles, chosenSamples } from './choices';
-import type { RunRecord } from './store';
+import { chosenFiles, chosenSamples } from './parts';
+import type { RunRecord } from './run';
 
 const YIELD_POINTS = 60;
 

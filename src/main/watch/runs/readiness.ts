@@ -1,65 +1,59 @@
-/** Finished means finished: the one rule for when a run may go. */
-import { formatDuration } from '../../../shared/format';
+/** Finished means finished: the one rule for when a run is old, abandoned or ready. */
 import type { FolderConfig } from '../../../shared/watch';
-import type { Ending } from '../../intake/find/run-folders';
-import { attention, STALLED, STILL_CHANGING, waiting, type Outcome } from './outcome';
+import type { CheckFacts, FirstSight, Look, RunRules, Times } from './observation';
+import type { WatchedRun } from './run';
+import type { RunStatus } from './status';
 
-export type Evidence = {
-  ending: Ending;
-  /** A person said to submit what is there. */
-  forced: boolean;
-  /** Milliseconds since its reads changed, or its marker came. */
-  stillMs: number;
-  /** Milliseconds since anything in it was written. */
-  silentMs: number;
-  /** What is wrong with closed files, or missing beside them: it may yet be put right by a copy that has paused. */
-  faults: string[];
-  /** Files of no length and samples that the run's sheet promises, which may be on their way or may never come. */
-  doubts: string[];
-};
+export type NotReady = { status: RunStatus; dueInMs?: number };
 
 /** How long a copy is given to deliver what may never come. */
 export function patienceMs({ quietSeconds }: FolderConfig): number {
   return 10 * quietSeconds * 1000;
 }
 
-/** Null when the run is ready. Otherwise why not, and how soon time alone could change that. */
-export function whyNotReady(evidence: Evidence, config: FolderConfig): (Outcome & { inMs?: number }) | null {
-  const { ending, forced, stillMs, silentMs, faults, doubts } = evidence;
-  const until = (ms: number): { inMs: number } => ({ inMs: ms - stillMs });
-  const isAbandoned = silentMs >= config.abandonedSeconds * 1000;
+/** All that has finished when a folder is added is old, whatever its times say. Later, only its times can tell. */
+export function isOld(
+  { endedAt, isStart, hasGrown }: Pick<FirstSight, 'endedAt' | 'isStart' | 'hasGrown'>,
+  { oldBefore }: Pick<RunRules, 'oldBefore'>,
+): boolean {
+  return oldBefore !== null && endedAt !== null && !hasGrown && (isStart || endedAt < oldBefore);
+}
 
-  if (!forced && ending.state === 'failed') return attention(STALLED, ending.reason);
-  if (!forced && ending.state === 'waiting') {
-    if (!isAbandoned) return waiting(ending.hasMarker ? 'promised-files' : 'marker', ending.reason);
-    return attention(
-      STALLED,
-      `Nothing has been written for over ${formatDuration(config.abandonedSeconds)}. ${ending.reason} If the run was stopped, submit what is there.`,
-    );
-  }
-  if (stillMs < config.quietSeconds * 1000)
-    return { ...STILL_CHANGING, ...until(config.quietSeconds * 1000) };
-  if (forced) return null;
-  if (ending.state === 'no-marker' && stillMs < config.batchSeconds * 1000) {
-    const detail = `Nothing marks the end of these reads, so they go once they have been unchanged for ${formatDuration(config.batchSeconds)}.`;
-    return { ...waiting('batch', detail), ...until(config.batchSeconds * 1000) };
-  }
-
-  const isPatient = stillMs < patienceMs(config);
-  const [fault] = faults;
-  if (fault !== undefined) {
-    return isPatient
-      ? {
-          ...waiting('not-whole', `Waiting for its files to be whole. ${fault}`),
-          ...until(patienceMs(config)),
-        }
-      : attention(STALLED, `${fault} It goes by itself once that is put right.`);
-  }
-  const doubt = doubts[0] ?? (ending.state === 'finished' ? ending.doubt : undefined);
-  return doubt !== undefined && isPatient
-    ? {
-        ...waiting('expected-files', `Waiting a little in case more is on its way. ${doubt}`),
-        ...until(patienceMs(config)),
-      }
+/** Null unless the instrument gave up, or fell silent before its marker. */
+export function abandonment(
+  { ending, writtenAt }: Times,
+  { abandonedSeconds }: FolderConfig,
+  now: number,
+): RunStatus | null {
+  if (ending.state === 'failed') return { code: 'stalled', why: 'failed', cause: ending.reason };
+  return ending.state === 'waiting' && now - writtenAt >= abandonedSeconds * 1000
+    ? { code: 'stalled', why: 'silent', cause: ending.reason }
     : null;
+}
+
+/** Null when the run is ready, as far as can be told with or without its checks. */
+export function whyNotReady(
+  { record, requests }: WatchedRun,
+  { ending, look, stillMs: seenStillMs }: Look,
+  config: FolderConfig,
+  checks?: CheckFacts,
+): NotReady | null {
+  const stillMs = record.finishedReads === look.reads ? Infinity : seenStillMs;
+  const until = (ms: number, status: RunStatus): NotReady | null =>
+    stillMs < ms ? { status, dueInMs: ms - stillMs } : null;
+
+  if (!requests.submitNow && ending.state === 'waiting')
+    return { status: { code: ending.hasMarker ? 'promised-files' : 'marker', cause: ending.reason } };
+  const quiet = until(config.quietSeconds * 1000, { code: 'quiet' });
+  if (quiet || requests.submitNow) return quiet;
+  const batch = ending.state === 'no-marker' ? until(config.batchSeconds * 1000, { code: 'batch' }) : null;
+  if (batch || !checks) return batch;
+
+  if (checks.fault !== null) {
+    const cause = checks.fault;
+    const waiting = until(patienceMs(config), { code: 'not-whole', cause });
+    return waiting ?? { status: { code: 'stalled', why: 'damaged', cause } };
+  }
+  const doubt = checks.doubt ?? (ending.state === 'finished' ? ending.doubt : undefined);
+  return doubt === undefined ? null : until(patienceMs(config), { code: 'expected-files', cause: doubt });
 }

@@ -7,14 +7,14 @@ import { absolutePath, isSamePath } from '../../support/paths';
 export type ChangeEvents = { ignore(path: string): void; close(): Promise<void> };
 
 type Listeners = {
-  isSettled: (path: string) => boolean;
+  isParked: (path: string) => boolean;
   onChange: (path: string) => void;
   /** Usually the system's limit on watches. The events are over, and rescans have to do. */
   onFailure: (error: unknown) => void;
 };
 
 /** Events only say where to look soon; a share may send none. Only folders are watched, which covers their files. */
-export function watchChanges(root: string, { isSettled, onChange, onFailure }: Listeners): ChangeEvents {
+export function watchChanges(root: string, { isParked, onChange, onFailure }: Listeners): ChangeEvents {
   const watcher = watch(root, {
     ignoreInitial: true,
     ignorePermissionErrors: true,
@@ -24,7 +24,7 @@ export function watchChanges(root: string, { isSettled, onChange, onFailure }: L
       const path = absolutePath(slashed);
       return (
         !isSamePath(path, root) &&
-        (stats?.isFile() === true || !isWatchedFolder(path) || isSettled(path) || isSettled(dirname(path)))
+        (stats?.isFile() === true || !isWatchedFolder(path) || isParked(path) || isParked(dirname(path)))
       );
     },
   });

@@ -6,7 +6,7 @@ import { fileCause, messageOf, systemCode } from '../../support/errors';
 import { isGone } from '../../support/files';
 import { isReads, type IsResult } from './listing';
 import { idKey } from '../runs/keys';
-import type { Location } from '../runs/store';
+import type { Location } from '../runs/run';
 
 export type Discovery = { locations: Location[]; unreadable: string[] };
 

@@ -12,7 +12,7 @@ import { sumOf } from '../../support/collections';
 import { forEachAtOnce } from '../../support/concurrency';
 import { isGone, unlessGone } from '../../support/files';
 import { isHidden } from '../../support/system-names';
-import type { Location, Settled } from '../runs/store';
+import type { Location, ParkedLook } from '../runs/run';
 
 export type ListedFile = FileStats & { path: string };
 export type Listing = {
@@ -42,6 +42,10 @@ export function isReadsOrPart(path: string): boolean {
 
 export function stampOf({ path, size, mtimeMs }: Omit<ListedFile, 'ctimeMs'>): string {
   return `${path} ${String(size)} ${String(mtimeMs)}`;
+}
+
+export function stampedPath(stamp: string): string {
+  return stamp.replace(/( \S+){2}$/, '');
 }
 
 /** Null when the run's folder is not there. */
@@ -104,7 +108,7 @@ export function touchedAt({ mtimeMs, ctimeMs }: Pick<ListedFile, 'mtimeMs' | 'ct
   return Math.max(mtimeMs, ctimeMs);
 }
 
-export function settledLook(listing: Listing, members: string[] = []): Settled {
+export function parkedLookOf(listing: Listing, members: string[] = []): ParkedLook {
   const reads = readsIn(listing);
   // A change among reads that are never sent is no news.
   const folders = [...listing.folders].filter(([folder]) => !NEVER_SENT.test(folder));
@@ -119,18 +123,18 @@ export function settledLook(listing: Listing, members: string[] = []): Settled {
   };
 }
 
-/** Those of these settled runs whose folders all have the times that they had. */
-export async function unchangedAmong<T extends { path: string; settled: Settled }>(
+/** Those of these parked runs whose folders all have the times that they had. */
+export async function unchangedAmong<T extends { path: string; parked: ParkedLook }>(
   runs: readonly T[],
   checker: Checker,
   signal: AbortSignal,
 ): Promise<T[]> {
-  const paths = runs.flatMap(({ path, settled }) => settled.folders.map((folder) => path + sep + folder));
+  const paths = runs.flatMap(({ path, parked }) => parked.folders.map((folder) => path + sep + folder));
   const times =
     paths.length > 0 ? (await checker.stats(paths, signal)).map((found) => found?.mtimeMs ?? null) : [];
   let end = 0;
   return runs.filter(
-    ({ settled }) => digestOf(times.slice(end, (end += settled.folders.length))) === settled.times,
+    ({ parked }) => digestOf(times.slice(end, (end += parked.folders.length))) === parked.times,
   );
 }
 

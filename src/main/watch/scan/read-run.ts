@@ -1,17 +1,17 @@
-/** Turns a run in a watched folder into drafts, with the same code that reads a drop. */
+/** Finds the reads of a run in a watched folder, with the same code that reads a drop. */
 import { readdir } from 'node:fs/promises';
-import type { Draft } from '../../../shared/draft';
-import { readDrafts } from '../../intake/drafts/read-inputs';
+import type { Found } from '../../../shared/inputs';
+import { findReads } from '../../intake/find/find';
 import { markInName, pooledRunsIn, runEnding, strayEnding, type Ending } from '../../intake/find/run-folders';
 import type { Checker } from '../../reads/checker';
 import { unlessGone } from '../../support/files';
 import { liesWithin } from '../../support/paths';
-import { allFiles, withoutFiles } from '../runs/choices';
+import { allFiles, withoutFiles, type Part } from '../runs/parts';
 import type { Folder } from '../folders/store';
 import { isReads, listRun, readsIn, stampOf, type IsResult, type Listing } from './listing';
 import type { WatchTools } from '../ports';
 import { hasMark } from '../runs/keys';
-import type { Location } from '../runs/store';
+import type { Location } from '../runs/run';
 
 /** `pooled` is the run's mark, where others share its folder. */
 export type Sight = { ending: Ending; listing: Listing; pooled: string | null };
@@ -75,22 +75,22 @@ export async function readRun(
   folder: Folder,
   run: Pick<Location, 'path' | 'kind'>,
   { listing, pooled }: Sight,
-  { checker = tools.checker, signal, withDone = false }: ReadOptions = {},
-): Promise<Draft[]> {
+  { checker = tools.checker, signal, putBack, withDone = false }: ReadOptions = {},
+): Promise<Found[]> {
   const paths = run.kind === 'loose' ? readsIn(listing).map(({ path }) => path) : [run.path];
   const { platform } = folder.config.options;
   const passOver = new Set(listing.passedOver);
-  const all = paths.length > 0 ? await readDrafts(paths, { checker, platform, passOver, signal }) : [];
-  const drafts = all.filter(({ run: found }) => pooled === null || found?.id?.endsWith(pooled));
+  const all = paths.length > 0 ? (await findReads(paths, { checker, platform, passOver, putBack, signal })).found : [];
+  const parts = all.filter(({ run: found }) => pooled === null || found?.id?.endsWith(pooled));
   const isResult = resultsIn(tools, folder.path);
   const done = run.kind === 'loose' && !withDone ? tools.runs.looseMembers(folder.id) : new Set();
   const listed = new Set(listing.files.map(({ path }) => path));
-  const own = drafts.map((draft) => {
+  const own = parts.map((part) => {
     // Other reads that lay in a run's folder before it was watched are no part of what has finished since.
-    const isStranger = draft.run === null && drafts.some(({ run: found }) => found?.folder === run.path);
+    const isStranger = part.run === null && parts.some(({ run: found }) => found?.folder === run.path);
     const oldBefore = isStranger && !folder.includeExisting ? folder.addedAt : -Infinity;
     return withoutFiles(
-      draft,
+      part,
       ({ path, fingerprint, mtimeMs }) =>
         done.has(fingerprint) || mtimeMs < oldBefore || (!listed.has(path) && isResult(path)),
     );
@@ -100,8 +100,8 @@ export async function readRun(
   );
 }
 
-type ReadOptions = { checker?: Checker; signal?: AbortSignal; withDone?: boolean };
+export type ReadOptions = { putBack?: string[]; checker?: Checker; signal?: AbortSignal; withDone?: boolean };
 
-export function membersOf(listing: Listing, drafts: readonly Draft[]): string[] {
-  return [...readsIn(listing).map(stampOf), ...allFiles(drafts).map(({ fingerprint }) => fingerprint)];
+export function membersOf(listing: Listing, parts: readonly Part[]): string[] {
+  return [...readsIn(listing).map(stampOf), ...allFiles(parts).map(({ fingerprint }) => fingerprint)];
 }

@@ -1,9 +1,7 @@
 /** Finds a run's own sheet. A wrong one would send its reads under other patients' names, so doubt is a wait. */
 import { readdir } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
-import type { Draft } from '../../../shared/draft';
-import { applySheetToAll } from '../../intake/sheets/apply-sheet';
-import { readSheet } from '../../intake/sheets/read-sheet';
+import type { Found } from '../../../shared/inputs';
 import { isSheetPath } from '../../intake/sheets/sheet';
 import { snapshot } from '../../reads/snapshot';
 import type { SheetVersion } from '../../submissions/status';
@@ -13,7 +11,7 @@ import { isHidden } from '../../support/system-names';
 import type { Folder } from '../folders/store';
 import type { WatchTools } from '../ports';
 import { keysOf } from '../runs/keys';
-import type { Run } from '../runs/store';
+import type { WatchedRun } from '../runs/run';
 
 /** `passedOver` says why a sheet that seems to fit was not taken. */
 export type SheetSearch = { sheet: SheetVersion | null; passedOver?: string | undefined };
@@ -25,23 +23,23 @@ const REPEAT = /^(re ?(peat|run|do|test|seq)\w*|rep\d*|rpt) |^(\d{1,2}|[b-d]) $/
 export async function sheetFor(
   tools: WatchTools,
   { config: { sheetsDir } }: Folder,
-  run: Run,
-  drafts: readonly Draft[],
+  run: WatchedRun,
+  parts: readonly Found[],
 ): Promise<SheetSearch> {
   const { sheet: attached } = run.requests;
   // One that cannot be read is reported when it is applied.
   if (attached !== null)
     return { sheet: await versionOf(attached).catch(() => ({ path: attached, fingerprint: '' })) };
-  const [draft] = drafts;
-  if (sheetsDir === null || !draft) return { sheet: null };
+  const [first] = parts;
+  if (sheetsDir === null || !first) return { sheet: null };
 
-  const unique = [basename(run.path), draft.run?.flowCell].map(wordsOf).filter(isClue);
-  const names = [draft.defaultName, draft.run?.name].map(wordsOf).filter(isClue);
+  const unique = [basename(run.path), first.run?.flowCell].map(wordsOf).filter(isClue);
+  const names = [first.defaultName, first.run?.name].map(wordsOf).filter(isClue);
   const longerNames = tools.runs
     .otherNames(run)
     .map(wordsOf)
     .filter((other) => names.some((name) => other.includes(name)) && !names.includes(other));
-  const keys = keysOf(drafts);
+  const keys = keysOf(parts);
   const fitting = new Map<SheetVersion, string[]>();
   let passedOver: string | undefined;
   for (const path of await sheetsIn(sheetsDir)) {
@@ -64,10 +62,6 @@ export async function sheetFor(
     else fitting.set(sheet, clues);
   }
   return { sheet: bestOf(fitting, sheetsDir), passedOver };
-}
-
-export async function withSheet(drafts: Draft[], sheet: SheetVersion | null): Promise<Draft[]> {
-  return sheet === null ? drafts : applySheetToAll(drafts, await readSheet(sheet.path));
 }
 
 /** The sheet that has every clue that any other has, and more. */
@@ -99,7 +93,7 @@ async function versionOf(path: string): Promise<SheetVersion> {
   return { path, fingerprint: (await snapshot(path)).fingerprint };
 }
 
-function cluesOf({ path, record: { facts } }: Run): string[] {
+function cluesOf({ path, record: { facts } }: WatchedRun): string[] {
   return [basename(path), facts?.flowCell, facts?.name].map(wordsOf);
 }
 

@@ -10,26 +10,26 @@ import { isWithin } from '../../support/paths';
 import { readsIn, type Listing } from '../scan/listing';
 
 /** A paused copy causes `missing`, and a resumed one cures it. `doubts` are signs that more may come, though it need not. */
-type Gaps = { missing: string[]; doubts: string[] };
+type MissingFiles = { missing: string[]; doubts: string[] };
 
-export function gapsIn(
+export function missingFilesIn(
   runPath: string,
   listing: Listing,
   drafts: readonly Draft[],
   growsInBatches: boolean,
-): Gaps {
+): MissingFiles {
   const blank = readsIn(listing).filter(({ size }) => size === 0);
-  const gaps = drafts.map((draft) => gapsOf(runPath, draft, growsInBatches));
+  const each = drafts.map((draft) => missingFrom(runPath, draft, growsInBatches));
   return {
-    missing: gaps.flatMap(({ missing }) => missing),
+    missing: each.flatMap(({ missing }) => missing),
     doubts: [
       ...blank.map(({ path }) => `${basename(path)} has no content yet.`),
-      ...gaps.flatMap(({ doubts }) => doubts),
+      ...each.flatMap(({ doubts }) => doubts),
     ],
   };
 }
 
-function gapsOf(runPath: string, draft: Draft, growsInBatches: boolean): Gaps {
+function missingFrom(runPath: string, draft: Draft, growsInBatches: boolean): MissingFiles {
   const { problems } = reviewDraft(draft, null);
   const missing = [
     ...messagesOf(errorsIn(problems), 'missing-mate'),

@@ -1,0 +1,105 @@
+/** Carries out a decision. Call it in the transaction in which the decision was made. */
+import type { Draft } from '../../../shared/draft';
+import type { Found } from '../../../shared/inputs';
+import type { Owner } from '../../auth/auth';
+import { unsentOf } from '../../intake/plan/outcomes';
+import type { Plan } from '../../intake/plan/plan';
+import { everythingLeftOut } from '../../intake/plan/review';
+import { runKeyOf } from '../../samples/manifest';
+import type { Folder } from '../folders/store';
+import type { WatchTools } from '../ports';
+import { noting } from './decision';
+import type { Decision, Effect } from './observation';
+import { allFiles, excluding } from './parts';
+import type { WatchedRun } from './run';
+import { codeOf, stateOf } from './status';
+import { CANCEL_CAUSES, describe } from './wording';
+
+/** The files and plans that effects refer to, which are too large to pass through `decide`. */
+export type Material = {
+  found: readonly Found[];
+  drafts?: Draft[];
+  planned?: { plans: Map<string, Plan>; owner: Owner };
+};
+
+const DISMISSED = { code: 'dismissed', reason: 'Its run was dismissed.' };
+
+/** Gives the run as it is saved, and whether anything that a screen shows has changed. */
+export function apply(
+  tools: WatchTools,
+  folder: Folder,
+  decision: Decision,
+  material: Material = { found: [] },
+): { run: WatchedRun; isChanged: boolean } {
+  const { runs, submissions } = tools;
+  const { collector } = submissions;
+  let { run } = decision;
+  for (const effect of decision.effects) {
+    switch (effect.type) {
+      case 'collect':
+        run = collect(tools, run, effect, material);
+        break;
+      case 'unseal':
+        collector.unseal(effect.id);
+        break;
+      case 'relocate':
+        collector.relocate(effect.id, allFiles(material.found));
+        break;
+      case 'cancel':
+        collector.unseal(effect.id);
+        collector.abandon(effect.id, CANCEL_CAUSES[effect.cause]);
+        break;
+      case 'forget':
+        runs.remove(effect.runId);
+        break;
+      case 'save-other':
+        runs.save(effect.run);
+        break;
+      case 'record-samples':
+        for (const draft of material.drafts ?? []) recordUnsent(tools, draft);
+        break;
+      case 'tell':
+        tell(tools, folder, run);
+        break;
+    }
+  }
+  return { run, isChanged: runs.save(run) || decision.effects.some(({ type }) => type === 'forget') };
+}
+
+export function tell({ ledger }: WatchTools, folder: Folder, { id, path, record: { name, status } }: WatchedRun): void {
+  ledger.record({
+    type: stateOf(status) === 'waiting' ? 'run-waiting' : 'run-attention',
+    data: { folderId: folder.id, runId: id, path, name, code: codeOf(status), message: describe(status, folder) },
+  });
+}
+
+function collect(
+  { submissions, deliveries }: WatchTools,
+  run: WatchedRun,
+  { slot, id, approved, sealed }: Extract<Effect, { type: 'collect' }>,
+  { planned }: Material,
+): WatchedRun {
+  const plan = planned?.plans.get(slot);
+  if (!planned || !plan) throw new Error(`There is no plan for ${slot}.`);
+  const { rules, edits } = plan.inputs;
+  const joined = edits.reduce((join, edit) => (edit.type === 'options' ? (edit.join ?? join) : join), rules.join);
+  const sheet = edits.some(({ type }) => type === 'import-sheet') ? null : run.record.sheet;
+  const own = submissions.collector.collect(id ?? undefined, plan, { owner: planned.owner, approved, joined, sealed, sheet });
+  if (sealed && plan.resultsDir !== null) deliveries.want(own, plan.resultsDir);
+  return noting(run, { submissions: { ...run.record.submissions, [slot]: own } });
+}
+
+/** Only a dismissal leaves a sample that was chosen unsent. */
+function recordUnsent({ samples }: WatchTools, draft: Draft): void {
+  const none = excluding(draft, () => true, DISMISSED);
+  const { run, roots, sheets, edits } = draft;
+  samples.recordWithoutSubmission({
+    runKey: runKeyOf(run, allFiles([draft]), roots.join('\n')),
+    run,
+    roots,
+    sheets: sheets.map(({ path }) => path),
+    leftOut: everythingLeftOut(none),
+    edits,
+    unsent: unsentOf(none),
+  });
+}

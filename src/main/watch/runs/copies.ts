@@ -1,0 +1,81 @@
+/** Never twice: the same run can turn up renamed, copied, or in another watched folder. */
+import { giveUp, noting, stay } from './decision';
+import type { Decision, Effect, Look } from './observation';
+import { finalsOf, holdsWork, isLive, submissionsOf, type WatchedRun } from './run';
+
+const relocations = (run: WatchedRun): Effect[] => submissionsOf(run).map((id) => ({ type: 'relocate', id }));
+
+/** Null when no other record of the run bears on this one. */
+export function meetCopies(run: WatchedRun, seen: Look, isStill: boolean): Decision | null {
+  for (const { run: other, isThere } of seen.copies) {
+    const decision =
+      other.folderId === run.folderId
+        ? meetInFolder(run, other, isThere, seen, isStill)
+        : isThere || !isLive(other)
+          ? null
+          : takeFromOtherFolder(run, other);
+    if (decision) return decision;
+  }
+  return null;
+}
+
+/** Where a run that had gone to the queue from another watched folder has been moved here, its submissions follow. */
+export function followMoves({ copies }: Look, { folderId }: WatchedRun): Effect[] {
+  return copies.flatMap(({ run: other, isThere }) =>
+    other.folderId !== folderId && !isLive(other) && !isThere ? relocations(other) : [],
+  );
+}
+
+/** It goes afresh, under this folder's options. */
+function takeFromOtherFolder(run: WatchedRun, other: WatchedRun): Decision {
+  const cancels = finalsOf(other).map((id): Effect => ({ type: 'cancel', id, cause: 'moved' }));
+  return { run, effects: [...relocations(other), ...cancels, { type: 'forget', runId: other.id }], dueInMs: 0 };
+}
+
+function meetInFolder(
+  run: WatchedRun,
+  other: WatchedRun,
+  isThere: boolean,
+  seen: Look,
+  isStill: boolean,
+): Decision | null {
+  if (isLive(other)) {
+    if (!isThere) return takeOver(run, other, { type: 'forget', runId: other.id });
+    if (!holdsWork(other)) return null;
+    // Of two that are both there, the one that finishes first is sent.
+    const hasFinishedFirst = seen.ending.state === 'finished' && other.record.finishedReads === null;
+    if (!hasFinishedFirst) return stay(run, { code: 'copy', of: other.path, isFinal: false });
+    const emptied = { ...noting(other, { submissions: {} }), plannedUnder: null };
+    return takeOver(run, other, { type: 'save-other', run: emptied });
+  }
+
+  const { status } = other.record;
+  if (status.code === 'copy' && (isThere || holdsWork(run))) return null;
+  // A move between disks is a copy, and what has only half arrived would look like other reads.
+  if (!isStill) return stay(run, { code: 'quiet' });
+  const late = seen.look.bytes !== other.parked?.bytes && seen.late;
+  const flag = late ? ({ code: 'late-files', ...late } as const) : null;
+  if (isThere) return giveUp(run, flag ?? { code: 'copy', of: other.path, isFinal: true }, seen);
+
+  const moved = takeOver(run, other, { type: 'forget', runId: other.id });
+  const { samples, sheet, bytes, finishedReads } = other.record;
+  const known = { status: flag ?? status, samples, sheet, bytes };
+  return {
+    run: { ...noting(moved.run, { ...known, finishedReads: finishedReads && seen.look.reads }), parked: seen.look },
+    effects: moved.effects,
+  };
+}
+
+/** The work that was begun elsewhere, and what a person asked there, come here. */
+function takeOver(run: WatchedRun, other: WatchedRun, leaving: Effect): Decision {
+  const submissions = { ...run.record.submissions, ...other.record.submissions };
+  const doubled = finalsOf(run).filter((id) => !Object.values(submissions).includes(id));
+  const requests = {
+    ...other.requests,
+    sheet: run.requests.sheet ?? other.requests.sheet,
+    interim: [...new Set([...other.requests.interim, ...run.requests.interim])],
+  };
+  const taken = { ...noting(run, { submissions }), requests, plannedUnder: other.plannedUnder ?? run.plannedUnder };
+  const cancels = doubled.map((id): Effect => ({ type: 'cancel', id, cause: 'regrouped' }));
+  return { run: taken, effects: [leaving, ...cancels, ...relocations(taken)], dueInMs: 0 };
+}

@@ -1,0 +1,135 @@
+/** What `decide` is given, and what it gives back. All of it is plain data, and none grows with a run's files. */
+import type { Problem } from '../../../shared/problem';
+import type { FolderConfig } from '../../../shared/watch';
+import type { Ending } from '../../intake/instruments/ending';
+import type { SheetVersion, Stage } from '../../submissions/status';
+import type { ParkedLook, RunRecord, WatchedRun } from './run';
+import type { RunStatus } from './status';
+import type { CANCEL_CAUSES } from './wording';
+
+export type RunRules = {
+  /** With its preset laid in. */
+  config: FolderConfig;
+  /** Runs that finished before this are old. Null where those are wanted too. */
+  oldBefore: number | null;
+  /** Digests of the rules and the run's edits: as this process has them, then as they are saved. */
+  stamps: [string, ...string[]];
+  /** A person has changed its draft, so only a person can say that it is ready. */
+  isEdited: boolean;
+  hasImportedSheet: boolean;
+  /** A folder that was removed had kept it back. */
+  wasWithheld: boolean;
+};
+
+/** Each of the run's final submissions. One that a former owner of the folder began is not `isOwners`. */
+export type Stages = Record<string, { stage: Stage; isOwners: boolean }>;
+
+/** By the files' own times, which may come from another clock. */
+export type Times = {
+  ending: Ending;
+  /** When its marker was written or, with none due, its last reads. Null while it goes on. */
+  endedAt: number | null;
+  writtenAt: number;
+};
+
+export type FirstSight = Times & {
+  type: 'first-sight';
+  /** It is taken as the folder is added. */
+  isStart: boolean;
+  /** It is known to have grown since an earlier sight. */
+  hasGrown: boolean;
+  look: ParkedLook;
+  /** Read only for a run that is old or abandoned. */
+  known?: { identity: Partial<Identity>; sentAs: SentAs | null };
+};
+
+export type Identity = Pick<RunRecord, 'key' | 'name' | 'facts'>;
+export type SentAs = { name: string; submissionIds: string[] };
+export type LateFiles = { firstName: string; count: number };
+
+/** A look goes deeper only as far as `decide` asks, since each part costs more than the one before. */
+export type Look = Times & {
+  type: 'look';
+  identity: Partial<Identity>;
+  growsInBatches: boolean;
+  look: ParkedLook;
+  /** Milliseconds since its reads changed or its marker came, by a clock that never jumps. */
+  stillMs: number;
+  stages: Stages;
+  /** The other records of this same run, and whether each is still in its place. */
+  copies: { run: WatchedRun; isThere: boolean }[];
+  /** Chosen reads that no submission holds. Asked only where a parked copy is of another size. */
+  late: LateFiles | null;
+  draft?: DraftFacts;
+  checks?: CheckFacts;
+  plan?: PlanFacts;
+};
+
+export type DraftFacts = {
+  sheet: SheetVersion | null;
+  /** Why a sheet that seems to fit was not taken. */
+  passedOver: string | null;
+  /** Milliseconds until the sheet has been unchanged for the quiet time. */
+  sheetClosesInMs: number | null;
+  /** Whether other watched folders take all that this one would send, and have yet to send it. */
+  leftToOthers: 'no' | 'pending' | 'taken';
+  /** The submissions that could not change any more, whose samples the draft leaves out. */
+  fixed: string[];
+};
+
+/** Of the chosen samples' closed, whole files. */
+export type CheckFacts = Pick<RunRecord, 'samples' | 'yield'> & {
+  /** The first thing wrong or missing, which a copy that has paused may yet put right. */
+  fault: string | null;
+  /** The first sign that more may come, though it need not. */
+  doubt: string | null;
+  /** What the draft itself says: its first error, a sheet that does not fit, and why a sample is left out. */
+  error: Problem | null;
+  mismatch: string | null;
+  exclusion: string | null;
+};
+
+export type PlanFacts = {
+  isFinal: boolean;
+  /** The disk is no longer as this look found it. */
+  isOutdated: boolean;
+  errors: Problem[];
+  /** A slot tells the analyses of a mixed run apart. */
+  analyses: { slot: string; name: string; hasControl: boolean }[];
+  /** Submissions of others that hold these reads, or the run that their headers name. */
+  repeat: (SentAs & { extent: 'all' | 'part' | 'derived'; runFolder: string | null }) | null;
+};
+
+export type Observation =
+  | FirstSight
+  | Look
+  | { type: 'gone'; forMs: number }
+  /** A dormant run's folders have changed, or gone. */
+  | { type: 'stir' }
+  | { type: 'trouble'; status: RunStatus }
+  /** A parked run's folders have changed. */
+  | { type: 'change'; look: ParkedLook; earliestNewAt: number | null; late: LateFiles | null; stages: Stages }
+  /** A parked run, to be held against the rules in force. */
+  | { type: 'queue'; stages: Stages }
+  | { type: 'dismissal'; look: ParkedLook; stages: Stages };
+
+export type Effect =
+  /** Makes each submission hold its slot's plan. One with no id is begun, and joins the run's record. */
+  | { type: 'collect'; slot: string; id: string | null; approved: boolean; sealed: boolean }
+  | { type: 'unseal' | 'relocate'; id: string }
+  | { type: 'cancel'; id: string; cause: keyof typeof CANCEL_CAUSES }
+  | { type: 'forget'; runId: number }
+  | { type: 'save-other'; run: WatchedRun }
+  /** Gives the samples of a run that makes no submission their rows. */
+  | { type: 'record-samples' }
+  /** Tells a person of the new status. */
+  | { type: 'tell' };
+
+export type Decision = {
+  run: WatchedRun;
+  effects: Effect[];
+  /** The part of the look that is needed to go on. */
+  wants?: 'draft' | 'checks' | 'plan' | 'final-plan';
+  /** How soon time alone could change the decision. */
+  dueInMs?: number;
+};

@@ -1,0 +1,70 @@
+/** A run's drafts and plans. The watcher, Review and Analyse now all make them here. */
+import { isNegativeControl, type Draft, type DraftSample } from '../../../shared/draft';
+import type { Found, Inputs, Rules } from '../../../shared/inputs';
+import { errorsIn, type Problem } from '../../../shared/problem';
+import type { Sheet } from '../../../shared/sheet';
+import { withSheets } from '../../intake/drafts/read-inputs';
+import { draftOf } from '../../intake/plan/draft';
+import { SHEET_MISMATCH } from '../../intake/plan/missing';
+import { planDraft, type Plan, type PlanContext } from '../../intake/plan/plan';
+import type { CheckFacts, PlanFacts } from './observation';
+import { chosenSamples, partKey } from './parts';
+import type { InForce } from './rules';
+
+export function rulesOf({ folder: { path, config } }: Pick<InForce, 'folder'>): Rules {
+  const { options, join = false, filters, resultsDir } = config;
+  return { options, join, folder: { path, filters, resultsDir } };
+}
+
+export function draftsOf(found: readonly Found[], sheet: Sheet | null, rules: Pick<InForce, 'folder' | 'edits'>): Draft[] {
+  return withSheets(found, sheet ? [sheet] : []).map((inputs) =>
+    draftOf({ ...inputs, rules: rulesOf(rules), edits: rules.edits[partKey(inputs.found)] ?? [] }),
+  );
+}
+
+export function remade(draft: Draft, change: Partial<Inputs>): Draft {
+  const inputs = { ...draft.inputs, ...change };
+  return inputs.found === draft.inputs.found && !change.elsewhere?.length ? draft : draftOf(inputs);
+}
+
+/** Takes out the samples that other analyses have. A control goes with any samples, but never alone. */
+export function withoutTaken(drafts: readonly Draft[], isTaken: (sample: DraftSample) => boolean): Draft[] {
+  const taken = new Set(drafts.flatMap(({ samples }) => samples.filter(isTaken)));
+  if (taken.size === 0) return [...drafts];
+  const isAlone = chosenSamples(drafts).every((sample) => taken.has(sample) || isNegativeControl(sample));
+  const goes = (sample: DraftSample): boolean => (isNegativeControl(sample) ? isAlone : taken.has(sample));
+  return drafts.map((draft) => remade(draft, { elsewhere: draft.samples.filter(goes).map(({ id }) => id) }));
+}
+
+export function findingsOf(drafts: readonly Draft[]): Pick<CheckFacts, 'error' | 'mismatch' | 'exclusion'> {
+  const problems = drafts.flatMap((draft) => [...draft.problems, ...draft.sheets.flatMap((sheet) => sheet.problems)]);
+  const mismatches = problems.filter(({ code }) => code === SHEET_MISMATCH).map(({ message }) => message);
+  return {
+    error: errorsIn(problems)[0] ?? null,
+    mismatch: mismatches.length > 0 ? mismatches.join(' ') : null,
+    exclusion: drafts.flatMap(({ samples }) => samples)[0]?.exclusion?.reason ?? null,
+  };
+}
+
+/** `plans` is by slot. */
+export type RunPlan = { plans: Map<string, Plan>; errors: Problem[]; analyses: PlanFacts['analyses'] };
+
+export function planRun(drafts: readonly Draft[], context: PlanContext): RunPlan {
+  const planned = drafts
+    .filter((draft) => chosenSamples([draft]).length > 0)
+    .map((draft) => ({ draft, ...planDraft(draft, context) }));
+  const plans = new Map(planned.flatMap(({ draft, plans: own }) => own.map((plan) => [slotOf(draft, plan), plan])));
+  return {
+    plans,
+    errors: errorsIn(planned.flatMap(({ problems }) => problems)),
+    analyses: [...plans].map(([slot, { name, samples }]) => ({
+      slot,
+      name,
+      hasControl: samples.some(({ negativeControl }) => negativeControl),
+    })),
+  };
+}
+
+function slotOf({ run, detected }: Draft, { request: { lab_id: lab, run_options: options } }: Plan): string {
+  return JSON.stringify([run?.id ?? detected.platform, options.sample_type, options.molecule_type, lab]);
+}

@@ -1,0 +1,91 @@
+/** What the ledger and the disk say of one run, for the watcher and for a person's requests alike. */
+import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import type { Draft, DraftFile } from '../../../shared/draft';
+import { putBackOf, type Found } from '../../../shared/inputs';
+import { readSheet } from '../../intake/sheets/read-sheet';
+import type { SheetVersion } from '../../submissions/status';
+import type { Folder } from '../folders/store';
+import type { WatchTools } from '../ports';
+import { newestOf, readsIn, touchedAt } from '../scan/listing';
+import { readRun, type ReadOptions, type Sight } from '../scan/read-run';
+import { sheetFor } from '../scan/run-sheet';
+import { finalsAt } from './decision';
+import { keysOf } from './keys';
+import type { DraftFacts, LateFiles, Stages, Times } from './observation';
+import { claimsOn } from './overlap';
+import { chosenSamples } from './parts';
+import { draftsOf, withoutTaken } from './planning';
+import type { InForce } from './rules';
+import { finalsOf, type WatchedRun } from './run';
+
+export function stagesOf({ submissions }: WatchTools, { owner }: Folder, run: WatchedRun): Stages {
+  return Object.fromEntries(
+    finalsOf(run).map((id) => {
+      const { stage, userId } = submissions.collector.stageOf(id);
+      return [id, { stage, isOwners: userId === owner?.userId }];
+    }),
+  );
+}
+
+/** Files' times count, not the date that the instrument wrote, since its clock is often wrong. */
+export async function timesOf({ ending, listing }: Sight, wasThereAtStart: boolean): Promise<Times> {
+  const reads = readsIn(listing);
+  const folders = [...listing.folders.values()].map((mtimeMs) => ({ mtimeMs }));
+  // A copy may keep its files' old times, so those of a run that arrived later count from their arrival.
+  const written = wasThereAtStart ? listing.files : listing.files.map((file) => ({ mtimeMs: touchedAt(file) }));
+  const last =
+    ending.state === 'finished'
+      ? await Promise.all(ending.markers.map((path) => stat(path)))
+      : ending.state === 'no-marker' && reads.length > 0
+        ? reads
+        : null;
+  return { ending, endedAt: last && newestOf(last), writtenAt: newestOf(written) || newestOf(folders) };
+}
+
+/** With the files that a person put back. */
+export function findIn(tools: WatchTools, run: WatchedRun, rules: InForce, sight: Sight, options: ReadOptions = {}): Promise<Found[]> {
+  const putBack = putBackOf(Object.values(rules.edits).flat());
+  return readRun(tools, rules.folder, run, sight, { ...options, putBack });
+}
+
+export type Sheeted = { drafts: Draft[]; sheet: SheetVersion | null; passedOver: string | null };
+
+export async function withItsSheet(tools: WatchTools, run: WatchedRun, rules: InForce, found: readonly Found[]): Promise<Sheeted> {
+  const { sheet, passedOver = null } = await sheetFor(tools, rules.folder, run, found);
+  return { drafts: draftsOf(found, sheet && (await readSheet(sheet.path)), rules), sheet, passedOver };
+}
+
+/** A sheet that cannot be used is passed over, for a person to import in the draft. */
+export function withAnySheet(tools: WatchTools, run: WatchedRun, rules: InForce, found: readonly Found[]): Promise<Sheeted> {
+  return withItsSheet(tools, run, rules, found).catch(() => ({
+    drafts: draftsOf(found, null, rules),
+    sheet: null,
+    passedOver: null,
+  }));
+}
+
+/** Narrows a run's drafts to what this folder has yet to send. */
+export function ownShare(
+  tools: WatchTools,
+  run: WatchedRun,
+  { folder }: InForce,
+  all: readonly Draft[],
+  isWatched: (folderId: string) => boolean,
+): Pick<DraftFacts, 'leftToOthers' | 'fixed'> & { drafts: Draft[] } {
+  const fixed = finalsAt(run, stagesOf(tools, folder, run), 'sent', 'cancelled');
+  const gone = tools.submissions.collector.fingerprintsOf(fixed);
+  const rest = gone.size > 0 ? withoutTaken(all, ({ files }) => files.some(({ fingerprint }) => gone.has(fingerprint))) : all;
+  const others = tools.runs.withKeys(run, keysOf(all)).filter(({ folderId }) => folderId !== run.folderId);
+  const claims = claimsOn(tools, folder, run, others, isWatched);
+  const drafts = withoutTaken(rest, (sample) => claims.some(({ takes }) => takes(sample)));
+  const isAllTaken = drafts.some((draft, index) => draft !== rest[index]) && chosenSamples(drafts).length === 0;
+  const isPending = claims.some((claim) => claim.isPending);
+  return { drafts, fixed, leftToOthers: !isAllTaken ? 'no' : isPending ? 'pending' : 'taken' };
+}
+
+export function lateAmong({ submissions }: WatchTools, { service }: Folder, files: readonly DraftFile[]): LateFiles | null {
+  const { unsent } = submissions.sentBefore({ service, files });
+  const [first] = unsent;
+  return first ? { firstName: basename(first.path), count: unsent.length } : null;
+}

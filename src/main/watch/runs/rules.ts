@@ -1,0 +1,83 @@
+/** The rules in force for a run, read afresh from the ledger each time that they are asked for. */
+import { createHash } from 'node:crypto';
+import type { Edit } from '../../../shared/inputs';
+import type { FolderConfig } from '../../../shared/watch';
+import { Failure } from '../../support/errors';
+import type { FolderPresets } from '../folders/presets';
+import type { Folder, FolderStore } from '../folders/store';
+import type { WatchPorts } from '../ports';
+import type { RunRules } from './observation';
+import type { WatchedRun } from './run';
+import type { WithheldRuns } from './withheld';
+
+/** `edits` is by the run's part. */
+export type InForce = RunRules & { folder: Folder; edits: Record<string, Edit[]> };
+
+type Tools = Pick<WatchPorts, 'ledger' | 'drafts'> & {
+  folders: FolderStore;
+  configs: FolderPresets;
+  withheld: WithheldRuns;
+};
+
+export class RulesInForce {
+  /** The flags of `readlift watch`, which hold in this process only. */
+  layOver: (folder: Folder) => FolderConfig = ({ config }) => config;
+  /** An open draft is stored with all its files, which is too much to parse before each upload. */
+  private readonly knownEdits = new Map<string, Edit[]>();
+  private ledgerVersion = 0;
+
+  constructor(private readonly tools: Tools) {
+    tools.drafts.changed.on(() => {
+      this.knownEdits.clear();
+    });
+  }
+
+  /** With its preset and this process's flags laid in. */
+  folder(saved: Folder): Folder {
+    return { ...saved, config: this.tools.configs.inForce(this.layOver(saved)) };
+  }
+
+  /** Without its preset, which may have been deleted since a command named it. */
+  shown(folderId: string): Folder {
+    const saved = this.saved(folderId);
+    return { ...saved, config: this.layOver(saved) };
+  }
+
+  of(run: WatchedRun, saved = this.saved(run.folderId)): InForce {
+    const folder = this.folder(saved);
+    const edits = Object.entries(run.requests.drafts)
+      .map(([part, id]) => [part, this.editsOf(id)] as const)
+      .filter(([, own]) => own.length > 0);
+    const wasWithheld = this.tools.withheld.has(saved.service, run);
+    const stampOf = (config: FolderConfig): string => {
+      const { options, join = false, mode, filters, requireSheet, sheetsDir, requireControl } = config;
+      const rules = [options, join, mode, filters, requireSheet, sheetsDir, requireControl, wasWithheld];
+      const text = JSON.stringify([rules, run.requests.sheet, edits]);
+      return createHash('sha256').update(text).digest('hex').slice(0, 16);
+    };
+    return {
+      folder,
+      config: folder.config,
+      oldBefore: folder.includeExisting ? null : folder.addedAt,
+      stamps: [stampOf(folder.config), stampOf(this.tools.configs.inForce(saved.config))],
+      edits: Object.fromEntries(edits),
+      isEdited: edits.length > 0,
+      hasImportedSheet: edits.some(([, own]) => own.some(({ type }) => type === 'import-sheet')),
+      wasWithheld,
+    };
+  }
+
+  private saved(folderId: string): Folder {
+    const saved = this.tools.folders.get(folderId);
+    if (saved) return saved;
+    throw new Failure('unknown-folder', 'The run’s folder is no longer watched.', 'input');
+  }
+
+  private editsOf(draftId: string): Edit[] {
+    const { ledger, drafts } = this.tools;
+    if (this.ledgerVersion !== (this.ledgerVersion = ledger.foreignVersion())) this.knownEdits.clear();
+    const edits = this.knownEdits.get(draftId) ?? drafts.editsOf(draftId) ?? [];
+    this.knownEdits.set(draftId, edits);
+    return edits;
+  }
+}

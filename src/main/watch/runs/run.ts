@@ -1,0 +1,123 @@
+/** A run in a watched folder, as the ledger keeps it. */
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { runFacts } from '../../../shared/draft';
+import { runSample, yieldPoint } from '../../../shared/watch';
+import { sheetVersion } from '../../submissions/status';
+import { runStatus } from './status';
+
+/** `instrument` is a run folder, `plain` a folder of reads from no known one, `loose` one batch of a folder's own files. */
+export const runKind = z.enum(['instrument', 'plain', 'loose']);
+
+/** What the watcher knows. */
+export const runRecord = z.object({
+  /** The instrument's id for the run, else one file's fingerprint. */
+  key: z.string().nullable(),
+  name: z.string(),
+  facts: runFacts.nullable().default(null),
+  status: runStatus,
+  /** Its submissions, by the analysis of a mixed run that each is for. */
+  submissions: z.record(z.string(), z.string()).default({}),
+  samples: z.array(runSample).default([]),
+  yield: z.array(yieldPoint).default([]),
+  growsInBatches: z.boolean().default(false),
+  /** It was there when its folder was added, so its files' times are not those of a copy. */
+  seenAtStart: z.boolean().default(false),
+  /** Its folder counts as added afresh, so the next look is a first sight. */
+  mayBeOld: z.boolean().default(false),
+  /** The sheet that it was given, by hand or from the sheets folder. */
+  sheet: sheetVersion.nullable().default(null),
+  /** The size of its reads at the last look, and when that was last seen to change. */
+  bytes: z.number().nullable().default(null),
+  grewAt: z.number().nullable().default(null),
+  /** The digest of its reads when it was found to have finished. While that holds, no quiet time begins again. */
+  finishedReads: z.string().nullable().default(null),
+});
+
+/** It counts only while the rules, the edits and the reads are those that the person saw. */
+const approval = z.object({
+  stamp: z.string(),
+  /** Null for "submit what is there", which takes the run as it is found. */
+  content: z.string().nullable(),
+  /** The submissions that were approved one by one in the queue; null for the whole run. */
+  only: z.array(z.string()).nullable(),
+  /** The codes of the holds that the person answered with it. */
+  waived: z.array(z.string()),
+});
+
+/** What a person has asked. */
+export const runRequests = z.object({
+  approval: approval.nullable().default(null),
+  submitNow: z.boolean().default(false),
+  sheet: z.string().nullable().default(null),
+  interim: z.array(z.string()).default([]),
+  /** The drafts that hold its edits, by the part of the run that each is for. Most runs have one part. */
+  drafts: z.record(z.string(), z.string()).default({}),
+});
+
+/** How a run looked when it was parked. From then on a rescan only compares its folders' times. */
+export const parkedLook = z.object({
+  /** Relative to the run. */
+  folders: z.array(z.string()),
+  times: z.string(),
+  /** A digest of its reads' names, sizes and times; their total size; and when the last was touched. */
+  reads: z.string(),
+  bytes: z.number(),
+  newestMs: z.number(),
+  /** For loose files, which share their folder with later batches: each one's stamp and fingerprint. */
+  members: z.array(z.string()),
+  /** It only looked old; growth before this time shows that it is not. */
+  provisionalUntil: z.number().nullable(),
+});
+
+export type RunRecord = z.infer<typeof runRecord>;
+export type Approval = z.infer<typeof approval>;
+export type ParkedLook = z.infer<typeof parkedLook>;
+/** The key tells apart the runs that are pooled in one folder. */
+export type Location = { path: string; kind: z.infer<typeof runKind>; key: string | null };
+
+export type WatchedRun = {
+  id: number;
+  folderId: string;
+  path: string;
+  kind: Location['kind'];
+  record: RunRecord;
+  requests: z.infer<typeof runRequests>;
+  /** Null while it is looked at whenever it changes. */
+  parked: ParkedLook | null;
+  /** The stamps of the rules that its plan was made under. Null when no change of rules can matter to it. */
+  plannedUnder: string[] | null;
+};
+
+export function newRun(id: number, folderId: string, { path, kind, key }: Location): WatchedRun {
+  const record = runRecord.parse({ key, name: basename(path), status: { code: 'new' } });
+  const requests = runRequests.parse({});
+  return { id, folderId, path, kind, record, requests, parked: null, plannedUnder: null };
+}
+
+/** It was found abandoned, and is parked only to save work: any change or request wakes it. */
+export function isDormant({ parked, record }: WatchedRun): boolean {
+  return parked !== null && record.status.code === 'stalled';
+}
+
+/** The watcher may yet send it. */
+export function isLive(run: WatchedRun): boolean {
+  return run.parked === null || isDormant(run);
+}
+
+export function locationOf({ path, kind, record: { key } }: WatchedRun): Location {
+  return { path, kind, key };
+}
+
+/** Its final submissions. An interim analysis does not count. */
+export function finalsOf({ record }: WatchedRun): string[] {
+  return Object.values(record.submissions);
+}
+
+export function holdsWork(run: WatchedRun): boolean {
+  return finalsOf(run).length > 0;
+}
+
+export function submissionsOf(run: WatchedRun): string[] {
+  return [...finalsOf(run), ...run.requests.interim];
+}

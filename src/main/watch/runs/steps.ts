@@ -1,0 +1,120 @@
+/** Watching a run is a series of steps: observe, decide, apply. */
+import { isDeepStrictEqual } from 'node:util';
+import { RequestFailure } from '../../http/transport';
+import { Failure, fileCause, messageOf, needsSignIn, systemCode } from '../../support/errors';
+import { FILE_LOCKED } from '../../support/locked-files';
+import type { WatchTools } from '../ports';
+import { parkedLookOf, readsIn, touchedAt } from '../scan/listing';
+import { sightRun } from '../scan/read-run';
+import { apply, type Material } from './apply';
+import { decide } from './decide';
+import { isIdKey, keysOf } from './keys';
+import type { Decision, Observation } from './observation';
+import type { RunObserver } from './observe';
+import { chosenFiles } from './parts';
+import { findIn, lateAmong, stagesOf, withAnySheet } from './reading';
+import type { InForce } from './rules';
+import { locationOf, type WatchedRun } from './run';
+import type { RunStatus } from './status';
+
+/**
+ * Decides and applies in one transaction, on the run and the rules as the ledger has them then. `observe` gives null
+ * where what it saw no longer holds, and so does this.
+ */
+export function step(
+  tools: WatchTools,
+  runId: number,
+  observe: (run: WatchedRun, rules: InForce) => Observation | null,
+  material?: Material,
+): Decision | null {
+  const done = tools.ledger.transaction(() => {
+    const run = tools.runs.get(runId);
+    if (!run) return null;
+    const rules = tools.rules.of(run);
+    const seen = observe(run, rules);
+    if (!seen) return null;
+    const decision = decide(run, seen, rules, tools.clock.now());
+    return { ...decision, ...apply(tools, rules.folder, decision, material) };
+  });
+  if (done?.isChanged) tools.changed.emit();
+  return done;
+}
+
+/** Looks at a live run. Gives the milliseconds after which another look is due, even if nothing on the disk changes. */
+export async function lookAt(tools: WatchTools, run: WatchedRun, observer: RunObserver, signal: AbortSignal): Promise<number> {
+  const whileLive = (seen: Observation): number =>
+    step(tools, run.id, ({ parked }) => (parked ? null : seen))?.dueInMs ?? Infinity;
+  try {
+    const rules = tools.rules.of(run);
+    const looking = await observer.begin(run, rules, signal);
+    if ('type' in looking) return whileLive(looking);
+    const observe = (now: WatchedRun, inForce: InForce): Observation | null => {
+      const [owner, ownerNow] = [rules.folder.owner, inForce.folder.owner];
+      const isSame =
+        isDeepStrictEqual([now.parked, now.requests, inForce.stamps], [null, run.requests, rules.stamps]) &&
+        (!owner || owner.userId === ownerNow?.userId);
+      return isSame ? observer.seen(looking, now) : null;
+    };
+    for (;;) {
+      const decision = step(tools, run.id, observe, looking);
+      if (!decision) return 0;
+      if (!decision.wants) return Math.min(decision.dueInMs ?? Infinity, observer.nextClosing());
+      await observer.deepen(looking, decision.run, decision.wants);
+    }
+  } catch (error) {
+    signal.throwIfAborted();
+    return whileLive({ type: 'trouble', status: troubleOf(error) });
+  }
+}
+
+/** Holds a parked run against the rules in force. */
+export function checkRules(tools: WatchTools, runId: number): void {
+  step(tools, runId, (run, { folder }) => run.parked && { type: 'queue', stages: stagesOf(tools, folder, run) });
+}
+
+/** Looks at a parked run whose folders may have changed. False when another run has taken its place. */
+export async function lookAtParked(tools: WatchTools, runId: number, signal: AbortSignal): Promise<boolean> {
+  const run = tools.runs.get(runId);
+  if (!run?.parked) return true;
+  const { parked: before, record } = run;
+  const rules = tools.rules.of(run);
+  const sight = await sightRun(tools, rules.folder, locationOf(run));
+  if (!sight) return true;
+  const look = parkedLookOf(sight.listing);
+  const isNew = (file: Parameters<typeof touchedAt>[0]): boolean => touchedAt(file) > before.newestMs;
+  const reads = readsIn(sight.listing);
+  const hasChanged = look.reads !== before.reads;
+  const fresh = hasChanged ? reads.filter(isNew) : [];
+  const found = hasChanged ? await findIn(tools, run, rules, sight, { signal }) : [];
+
+  const keys = keysOf(found);
+  // Without an id from the instrument, it is another run only when nothing of the first is left.
+  const isAnother = isIdKey(record.key) ? isIdKey(keys[0]) : fresh.length === reads.length;
+  if (keys.length > 0 && !keys.includes(record.key ?? '') && isAnother) return false;
+
+  const chosen = hasChanged ? chosenFiles((await withAnySheet(tools, run, rules, found)).drafts) : [];
+  const earliestNewAt = fresh.reduce<number | null>((first, { mtimeMs }) => Math.min(first ?? Infinity, mtimeMs), null);
+  step(
+    tools,
+    runId,
+    (now, { folder }) =>
+      now.parked && {
+        type: 'change',
+        look,
+        earliestNewAt,
+        late: lateAmong(tools, folder, chosen.filter(isNew)),
+        stages: stagesOf(tools, folder, now),
+      },
+  );
+  return true;
+}
+
+/** Throws what is a fault of Readlift's own. */
+function troubleOf(error: unknown): RunStatus {
+  if (needsSignIn(error)) return { code: 'signed-out' };
+  if (error instanceof RequestFailure) return { code: 'network', cause: error.message };
+  if (systemCode(error) === FILE_LOCKED) return { code: 'not-whole', cause: messageOf(error) };
+  if (error instanceof Failure) return { code: 'problem', problem: error.code, cause: error.message };
+  if (systemCode(error) !== undefined) return { code: 'unreadable', cause: fileCause(error) };
+  throw error;
+}
