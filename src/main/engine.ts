@@ -145,6 +145,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   };
   const planner: Planner = {
     isCurrent: (id) => folders.planner.isCurrent(id),
+    approveDraft: (id, version) => folders.planner.approveDraft(id, version),
     approved: (id) => {
       folders.planner.approved(id);
     },

@@ -51,7 +51,11 @@ export class Submissions {
   }
 
   async submitDraft(draftId: string, choice: DraftChoice): Promise<SubmissionView[]> {
-    const ids = await enterDraft(this.tools, draftId, choice, this.closing.signal);
+    const { drafts, planner } = this.tools;
+    const ids =
+      drafts.get(draftId).runId === undefined
+        ? await enterDraft(this.tools, draftId, choice, this.closing.signal)
+        : await planner.approveDraft(draftId, choice.version ?? (await drafts.view(draftId)).version);
     return ids.map((id) => this.get(id));
   }
 

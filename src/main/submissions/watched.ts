@@ -8,6 +8,8 @@ export type Planner = {
   isCurrent(submissionId: string): boolean;
   /** A person approved it in the queue. Joins that transaction. */
   approved(submissionId: string): void;
+  /** A run's own draft is not accepted beside the run, but approves it. Gives the run's submissions so far. */
+  approveDraft(draftId: string, version: string): Promise<string[]>;
 };
 
 /** Asked before each upload and in the transaction of the post. */

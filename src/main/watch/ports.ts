@@ -27,7 +27,6 @@ export type WatchPorts = {
   presets: Presets;
   submissions: Submissions;
   deliveries: Deliveries;
-  samples: SampleStore;
   clock: Clock;
   log: Log;
 };
@@ -36,6 +35,7 @@ export type WatchTools = WatchPorts & {
   folders: FolderStore;
   configs: FolderPresets;
   runs: RunStore;
+  samples: SampleStore;
   withheld: WithheldRuns;
   rules: RulesInForce;
   changed: Emitter;

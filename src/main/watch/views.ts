@@ -6,7 +6,7 @@ import type { Folder } from './folders/store';
 import type { WatchTools } from './ports';
 import { finalsAt } from './runs/decision';
 import { stagesOf } from './runs/reading';
-import { isLive, submissionsOf, type WatchedRun } from './runs/run';
+import { isLive, shownSubmissionsOf, type WatchedRun } from './runs/run';
 import { awaitsApproval, codeOf, isQueued, stateOf } from './runs/status';
 import { describe, UPLOADED_AND_WAITING } from './runs/wording';
 
@@ -38,9 +38,8 @@ export function runView(tools: WatchTools, run: WatchedRun): RunView {
   const { name, facts, status, samples } = record;
   const folder = tools.rules.shown(folderId);
   // The queue knows at once of an approval, even while nothing is watching.
-  const isUnapproved = isQueued(status) && finalsAt(run, stagesOf(tools, folder, run), 'unapproved').length > 0;
-  const own = submissionsOf(run);
-  const shown = own.length === 0 && status.code === 'already-sent' ? status.submissionIds : own;
+  const isUnapproved =
+    isQueued(status) && finalsAt(run, stagesOf(tools, folder, run), 'unapproved').length > 0;
   return {
     id,
     folderId,
@@ -53,7 +52,7 @@ export function runView(tools: WatchTools, run: WatchedRun): RunView {
     samples,
     yield: record.yield,
     actions: isUnapproved ? ['approve', 'attach-sheet', 'review', 'dismiss'] : actionsOf(run),
-    submissions: shown.map((submissionId) => tools.submissions.get(submissionId)),
+    submissions: shownSubmissionsOf(run).map((submissionId) => tools.submissions.get(submissionId)),
   };
 }
 
@@ -66,7 +65,10 @@ function actionsOf(run: WatchedRun): RunAction[] {
   return [
     ...when(awaitsApproval(status), 'approve'),
     ...when(!run.requests.submitNow && (code === 'stalled' || code === 'batch'), 'submit-now'),
-    ...when(state === 'waiting' && code !== 'needs-sheet' && growsInBatches && samples.length > 0, 'analyse-now'),
+    ...when(
+      state === 'waiting' && code !== 'needs-sheet' && growsInBatches && samples.length > 0,
+      'analyse-now',
+    ),
     'attach-sheet',
     ...when(state !== 'waiting', 'review'),
     'dismiss',

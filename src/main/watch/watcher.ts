@@ -95,7 +95,9 @@ export class Watcher {
         folder.config,
         folder.owner,
         folder.includeExisting,
-        this.tools.runs.asked(folder.id).map((run) => [run.id, run.requests, run.plannedUnder, this.tools.rules.of(run).stamps]),
+        this.tools.runs
+          .asked(folder.id)
+          .map((run) => [run.id, run.requests, run.plannedUnder, this.tools.rules.of(run).stamps]),
       ]);
       const known = this.watchers.get(folder.id);
       if (known && known.stamp !== stamp) known.watcher.update(folder);

@@ -44,7 +44,7 @@
   async function submit(version: string, again: false | RepeatAnswers) {
     try {
       await call('drafts:submit', { id: editor.id, version, again });
-      workspace.navigation.open('queue');
+      workspace.navigation.open(draft.runId ? 'folders' : 'queue');
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error.code === 'plan-changed') editor.view.refresh();

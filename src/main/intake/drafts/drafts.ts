@@ -9,7 +9,6 @@ import { Emitter } from '../../support/emitter';
 import { Failure } from '../../support/errors';
 import { speltAsOnDisk } from '../../support/files';
 import { nameOf } from '../plan/analyses';
-import { inputsOfEdited } from '../plan/carried-over';
 import { draftOf } from '../plan/draft';
 import { planDraft, type PlanContext, type Planned } from '../plan/plan';
 import { nameSamples } from '../plan/remote-names';
@@ -68,10 +67,6 @@ export class Drafts {
   /** Stores a draft. One that has this id already keeps its edits, and takes the other inputs. */
   open({ id = randomUUID(), inputs, ...origin }: DraftOrigin & { id?: string; inputs: Inputs }): string {
     return this.save(id, draftOf({ ...inputs, edits: this.store.editsOf(id) ?? inputs.edits }, origin));
-  }
-
-  adopt(draft: Parameters<typeof inputsOfEdited>[0]): string {
-    return this.open({ inputs: inputsOfEdited(draft), follows: draft.follows });
   }
 
   list(): DraftSummary[] {

@@ -18,7 +18,7 @@ const SPLITTERS = [
   ({ values, lab }: ResolvedOptions): string => lab?.name ?? values.lab ?? '',
 ];
 
-export function nameOf({ chosen, defaultName }: Draft): string {
+export function nameOf({ chosen, defaultName }: Pick<Draft, 'chosen' | 'defaultName'>): string {
   const name = chosen.name?.trim() ?? '';
   return (name === '' ? defaultName : name).trim().normalize();
 }

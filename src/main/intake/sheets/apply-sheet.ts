@@ -77,11 +77,6 @@ export function sharedAmong(drafts: readonly Draft[], sheet: Sheet): Sheet {
   return { ...sheet, shared: { withReads, contested } };
 }
 
-export function applySheetToAll(drafts: Draft[], sheet: Sheet): Draft[] {
-  const shared = sharedAmong(drafts, sheet);
-  return drafts.map((draft) => applySheet(draft, shared));
-}
-
 function fitOf(draft: Draft, sheet: Sheet): Fit {
   const folders = draft.run ? [draft.run.folder] : draft.roots;
   const isOwn =

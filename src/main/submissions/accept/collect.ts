@@ -8,7 +8,7 @@ import { keepInputs } from './inputs';
 import { insert } from './insert';
 import { recordSamples } from './sample-rows';
 import { contentKeyOf, optionsKeyOf } from '../repeats/identity';
-import { runOf, sentBefore } from '../repeats/sent-before';
+import { runOf } from '../repeats/sent-before';
 import type { Tools } from '../ports';
 import { isOver, stageOf, type SheetVersion, type Stage } from '../status';
 import type { Submission } from '../store';
@@ -103,18 +103,6 @@ export class Collector {
       .open()
       .filter(({ status }) => status.state === 'held' || stageOf(status) === 'unapproved')
       .map(({ id }) => id);
-  }
-
-  isCancelled(id: string): boolean {
-    return this.tools.store.get(id).status.state === 'cancelled';
-  }
-
-  /** The submissions, not cancelled, that hold any of this content. */
-  holders(service: string, fingerprints: readonly string[]): string[] {
-    return sentBefore(this.tools, {
-      service,
-      files: fingerprints.map((fingerprint) => ({ fingerprint })),
-    }).earlier.map(({ id }) => id);
   }
 
   fingerprintsOf(ids: readonly string[]): Set<string> {

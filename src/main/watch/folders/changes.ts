@@ -5,7 +5,7 @@ import { systemCode } from '../../support/errors';
 import { discover } from '../scan/discover';
 import { admit, firstSight, type Newcomer } from '../runs/first-sight';
 import { cancelUnfinished, mayKeepBack, withholdUnapproved } from '../runs/leaving';
-import type { Location } from '../runs/run';
+import { shownSubmissionsOf, type Location } from '../runs/run';
 import { withKnownPreset } from './checks';
 import type { Folder } from './store';
 import type { WatchTools } from '../ports';
@@ -44,6 +44,7 @@ export class FolderChanges {
       this.save('folder-added', fresh);
       tools.withheld.release(fresh);
       admit(tools, fresh, newcomers);
+      if (fresh.config.resultsDir !== null) this.redirectResults(fresh.id, fresh.config.resultsDir);
       return fresh;
     });
   }
@@ -57,6 +58,9 @@ export class FolderChanges {
       if (before?.owner && before.owner.userId !== folder.owner?.userId)
         cancelUnfinished(this.tools, before, 'Its folder was taken over.');
       folders.save(folder);
+      const { resultsDir } = folder.config;
+      if (before && resultsDir !== null && resultsDir !== before.config.resultsDir)
+        this.redirectResults(folder.id, resultsDir);
       const { id: folderId, path, owner, config, includeExisting, policy } = folder;
       if (JSON.stringify(before) !== JSON.stringify(folders.get(folder.id)))
         ledger.record({
@@ -88,6 +92,11 @@ export class FolderChanges {
     if (!mayKeepBack(folder.config)) return [];
     const known = new Set(this.tools.runs.outlines(folder.id).map(({ path }) => path));
     return (await this.runsIn(folder)).filter(({ path }) => !known.has(path));
+  }
+
+  private redirectResults(folderId: string, dir: string): void {
+    const { runs, deliveries } = this.tools;
+    deliveries.redirect(runs.allIn(folderId).flatMap(shownSubmissionsOf), dir);
   }
 
   private runsIn({ path }: Folder): Promise<Location[]> {

@@ -2,7 +2,12 @@
 import { readdir } from 'node:fs/promises';
 import { errorsIn } from '../../../shared/problem';
 import { resolveOptions } from '../../../shared/resolve-options';
-import { folderConfig, templateFault, type FolderConfig, type FolderConfigInput } from '../../../shared/watch';
+import {
+  folderConfig,
+  templateFault,
+  type FolderConfig,
+  type FolderConfigInput,
+} from '../../../shared/watch';
 import type { Owner } from '../../auth/auth';
 import { Failure, fileCause, systemCode } from '../../support/errors';
 import { absolutePath } from '../../support/paths';

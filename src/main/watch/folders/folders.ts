@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Page, PageRequest } from '../../../shared/page';
 import type { FolderConfig, FolderConfigInput, FolderView, RunPreview, RunView } from '../../../shared/watch';
+import { SampleStore } from '../../samples/store';
 import { serviceKey } from '../../settings/service-key';
 import type { Planner } from '../../submissions/watched';
 import { sumOf } from '../../support/collections';
@@ -49,6 +50,7 @@ export class Folders {
       folders: new FolderStore(ports.ledger),
       configs: new FolderPresets(ports.presets),
       runs: new RunStore(ports.ledger),
+      samples: new SampleStore(ports.ledger),
       withheld: new WithheldRuns(ports.ledger),
     };
     this.tools = { ...stores, rules: new RulesInForce(stores), changed: this.changed };
@@ -65,7 +67,7 @@ export class Folders {
     this.reviews = new Reviews(this.tools);
     this.watcher = new Watcher(this.tools, home, this.policy, this.reviews);
     this.actions = new RunActions(this.tools, this.reviews, nudge);
-    this.planner = createPlanner(this.tools, nudge);
+    this.planner = createPlanner(this.tools, this.actions, nudge);
     ports.drafts.changed.on(nudge);
     ports.presets.changed.on(announce);
     ports.settings.changed.on(announce);
@@ -181,7 +183,9 @@ export class Folders {
     if (path !== undefined && !isAsLocked) await this.refuseIfLeadsToLock(path);
     const watchOnly = (isWanted: (folder: Folder) => boolean): void => {
       tools.rules.layOver = (folder) =>
-        isWanted(folder) && folder.policy !== 'locked' ? laidOver(folder.config, named?.config) : folder.config;
+        isWanted(folder) && folder.policy !== 'locked'
+          ? laidOver(folder.config, named?.config)
+          : folder.config;
       this.watcher.start(program, (folders) => folders.filter(isWanted));
     };
 

@@ -14,7 +14,7 @@ export async function signedInOwner({ auth, folders }: WatchTools, folder: Folde
   return stored.owner ?? owner;
 }
 
-export function signInWanted({ owner }: Folder): string {
+export function signInWanted({ owner }: Pick<Folder, 'owner'>): string {
   return `Waiting for ${owner?.email ?? 'someone'} to sign in. Nothing is lost meanwhile.`;
 }
 

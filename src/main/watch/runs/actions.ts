@@ -15,7 +15,7 @@ import { planRun } from './planning';
 import { stagesOf } from './reading';
 import { planChanged, readNow, shareOf, type Reviews } from './review';
 import type { InForce } from './rules';
-import { isDormant, locationOf, type WatchedRun } from './run';
+import { finalsOf, isDormant, locationOf, type WatchedRun } from './run';
 import { step } from './steps';
 
 type Change = (run: WatchedRun, rules: InForce) => WatchedRun;
@@ -38,16 +38,21 @@ export class RunActions {
     this.approving(id, (run, rules) => withApproval(run, rules, { waives: [record.status.code] }));
   }
 
-  /** Approves from Review, unless the run's plan is no longer the one with this version. */
-  async approveDraft(draftId: string, version: string): Promise<void> {
+  /** Approves from Review, unless the run's plan is no longer the one with this version. Gives its submissions so far. */
+  async approveDraft(draftId: string, version: string): Promise<string[]> {
+    await this.tools.drafts.editsDone();
     const { run: seen, reading } = await this.reviews.confirm(draftId, version);
     this.approving(seen.id, (run, rules) => {
       if (rules.stamps[0] !== reading.rules.stamps[0]) throw planChanged();
       const { code } = run.record.status;
       // The draft itself warns of a sheet that does not fit, and of a run that has not ended.
-      const approved = withApproval(run, rules, { content: reading.content, waives: [code, 'sheet-mismatch'] });
+      const approved = withApproval(run, rules, {
+        content: reading.content,
+        waives: [code, 'sheet-mismatch'],
+      });
       return code === 'stalled' ? asking(approved, { submitNow: true }) : approved;
     });
+    return finalsOf(seen);
   }
 
   /** Sends the whole files of a run that will never get its marker. */
@@ -110,13 +115,20 @@ export class RunActions {
     // A run that cannot be read can still be dismissed.
     const reading = await readNow(tools, before).catch(() => null);
     const drafts = reading ? shareOf(tools, before, reading) : [];
-    const look = parkedLookOf(listing, before.kind === 'loose' ? membersOf(listing, reading?.drafts ?? []) : []);
+    const look = parkedLookOf(
+      listing,
+      before.kind === 'loose' ? membersOf(listing, reading?.drafts ?? []) : [],
+    );
     tools.ledger.durably(() => {
       const { path, record } = this.allowed(runId, 'dismiss');
       step(
         tools,
         runId,
-        (run, { folder }) => ({ type: 'dismissal', look: run.parked ?? look, stages: stagesOf(tools, folder, run) }),
+        (run, { folder }) => ({
+          type: 'dismissal',
+          look: run.parked ?? look,
+          stages: stagesOf(tools, folder, run),
+        }),
         { found: [], drafts },
       );
       tools.ledger.record({ type: 'run-dismissed', data: { path, name: record.name } });
@@ -130,12 +142,18 @@ export class RunActions {
       const run = this.request(runId, 'approve', change);
       const stages = stagesOf(tools, tools.rules.of(run).folder, run);
       // One whose plan is out of date stands still until the watcher has made it anew.
-      if (run.parked) for (const id of finalsAt(run, stages, 'unapproved')) tools.submissions.ask(id, 'approve');
+      if (run.parked)
+        for (const id of finalsAt(run, stages, 'unapproved')) tools.submissions.ask(id, 'approve');
       this.reviews.close(run);
     });
   }
 
-  private request(runId: number, action: RunAction, change: Change, facts: { sheet?: string } = {}): WatchedRun {
+  private request(
+    runId: number,
+    action: RunAction,
+    change: Change,
+    facts: { sheet?: string } = {},
+  ): WatchedRun {
     const { ledger, runs, rules, changed } = this.tools;
     const asked = ledger.durably(() => {
       const before = this.find(runId);
@@ -152,7 +170,11 @@ export class RunActions {
   private find(runId: number): WatchedRun {
     const run = this.tools.runs.get(runId);
     if (run) return run;
-    throw new Failure('unknown-run', `There is no run ${String(runId)}. The watched folders list their runs.`, 'input');
+    throw new Failure(
+      'unknown-run',
+      `There is no run ${String(runId)}. The watched folders list their runs.`,
+      'input',
+    );
   }
 
   private allowed(runId: number, action: RunAction): WatchedRun {

@@ -2,15 +2,13 @@
 import type { Draft } from '../../../shared/draft';
 import type { Found } from '../../../shared/inputs';
 import type { Owner } from '../../auth/auth';
-import { unsentOf } from '../../intake/plan/outcomes';
 import type { Plan } from '../../intake/plan/plan';
-import { everythingLeftOut } from '../../intake/plan/review';
-import { runKeyOf } from '../../samples/manifest';
+import { recordRunWithoutSubmission } from '../../submissions/accept/sample-rows';
 import type { Folder } from '../folders/store';
 import type { WatchTools } from '../ports';
 import { noting } from './decision';
 import type { Decision, Effect } from './observation';
-import { allFiles, excluding } from './parts';
+import { allFiles } from './parts';
 import type { WatchedRun } from './run';
 import { codeOf, stateOf } from './status';
 import { CANCEL_CAUSES, describe } from './wording';
@@ -22,6 +20,7 @@ export type Material = {
   planned?: { plans: Map<string, Plan>; owner: Owner };
 };
 
+/** Only a dismissal leaves a sample unsent that has no reason of its own. */
 const DISMISSED = { code: 'dismissed', reason: 'Its run was dismissed.' };
 
 /** Gives the run as it is saved, and whether anything that a screen shows has changed. */
@@ -56,7 +55,8 @@ export function apply(
         runs.save(effect.run);
         break;
       case 'record-samples':
-        for (const draft of material.drafts ?? []) recordUnsent(tools, draft);
+        for (const draft of material.drafts ?? [])
+          recordRunWithoutSubmission(tools.samples, draft, DISMISSED);
         break;
       case 'tell':
         tell(tools, folder, run);
@@ -66,10 +66,21 @@ export function apply(
   return { run, isChanged: runs.save(run) || decision.effects.some(({ type }) => type === 'forget') };
 }
 
-export function tell({ ledger }: WatchTools, folder: Folder, { id, path, record: { name, status } }: WatchedRun): void {
+export function tell(
+  { ledger }: WatchTools,
+  folder: Folder,
+  { id, path, record: { name, status } }: WatchedRun,
+): void {
   ledger.record({
     type: stateOf(status) === 'waiting' ? 'run-waiting' : 'run-attention',
-    data: { folderId: folder.id, runId: id, path, name, code: codeOf(status), message: describe(status, folder) },
+    data: {
+      folderId: folder.id,
+      runId: id,
+      path,
+      name,
+      code: codeOf(status),
+      message: describe(status, folder),
+    },
   });
 }
 
@@ -82,24 +93,18 @@ function collect(
   const plan = planned?.plans.get(slot);
   if (!planned || !plan) throw new Error(`There is no plan for ${slot}.`);
   const { rules, edits } = plan.inputs;
-  const joined = edits.reduce((join, edit) => (edit.type === 'options' ? (edit.join ?? join) : join), rules.join);
+  const joined = edits.reduce(
+    (join, edit) => (edit.type === 'options' ? (edit.join ?? join) : join),
+    rules.join,
+  );
   const sheet = edits.some(({ type }) => type === 'import-sheet') ? null : run.record.sheet;
-  const own = submissions.collector.collect(id ?? undefined, plan, { owner: planned.owner, approved, joined, sealed, sheet });
+  const own = submissions.collector.collect(id ?? undefined, plan, {
+    owner: planned.owner,
+    approved,
+    joined,
+    sealed,
+    sheet,
+  });
   if (sealed && plan.resultsDir !== null) deliveries.want(own, plan.resultsDir);
   return noting(run, { submissions: { ...run.record.submissions, [slot]: own } });
-}
-
-/** Only a dismissal leaves a sample that was chosen unsent. */
-function recordUnsent({ samples }: WatchTools, draft: Draft): void {
-  const none = excluding(draft, () => true, DISMISSED);
-  const { run, roots, sheets, edits } = draft;
-  samples.recordWithoutSubmission({
-    runKey: runKeyOf(run, allFiles([draft]), roots.join('\n')),
-    run,
-    roots,
-    sheets: sheets.map(({ path }) => path),
-    leftOut: everythingLeftOut(none),
-    edits,
-    unsent: unsentOf(none),
-  });
 }

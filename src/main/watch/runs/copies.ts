@@ -29,7 +29,11 @@ export function followMoves({ copies }: Look, { folderId }: WatchedRun): Effect[
 /** It goes afresh, under this folder's options. */
 function takeFromOtherFolder(run: WatchedRun, other: WatchedRun): Decision {
   const cancels = finalsOf(other).map((id): Effect => ({ type: 'cancel', id, cause: 'moved' }));
-  return { run, effects: [...relocations(other), ...cancels, { type: 'forget', runId: other.id }], dueInMs: 0 };
+  return {
+    run,
+    effects: [...relocations(other), ...cancels, { type: 'forget', runId: other.id }],
+    dueInMs: 0,
+  };
 }
 
 function meetInFolder(
@@ -61,7 +65,10 @@ function meetInFolder(
   const { samples, sheet, bytes, finishedReads } = other.record;
   const known = { status: flag ?? status, samples, sheet, bytes };
   return {
-    run: { ...noting(moved.run, { ...known, finishedReads: finishedReads && seen.look.reads }), parked: seen.look },
+    run: {
+      ...noting(moved.run, { ...known, finishedReads: finishedReads && seen.look.reads }),
+      parked: seen.look,
+    },
     effects: moved.effects,
   };
 }
@@ -75,7 +82,11 @@ function takeOver(run: WatchedRun, other: WatchedRun, leaving: Effect): Decision
     sheet: run.requests.sheet ?? other.requests.sheet,
     interim: [...new Set([...other.requests.interim, ...run.requests.interim])],
   };
-  const taken = { ...noting(run, { submissions }), requests, plannedUnder: other.plannedUnder ?? run.plannedUnder };
+  const taken = {
+    ...noting(run, { submissions }),
+    requests,
+    plannedUnder: other.plannedUnder ?? run.plannedUnder,
+  };
   const cancels = doubled.map((id): Effect => ({ type: 'cancel', id, cause: 'regrouped' }));
   return { run: taken, effects: [leaving, ...cancels, ...relocations(taken)], dueInMs: 0 };
 }

@@ -65,7 +65,8 @@ function onFirstSight(run: WatchedRun, seen: FirstSight, rules: RunRules, now: n
   }
   const batchMs = config.batchSeconds * 1000;
   const isProven = seen.isStart && seen.ending.state === 'finished';
-  const mayBeGrowing = !isProven && run.kind !== 'loose' && (seen.endedAt ?? 0) + batchMs + CLOCK_SKEW_MS > now;
+  const mayBeGrowing =
+    !isProven && run.kind !== 'loose' && (seen.endedAt ?? 0) + batchMs + CLOCK_SKEW_MS > now;
   const sentAs = seen.known?.sentAs;
   const status = sentAs ? ({ code: 'already-sent', ...sentAs } as const) : ({ code: 'old' } as const);
   const parked = { ...seen.look, provisionalUntil: mayBeGrowing && !sentAs ? now + batchMs : null };
@@ -83,7 +84,8 @@ function onLook(before: WatchedRun, seen: Look, rules: RunRules, now: number): D
     ...(bytes !== null && bytes !== seen.look.bytes && { grewAt: now }),
   });
   // A post that is out may yet make a job of the old plan.
-  if (finalsAt(run, seen.stages, 'posting').length > 0) return { run: before, effects: [], dueInMs: ASK_AGAIN_MS };
+  if (finalsAt(run, seen.stages, 'posting').length > 0)
+    return { run: before, effects: [], dueInMs: ASK_AGAIN_MS };
   const met = meetCopies(run, seen, seen.stillMs >= config.quietSeconds * 1000);
   if (met) return { dueInMs: met.run.parked ? undefined : quietLeft(seen, rules), ...met };
   if (isAllCancelled(run, seen.stages)) return giveUp(run, { code: 'cancelled' }, seen);
@@ -138,7 +140,10 @@ function sheetWait(draft: DraftFacts, rules: RunRules): NotReady | null {
   const { sheet, passedOver, sheetClosesInMs } = draft;
   if (sheet !== null) {
     if (sheetClosesInMs === null) return null;
-    return { status: { code: 'needs-sheet', stillChanging: sheet.path, passedOver: null }, dueInMs: sheetClosesInMs };
+    return {
+      status: { code: 'needs-sheet', stillChanging: sheet.path, passedOver: null },
+      dueInMs: sheetClosesInMs,
+    };
   }
   if (!lacksSheet(sheet, rules)) return null;
   const dueInMs = rules.config.sheetsDir === null ? undefined : ASK_AGAIN_MS;
@@ -164,24 +169,36 @@ function onGone(run: WatchedRun, { forMs }: Seen<'gone'>, { config, isEdited }: 
 }
 
 /** What appears in a parked run is shown, never sent unasked. */
-function onChange(before: WatchedRun, { look, earliestNewAt, late, stages }: Seen<'change'>, now: number): Decision {
+function onChange(
+  before: WatchedRun,
+  { look, earliestNewAt, late, stages }: Seen<'change'>,
+  now: number,
+): Decision {
   const until = before.parked?.provisionalUntil ?? null;
   if (until !== null && earliestNewAt !== null && earliestNewAt <= until)
     return stay({ ...noting(before, { grewAt: now }), parked: null }, { code: 'quiet' }, 0);
-  const run = { ...before, parked: { ...look, provisionalUntil: until !== null && now < until ? until : null } };
+  const run = {
+    ...before,
+    parked: { ...look, provisionalUntil: until !== null && now < until ? until : null },
+  };
   if (!late || run.record.status.code === 'dismissed') return { run, effects: [] };
   const isUnderReview =
-    finalsAt(run, stages, 'unapproved').length > 0 && finalsAt(run, stages, 'approved', 'posting', 'sent').length === 0;
+    finalsAt(run, stages, 'unapproved').length > 0 &&
+    finalsAt(run, stages, 'approved', 'posting', 'sent').length === 0;
   return isUnderReview ? planAgain(run) : stay(run, { code: 'late-files', ...late });
 }
 
 /** Until its last job is made, a parked run answers to the rules in force. So does one of which they chose nothing. */
-function onQueue(run: WatchedRun, { stages }: Seen<'queue'>, rules: RunRules): Decision {
+function onQueue(run: WatchedRun, { stages, replacedBy }: Seen<'queue'>, rules: RunRules): Decision {
   const { status } = run.record;
-  const canChange = status.code === 'nothing-chosen' || finalsAt(run, stages, ...REVISABLE, 'posting').length > 0;
+  const canChange =
+    status.code === 'nothing-chosen' || finalsAt(run, stages, ...REVISABLE, 'posting').length > 0;
   if (canChange) return isPlanCurrent(run, rules) ? { run, effects: [] } : planAgain(run);
   const isCancelled = isQueued(status) && isAllCancelled(run, stages);
-  return stay({ ...run, plannedUnder: null }, isCancelled ? { code: 'cancelled' } : status);
+  const done = { ...run, plannedUnder: null };
+  if (isCancelled && replacedBy)
+    return stay(noting(done, { submissions: {} }), { code: 'already-sent', ...replacedBy });
+  return stay(done, isCancelled ? { code: 'cancelled' } : status);
 }
 
 function onDismissal(run: WatchedRun, seen: Seen<'dismissal'>): Decision {
@@ -192,4 +209,3 @@ function onDismissal(run: WatchedRun, seen: Seen<'dismissal'>): Decision {
   const decision = giveUp(run, { code: isSent ? 'queued' : 'dismissed' }, seen);
   return isSent ? decision : { ...decision, effects: [...decision.effects, { type: 'record-samples' }] };
 }
-

@@ -49,6 +49,9 @@ export function isAllCancelled(run: WatchedRun, stages: Stages): boolean {
 }
 
 /** Whether its plan was made under the rules and edits in force. */
-export function isPlanCurrent({ plannedUnder }: WatchedRun, { stamps: [stamp] }: Pick<RunRules, 'stamps'>): boolean {
+export function isPlanCurrent(
+  { plannedUnder }: WatchedRun,
+  { stamps: [stamp] }: Pick<RunRules, 'stamps'>,
+): boolean {
   return plannedUnder === null || plannedUnder.includes(stamp);
 }

@@ -22,7 +22,12 @@ const LAST_FILES = 400;
 const UNTELLING = /fail|unclassified|undetermined|_I[12]_/i;
 
 /** `isStart` is the look taken as the folder is added. */
-export async function firstSight(tools: WatchTools, folder: Folder, location: Location, isStart: boolean): Promise<Newcomer[]> {
+export async function firstSight(
+  tools: WatchTools,
+  folder: Folder,
+  location: Location,
+  isStart: boolean,
+): Promise<Newcomer[]> {
   const sight = await sightRun(tools, folder, location);
   if (!sight) return [];
   if (location.kind === 'loose') return looseBatches(tools, folder, location, sight, isStart);
@@ -37,7 +42,10 @@ export async function firstSight(tools: WatchTools, folder: Folder, location: Lo
   const facts = found[0]?.run ?? null;
   const identity = { key: keyOf(found, location.key), ...(facts && { facts, name: facts.name }) };
   const runs = facts?.marks ?? [];
-  const mayBeSent = isPast && tools.submissions.sentBefore({ service: folder.service, files: allFiles(found), runs }).earlier.length > 0;
+  const mayBeSent =
+    isPast &&
+    tools.submissions.sentBefore({ service: folder.service, files: allFiles(found), runs }).earlier.length >
+      0;
   const last = mayBeSent ? await read(tools, lastOf(telling)) : [];
   return [{ location, seen: { ...seen, known: { identity, sentAs: sentAs(tools, folder, last) } } }];
 }
@@ -56,11 +64,20 @@ export function admit(tools: WatchTools, folder: Folder, newcomers: readonly New
   if (!another) return;
   const { id: folderId, path } = folder;
   const message = `${formatCount(flagged.length)} runs in ${path} stopped without finishing, and are not sent. Under Watched folders, submit what is there of any that you want.`;
-  tools.ledger.record({ type: 'run-attention', data: { folderId, path, name: path, code: 'stalled', message } });
+  tools.ledger.record({
+    type: 'run-attention',
+    data: { folderId, path, name: path, code: 'stalled', message },
+  });
 }
 
 /** Loose files are each known by their own content: some are old, some of those were sent, and the rest are a batch. */
-async function looseBatches(tools: WatchTools, folder: Folder, location: Location, sight: Sight, isStart: boolean): Promise<Newcomer[]> {
+async function looseBatches(
+  tools: WatchTools,
+  folder: Folder,
+  location: Location,
+  sight: Sight,
+  isStart: boolean,
+): Promise<Newcomer[]> {
   const reads = readsIn(sight.listing);
   const seenBefore = new Set([...tools.runs.looseMembers(folder.id)].map(stampedPath));
   const isPast = ({ path, mtimeMs }: ListedFile): boolean =>
@@ -75,16 +92,29 @@ async function looseBatches(tools: WatchTools, folder: Folder, location: Locatio
   for (const isSent of [true, false]) {
     const listing = { ...sight.listing, files: old.filter(({ path }) => sentPaths.has(path) === isSent) };
     if (listing.files.length === 0) continue;
-    const seen = await sighting({ ...sight, listing, ending: { state: 'no-marker', growsInBatches: false } }, isStart);
+    const seen = await sighting(
+      { ...sight, listing, ending: { state: 'no-marker', growsInBatches: false } },
+      isStart,
+    );
     const look = parkedLookOf(listing, membersOf(listing, found));
-    newcomers.push({ location, seen: { ...seen, look, known: { identity: {}, sentAs: isSent ? sentAs(tools, folder, found) : null } } });
+    newcomers.push({
+      location,
+      seen: { ...seen, look, known: { identity: {}, sentAs: isSent ? sentAs(tools, folder, found) : null } },
+    });
   }
-  if (old.length < reads.length) newcomers.push({ location, seen: { ...(await sighting(sight, isStart)), hasGrown: true } });
+  if (old.length < reads.length)
+    newcomers.push({ location, seen: { ...(await sighting(sight, isStart)), hasGrown: true } });
   return newcomers;
 }
 
 async function sighting(sight: Sight, isStart: boolean): Promise<FirstSight> {
-  return { type: 'first-sight', ...(await timesOf(sight, isStart)), isStart, hasGrown: false, look: parkedLookOf(sight.listing) };
+  return {
+    type: 'first-sight',
+    ...(await timesOf(sight, isStart)),
+    isStart,
+    hasGrown: false,
+    look: parkedLookOf(sight.listing),
+  };
 }
 
 function oldBefore({ includeExisting, addedAt }: Folder): number | null {

@@ -14,7 +14,10 @@ export function contentOf({ bytes, sheet }: Pick<RunRecord, 'bytes' | 'sheet'>):
   return `${String(bytes)} ${sheet?.fingerprint ?? ''}`;
 }
 
-export function approvalInForce({ record, requests: { approval } }: WatchedRun, { stamps }: RunRules): Approval | null {
+export function approvalInForce(
+  { record, requests: { approval } }: WatchedRun,
+  { stamps }: RunRules,
+): Approval | null {
   const isSame = approval?.content === null || approval?.content === contentOf(record);
   return approval && isSame && stamps.includes(approval.stamp) ? approval : null;
 }
@@ -23,7 +26,11 @@ export function approvalInForce({ record, requests: { approval } }: WatchedRun, 
 export function withApproval(
   run: WatchedRun,
   rules: RunRules,
-  { only, content = contentOf(run.record), waives = [] }: { only?: string; content?: string | null; waives?: string[] },
+  {
+    only,
+    content = contentOf(run.record),
+    waives = [],
+  }: { only?: string; content?: string | null; waives?: string[] },
 ): WatchedRun {
   const before = approvalInForce(run, rules);
   const approval = {
@@ -128,14 +135,21 @@ function fixedSubmissions(run: WatchedRun, stages: Look['stages']): Record<strin
 }
 
 /** For a run that has finished with no sample to send. */
-export function handOverNothing(run: WatchedRun, seen: Look & { draft: DraftFacts; checks: CheckFacts }, rules: RunRules): Decision {
+export function handOverNothing(
+  run: WatchedRun,
+  seen: Look & { draft: DraftFacts; checks: CheckFacts },
+  rules: RunRules,
+): Decision {
   const { error, mismatch, exclusion } = seen.checks;
   const submissions = fixedSubmissions(run, seen.stages);
   const park = (status: RunStatus): Decision => {
     const { run: parked, effects } = giveUp(run, status, seen);
     return { run: { ...noting(parked, { submissions }), plannedUnder: rules.stamps }, effects };
   };
-  const unsent = (decision: Decision): Decision => ({ ...decision, effects: [...decision.effects, { type: 'record-samples' }] });
+  const unsent = (decision: Decision): Decision => ({
+    ...decision,
+    effects: [...decision.effects, { type: 'record-samples' }],
+  });
 
   if (seen.draft.leftToOthers === 'taken')
     return park({ code: 'nothing-chosen', cause: 'Another watched folder sends it.' });
@@ -145,5 +159,7 @@ export function handOverNothing(run: WatchedRun, seen: Look & { draft: DraftFact
   if (mismatch !== null && !approvalInForce(run, rules)?.waived.includes('sheet-mismatch'))
     return stay(run, { code: 'sheet-mismatch', cause: mismatch });
   if (exclusion !== null) return unsent(park({ code: 'nothing-chosen', cause: exclusion }));
-  return run.kind === 'loose' ? park({ code: 'nothing-new' }) : unsent(stay(run, { code: 'nothing-to-send' }));
+  return run.kind === 'loose'
+    ? park({ code: 'nothing-new' })
+    : unsent(stay(run, { code: 'nothing-to-send' }));
 }

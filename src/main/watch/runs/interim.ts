@@ -14,11 +14,20 @@ import { describe } from './wording';
 
 const NOT_CHOSEN = { code: 'not-in-interim', reason: 'It was not chosen for this interim analysis.' };
 
-export async function interimDrafts(tools: WatchTools, run: WatchedRun, reading: Reading, sampleIds: readonly string[]): Promise<Draft[]> {
+export async function interimDrafts(
+  tools: WatchTools,
+  run: WatchedRun,
+  reading: Reading,
+  sampleIds: readonly string[],
+): Promise<Draft[]> {
   const { rules, sheet, passedOver } = reading;
   const { config, folder } = rules;
   if (lacksSheet(sheet, rules))
-    throw new Failure('needs-sheet', describe({ code: 'needs-sheet', stillChanging: null, passedOver }, folder), 'input');
+    throw new Failure(
+      'needs-sheet',
+      describe({ code: 'needs-sheet', stillChanging: null, passedOver }, folder),
+      'input',
+    );
   const narrowed = (draft: Draft): Draft =>
     excluding(draft, (sample) => !sampleIds.includes(sample.id) && !isNegativeControl(sample), NOT_CHOSEN);
 
@@ -26,17 +35,26 @@ export async function interimDrafts(tools: WatchTools, run: WatchedRun, reading:
   const closedBefore = tools.clock.now() - config.quietSeconds * 1000;
   const closed = shareOf(tools, run, reading).map((draft) =>
     remade(draft, {
-      found: withoutFiles(draft.inputs.found, ({ fingerprint, mtimeMs }) => !checked.has(fingerprint) && mtimeMs > closedBefore),
+      found: withoutFiles(
+        draft.inputs.found,
+        ({ fingerprint, mtimeMs }) => !checked.has(fingerprint) && mtimeMs > closedBefore,
+      ),
     }),
   );
   const files = new RunFiles(tools.checker, tools.clock, checked);
   files.observe(allFiles(closed));
   const faults = await files.faultsOf(chosenFiles(closed.map(narrowed)), new AbortController().signal);
   const whole = closed
-    .map((draft) => narrowed(remade(draft, { found: withoutFiles(draft.inputs.found, ({ path }) => faults.has(path)) })))
+    .map((draft) =>
+      narrowed(remade(draft, { found: withoutFiles(draft.inputs.found, ({ path }) => faults.has(path)) })),
+    )
     .filter((draft) => chosenSamples([draft]).some(({ id }) => sampleIds.includes(id)));
   if (whole.length > 0) return whole;
-  throw new Failure('nothing-to-send', 'These samples have no closed batches yet. Try again after the next one.', 'input');
+  throw new Failure(
+    'nothing-to-send',
+    'These samples have no closed batches yet. Try again after the next one.',
+    'input',
+  );
 }
 
 /** Its inputs say what it holds, so that running it again gives the same samples under the same name. */

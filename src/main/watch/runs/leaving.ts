@@ -34,7 +34,8 @@ export function withholdUnapproved(tools: WatchTools, folder: Folder, unseen: re
     const stages = stagesOf(tools, folder, run);
     const isUnsent = isLive(run) || finalsAt(run, stages, ...REVISABLE).length > 0;
     const isReviewed = Object.keys(run.requests.drafts).length > 0;
-    const isKeptBack = isUnsent && (mayKeepBack(folder.config) || isReviewed || stateOf(status) === 'attention');
+    const isKeptBack =
+      isUnsent && (mayKeepBack(folder.config) || isReviewed || stateOf(status) === 'attention');
     if (isKeptBack || status.code === 'dismissed' || isAllCancelled(run, stages))
       tools.withheld.add(folder, locationOf(run));
   }

@@ -109,8 +109,8 @@ export type Observation =
   | { type: 'trouble'; status: RunStatus }
   /** A parked run's folders have changed. */
   | { type: 'change'; look: ParkedLook; earliestNewAt: number | null; late: LateFiles | null; stages: Stages }
-  /** A parked run, to be held against the rules in force. */
-  | { type: 'queue'; stages: Stages }
+  /** A parked run, to be held against the rules in force. `replacedBy` took the place of cancelled submissions. */
+  | { type: 'queue'; stages: Stages; replacedBy: SentAs | null }
   | { type: 'dismissal'; look: ParkedLook; stages: Stages };
 
 export type Effect =

@@ -57,7 +57,11 @@ export class RunObserver {
     return this.closesAt - this.tools.clock.monotonic();
   }
 
-  async begin(run: WatchedRun, rules: InForce, signal: AbortSignal): Promise<Looking | Extract<Observation, { type: 'gone' }>> {
+  async begin(
+    run: WatchedRun,
+    rules: InForce,
+    signal: AbortSignal,
+  ): Promise<Looking | Extract<Observation, { type: 'gone' }>> {
     const { tools, files } = this;
     const { clock } = tools;
     this.closesAt = Infinity;
@@ -128,7 +132,11 @@ export class RunObserver {
     looking.seen.draft = { ...share, sheet, passedOver, sheetClosesInMs };
   }
 
-  private async sheetClosing(run: WatchedRun, { config }: InForce, { path, fingerprint }: SheetVersion): Promise<number | null> {
+  private async sheetClosing(
+    run: WatchedRun,
+    { config }: InForce,
+    { path, fingerprint }: SheetVersion,
+  ): Promise<number | null> {
     const isUsed = run.record.finishedReads !== null && run.record.sheet?.fingerprint === fingerprint;
     if (path === run.requests.sheet || isUsed) return null;
     const { size, mtimeMs, ctimeMs } = await stat(path);
@@ -144,8 +152,12 @@ export class RunObserver {
     const faults = await files.faultsOf(closed, signal);
     const whole: Draft[] = [];
     for (const draft of drafts) {
-      const found = withoutDamaged(withoutFiles(draft.inputs.found, ({ path }) => openPaths.has(path)), faults);
-      const mayMismatch = sight.ending.state !== 'waiting' && draft.missing.some(({ sheet }) => sheet !== null);
+      const found = withoutDamaged(
+        withoutFiles(draft.inputs.found, ({ path }) => openPaths.has(path)),
+        faults,
+      );
+      const mayMismatch =
+        sight.ending.state !== 'waiting' && draft.missing.some(({ sheet }) => sheet !== null);
       whole.push(remade(draft, { found: mayMismatch ? await this.counted(found, signal) : found }));
     }
     looking.drafts = whole;
@@ -176,7 +188,12 @@ export class RunObserver {
     const loose = isFinal ? chosenSamples(drafts.filter((draft) => draft.run === null)) : [];
     const headerRuns = loose.length > 0 ? await tools.submissions.runsNamedBy(loose, signal) : [];
     looking.planned = { plans, owner };
-    looking.plan = { ...facts, isFinal, headerRuns, isOutdated: isFinal && (await this.hasChanged(looking, run)) };
+    looking.plan = {
+      ...facts,
+      isFinal,
+      headerRuns,
+      isOutdated: isFinal && (await this.hasChanged(looking, run)),
+    };
   }
 
   private async hasChanged({ rules, sight, seen }: Looking, run: WatchedRun): Promise<boolean> {
@@ -185,7 +202,10 @@ export class RunObserver {
   }
 
   /** A record in a folder that holds this place too is no copy: it is the same files. */
-  private async findCopies(run: WatchedRun, found: readonly Found[]): Promise<{ other: WatchedRun; isThere: boolean }[]> {
+  private async findCopies(
+    run: WatchedRun,
+    found: readonly Found[],
+  ): Promise<{ other: WatchedRun; isThere: boolean }[]> {
     const { runs, folders } = this.tools;
     const seesItToo = ({ folderId }: WatchedRun): boolean =>
       folderId !== run.folderId && liesWithin(folders.get(folderId)?.path ?? run.path, run.path);

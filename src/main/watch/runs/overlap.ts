@@ -21,7 +21,8 @@ export function claimsOn(
   others: readonly WatchedRun[],
   isWatched: (folderId: string) => boolean,
 ): Claim[] {
-  const uploading = (holder: WatchedRun) => new Set(holdsWork(holder) ? holder.record.samples.map(({ id }) => id) : []);
+  const uploading = (holder: WatchedRun) =>
+    new Set(holdsWork(holder) ? holder.record.samples.map(({ id }) => id) : []);
   const mine = uploading(run);
   return folders.all().flatMap((rival): Claim[] => {
     if (rival.id === folder.id || rival.service !== folder.service) return [];
@@ -29,7 +30,8 @@ export function claimsOn(
     const chooses = filterOf({ ...rival.config, path: rival.path });
     const records = others.filter(({ folderId }) => folderId === rival.id);
     if (records.length === 0) {
-      const willSeeIt = isInner && isWatched(rival.id) && run.kind === 'instrument' && liesWithin(rival.path, run.path);
+      const willSeeIt =
+        isInner && isWatched(rival.id) && run.kind === 'instrument' && liesWithin(rival.path, run.path);
       const isDue = willSeeIt && (runs.at(rival.id, run.path).at(-1)?.record.key ?? null) === null;
       return isDue ? [{ takes: (sample) => !mine.has(sample.id) && chooses(sample), isPending: true }] : [];
     }
@@ -37,10 +39,14 @@ export function claimsOn(
       const { status } = other.record;
       const theirs = uploading(other);
       const isFirst = isInner || (!liesWithin(rival.path, folder.path) && other.id < run.id);
-      const isActive = isLive(other) ? isWatched(rival.id) || stateOf(status) === 'attention' : status.code === 'dismissed';
+      const isActive = isLive(other)
+        ? isWatched(rival.id) || stateOf(status) === 'attention'
+        : status.code === 'dismissed';
       if (!holdsWork(other) && !(isFirst && isActive)) return [];
       const takes = (sample: DraftSample): boolean =>
-        theirs.has(sample.id) ? isFirst || !mine.has(sample.id) : isFirst && !mine.has(sample.id) && chooses(sample);
+        theirs.has(sample.id)
+          ? isFirst || !mine.has(sample.id)
+          : isFirst && !mine.has(sample.id) && chooses(sample);
       return [{ takes, isPending: isLive(other) }];
     });
   });

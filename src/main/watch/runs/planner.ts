@@ -2,13 +2,14 @@
 import type { Planner } from '../../submissions/watched';
 import { messageOf } from '../../support/errors';
 import type { WatchTools } from '../ports';
+import type { RunActions } from './actions';
 import { isPlanCurrent } from './decision';
 import { withApproval } from './hand-over';
 
 /** What the migration puts where format 1 kept no record of the rules. */
 const FORMAT_1 = 'format-1';
 
-export function createPlanner(tools: WatchTools, onAsked: () => void): Planner {
+export function createPlanner(tools: WatchTools, actions: RunActions, onAsked: () => void): Planner {
   const { runs, rules } = tools;
   return {
     isCurrent(submissionId) {
@@ -20,6 +21,7 @@ export function createPlanner(tools: WatchTools, onAsked: () => void): Planner {
       if (run) runs.save(withApproval(run, rules.of(run), { only: submissionId }));
       onAsked();
     },
+    approveDraft: (draftId, version) => actions.approveDraft(draftId, version),
   };
 }
 

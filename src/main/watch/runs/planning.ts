@@ -16,7 +16,11 @@ export function rulesOf({ folder: { path, config } }: Pick<InForce, 'folder'>): 
   return { options, join, folder: { path, filters, resultsDir } };
 }
 
-export function draftsOf(found: readonly Found[], sheet: Sheet | null, rules: Pick<InForce, 'folder' | 'edits'>): Draft[] {
+export function draftsOf(
+  found: readonly Found[],
+  sheet: Sheet | null,
+  rules: Pick<InForce, 'folder' | 'edits'>,
+): Draft[] {
   return withSheets(found, sheet ? [sheet] : []).map((inputs) =>
     draftOf({ ...inputs, rules: rulesOf(rules), edits: rules.edits[partKey(inputs.found)] ?? [] }),
   );
@@ -37,7 +41,10 @@ export function withoutTaken(drafts: readonly Draft[], isTaken: (sample: DraftSa
 }
 
 export function findingsOf(drafts: readonly Draft[]): Pick<CheckFacts, 'error' | 'mismatch' | 'exclusion'> {
-  const problems = drafts.flatMap((draft) => [...draft.problems, ...draft.sheets.flatMap((sheet) => sheet.problems)]);
+  const problems = drafts.flatMap((draft) => [
+    ...draft.problems,
+    ...draft.sheets.flatMap((sheet) => sheet.problems),
+  ]);
   const mismatches = problems.filter(({ code }) => code === SHEET_MISMATCH).map(({ message }) => message);
   return {
     error: errorsIn(problems)[0] ?? null,
@@ -53,7 +60,9 @@ export function planRun(drafts: readonly Draft[], context: PlanContext): RunPlan
   const planned = drafts
     .filter((draft) => chosenSamples([draft]).length > 0)
     .map((draft) => ({ draft, ...planDraft(draft, context) }));
-  const plans = new Map(planned.flatMap(({ draft, plans: own }) => own.map((plan) => [slotOf(draft, plan), plan])));
+  const plans = new Map(
+    planned.flatMap(({ draft, plans: own }) => own.map((plan) => [slotOf(draft, plan), plan])),
+  );
   return {
     plans,
     errors: errorsIn(planned.flatMap(({ problems }) => problems)),

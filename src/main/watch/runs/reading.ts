@@ -12,7 +12,7 @@ import { readRun, type ReadOptions, type Sight } from '../scan/read-run';
 import { sheetFor } from '../scan/run-sheet';
 import { finalsAt } from './decision';
 import { keysOf } from './keys';
-import type { DraftFacts, LateFiles, Stages, Times } from './observation';
+import type { DraftFacts, LateFiles, SentAs, Stages, Times } from './observation';
 import { claimsOn } from './overlap';
 import { chosenSamples } from './parts';
 import { draftsOf, withoutTaken } from './planning';
@@ -28,12 +28,25 @@ export function stagesOf({ submissions }: WatchTools, { owner }: Folder, run: Wa
   );
 }
 
+/** A held submission that went back to a draft is cancelled in favour of the one that the draft became. */
+export function replacementsOf({ ledger, submissions }: WatchTools, run: WatchedRun): SentAs | null {
+  const cancels = finalsOf(run).flatMap((submissionId) => ledger.events(['cancel'], { submissionId }));
+  const submissionIds = cancels.flatMap(({ data }) =>
+    typeof data.replacedBy === 'string' ? data.replacedBy : [],
+  );
+  return submissionIds[0] === undefined
+    ? null
+    : { name: submissions.get(submissionIds[0]).name, submissionIds };
+}
+
 /** Files' times count, not the date that the instrument wrote, since its clock is often wrong. */
 export async function timesOf({ ending, listing }: Sight, wasThereAtStart: boolean): Promise<Times> {
   const reads = readsIn(listing);
   const folders = [...listing.folders.values()].map((mtimeMs) => ({ mtimeMs }));
   // A copy may keep its files' old times, so those of a run that arrived later count from their arrival.
-  const written = wasThereAtStart ? listing.files : listing.files.map((file) => ({ mtimeMs: touchedAt(file) }));
+  const written = wasThereAtStart
+    ? listing.files
+    : listing.files.map((file) => ({ mtimeMs: touchedAt(file) }));
   const last =
     ending.state === 'finished'
       ? await Promise.all(ending.markers.map((path) => stat(path)))
@@ -44,20 +57,36 @@ export async function timesOf({ ending, listing }: Sight, wasThereAtStart: boole
 }
 
 /** With the files that a person put back. */
-export function findIn(tools: WatchTools, run: WatchedRun, rules: InForce, sight: Sight, options: ReadOptions = {}): Promise<Found[]> {
+export function findIn(
+  tools: WatchTools,
+  run: WatchedRun,
+  rules: InForce,
+  sight: Sight,
+  options: ReadOptions = {},
+): Promise<Found[]> {
   const putBack = putBackOf(Object.values(rules.edits).flat());
   return readRun(tools, rules.folder, run, sight, { ...options, putBack });
 }
 
 export type Sheeted = { drafts: Draft[]; sheet: SheetVersion | null; passedOver: string | null };
 
-export async function withItsSheet(tools: WatchTools, run: WatchedRun, rules: InForce, found: readonly Found[]): Promise<Sheeted> {
+export async function withItsSheet(
+  tools: WatchTools,
+  run: WatchedRun,
+  rules: InForce,
+  found: readonly Found[],
+): Promise<Sheeted> {
   const { sheet, passedOver = null } = await sheetFor(tools, rules.folder, run, found);
   return { drafts: draftsOf(found, sheet && (await readSheet(sheet.path)), rules), sheet, passedOver };
 }
 
 /** A sheet that cannot be used is passed over, for a person to import in the draft. */
-export function withAnySheet(tools: WatchTools, run: WatchedRun, rules: InForce, found: readonly Found[]): Promise<Sheeted> {
+export function withAnySheet(
+  tools: WatchTools,
+  run: WatchedRun,
+  rules: InForce,
+  found: readonly Found[],
+): Promise<Sheeted> {
   return withItsSheet(tools, run, rules, found).catch(() => ({
     drafts: draftsOf(found, null, rules),
     sheet: null,
@@ -75,16 +104,24 @@ export function ownShare(
 ): Pick<DraftFacts, 'leftToOthers' | 'fixed'> & { drafts: Draft[] } {
   const fixed = finalsAt(run, stagesOf(tools, folder, run), 'sent', 'cancelled');
   const gone = tools.submissions.collector.fingerprintsOf(fixed);
-  const rest = gone.size > 0 ? withoutTaken(all, ({ files }) => files.some(({ fingerprint }) => gone.has(fingerprint))) : all;
+  const rest =
+    gone.size > 0
+      ? withoutTaken(all, ({ files }) => files.some(({ fingerprint }) => gone.has(fingerprint)))
+      : all;
   const others = tools.runs.withKeys(run, keysOf(all)).filter(({ folderId }) => folderId !== run.folderId);
   const claims = claimsOn(tools, folder, run, others, isWatched);
   const drafts = withoutTaken(rest, (sample) => claims.some(({ takes }) => takes(sample)));
-  const isAllTaken = drafts.some((draft, index) => draft !== rest[index]) && chosenSamples(drafts).length === 0;
+  const isAllTaken =
+    drafts.some((draft, index) => draft !== rest[index]) && chosenSamples(drafts).length === 0;
   const isPending = claims.some((claim) => claim.isPending);
   return { drafts, fixed, leftToOthers: !isAllTaken ? 'no' : isPending ? 'pending' : 'taken' };
 }
 
-export function lateAmong({ submissions }: WatchTools, { service }: Folder, files: readonly DraftFile[]): LateFiles | null {
+export function lateAmong(
+  { submissions }: WatchTools,
+  { service }: Folder,
+  files: readonly DraftFile[],
+): LateFiles | null {
   const { unsent } = submissions.sentBefore({ service, files });
   const [first] = unsent;
   return first ? { firstName: basename(first.path), count: unsent.length } : null;

@@ -22,7 +22,11 @@ const ALREADY_SENT = { code: 'already-sent', reason: 'It has already been sent.'
 export type Reading = Sheeted & { rules: InForce; content: string };
 
 /** The run as it is on the disk now. Unless `isStrict`, a sheet that cannot be used is left for a person to import. */
-export async function readNow(tools: WatchTools, run: WatchedRun, { isStrict = false } = {}): Promise<Reading> {
+export async function readNow(
+  tools: WatchTools,
+  run: WatchedRun,
+  { isStrict = false } = {},
+): Promise<Reading> {
   const rules = tools.rules.of(run);
   const isBatch = run.kind === 'loose' && run.parked !== null;
   const sight = await sightRun(tools, rules.folder, locationOf(run), isBatch);
@@ -33,11 +37,17 @@ export async function readNow(tools: WatchTools, run: WatchedRun, { isStrict = f
       'input',
     );
   const members = new Set(run.parked?.members);
-  const files = isBatch ? readsIn(sight.listing).filter((file) => members.has(stampOf(file))) : sight.listing.files;
+  const files = isBatch
+    ? readsIn(sight.listing).filter((file) => members.has(stampOf(file)))
+    : sight.listing.files;
   const listing = { ...sight.listing, files };
   const found = await findIn(tools, run, rules, { ...sight, listing }, { withDone: isBatch });
   const sheeted = await (isStrict ? withItsSheet : withAnySheet)(tools, run, rules, found);
-  return { ...sheeted, rules, content: contentOf({ bytes: parkedLookOf(listing).bytes, sheet: sheeted.sheet }) };
+  return {
+    ...sheeted,
+    rules,
+    content: contentOf({ bytes: parkedLookOf(listing).bytes, sheet: sheeted.sheet }),
+  };
 }
 
 export function shareOf(tools: WatchTools, run: WatchedRun, { rules, drafts }: Reading): Draft[] {
@@ -63,7 +73,10 @@ export class Reviews {
     const run = tools.runs.withDraft(draftId);
     if (!run || !this.isOwn(run)) {
       tools.drafts.discard(draftId);
-      throw new Failure('not-possible', 'This run has already been sent or dismissed, or is no longer watched. See Watched folders.');
+      throw new Failure(
+        'not-possible',
+        'This run has already been sent or dismissed, or is no longer watched. See Watched folders.',
+      );
     }
     const reading = await readNow(tools, run);
     const { account } = await accountFor(tools, reading.rules.folder, false);
@@ -117,7 +130,11 @@ export class Reviews {
       });
       // What is in the queue must not differ from what is now on the screen.
       const isOutdated = run.parked && run.plannedUnder && reading.content !== contentOf(run.record);
-      runs.save({ ...run, requests: { ...run.requests, drafts: ids }, plannedUnder: isOutdated ? [] : run.plannedUnder });
+      runs.save({
+        ...run,
+        requests: { ...run.requests, drafts: ids },
+        plannedUnder: isOutdated ? [] : run.plannedUnder,
+      });
       return new Map(opened);
     });
     changed.emit();
@@ -127,13 +144,18 @@ export class Reviews {
   private openRest(run: WatchedRun, { rules, drafts }: Reading): string[] {
     const { submissions } = this.tools;
     const files = allFiles(drafts);
-    const { unsent } = submissions.sentBefore({ service: rules.folder.service, files, except: run.requests.interim });
+    const { unsent } = submissions.sentBefore({
+      service: rules.folder.service,
+      files,
+      except: run.requests.interim,
+    });
     const isUnsent = new Set(unsent.map(({ fingerprint }) => fingerprint));
     return drafts.map(({ inputs, samples }) => {
       const controls = new Set(samples.filter(isNegativeControl).map(({ id }) => id));
       const found = excluding(
         inputs.found,
-        (sample) => !controls.has(sample.id) && !sample.files.some(({ fingerprint }) => isUnsent.has(fingerprint)),
+        (sample) =>
+          !controls.has(sample.id) && !sample.files.some(({ fingerprint }) => isUnsent.has(fingerprint)),
         ALREADY_SENT,
       );
       return this.tools.drafts.open({ inputs: { ...inputs, found } });

@@ -121,3 +121,9 @@ export function holdsWork(run: WatchedRun): boolean {
 export function submissionsOf(run: WatchedRun): string[] {
   return [...finalsOf(run), ...run.requests.interim];
 }
+
+/** Its own or, where it has none, those that had already sent it. */
+export function shownSubmissionsOf(run: WatchedRun): string[] {
+  const [own, { status }] = [submissionsOf(run), run.record];
+  return own.length === 0 && status.code === 'already-sent' ? status.submissionIds : own;
+}

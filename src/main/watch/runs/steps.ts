@@ -12,7 +12,7 @@ import { isIdKey, keysOf } from './keys';
 import type { Decision, Observation } from './observation';
 import type { RunObserver } from './observe';
 import { chosenFiles } from './parts';
-import { findIn, lateAmong, stagesOf, withAnySheet } from './reading';
+import { findIn, lateAmong, replacementsOf, stagesOf, withAnySheet } from './reading';
 import type { InForce } from './rules';
 import { locationOf, type WatchedRun } from './run';
 import type { RunStatus } from './status';
@@ -41,7 +41,12 @@ export function step(
 }
 
 /** Looks at a live run. Gives the milliseconds after which another look is due, even if nothing on the disk changes. */
-export async function lookAt(tools: WatchTools, run: WatchedRun, observer: RunObserver, signal: AbortSignal): Promise<number> {
+export async function lookAt(
+  tools: WatchTools,
+  run: WatchedRun,
+  observer: RunObserver,
+  signal: AbortSignal,
+): Promise<number> {
   const whileLive = (seen: Observation): number =>
     step(tools, run.id, ({ parked }) => (parked ? null : seen))?.dueInMs ?? Infinity;
   try {
@@ -69,7 +74,16 @@ export async function lookAt(tools: WatchTools, run: WatchedRun, observer: RunOb
 
 /** Holds a parked run against the rules in force. */
 export function checkRules(tools: WatchTools, runId: number): void {
-  step(tools, runId, (run, { folder }) => run.parked && { type: 'queue', stages: stagesOf(tools, folder, run) });
+  step(
+    tools,
+    runId,
+    (run, { folder }) =>
+      run.parked && {
+        type: 'queue',
+        stages: stagesOf(tools, folder, run),
+        replacedBy: replacementsOf(tools, run),
+      },
+  );
 }
 
 /** Looks at a parked run whose folders may have changed. False when another run has taken its place. */
@@ -93,7 +107,10 @@ export async function lookAtParked(tools: WatchTools, runId: number, signal: Abo
   if (keys.length > 0 && !keys.includes(record.key ?? '') && isAnother) return false;
 
   const chosen = hasChanged ? chosenFiles((await withAnySheet(tools, run, rules, found)).drafts) : [];
-  const earliestNewAt = fresh.reduce<number | null>((first, { mtimeMs }) => Math.min(first ?? Infinity, mtimeMs), null);
+  const earliestNewAt = fresh.reduce<number | null>(
+    (first, { mtimeMs }) => Math.min(first ?? Infinity, mtimeMs),
+    null,
+  );
   step(
     tools,
     runId,

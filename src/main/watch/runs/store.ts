@@ -4,7 +4,16 @@ import { RUN_STATES, type RunState } from '../../../shared/watch';
 import { flag, json } from '../../ledger/columns';
 import type { Ledger } from '../../ledger/ledger';
 import type { SheetVersion } from '../../submissions/status';
-import { newRun, parkedLook, runKind, runRecord, runRequests, type Location, type ParkedLook, type WatchedRun } from './run';
+import {
+  newRun,
+  parkedLook,
+  runKind,
+  runRecord,
+  runRequests,
+  type Location,
+  type ParkedLook,
+  type WatchedRun,
+} from './run';
 import { stateOf } from './status';
 
 const run = z.object({
@@ -32,7 +41,8 @@ const parkedRow = z.object({ parked: json(parkedLook).nullable() });
 const valueRow = z.object({ value: z.string() });
 const countRow = z.object({ state: z.enum(RUN_STATES), count: z.number() });
 
-const SELECT = 'SELECT id, folder_id AS folderId, path, kind, record, requests, parked, planned_under AS plannedUnder FROM runs';
+const SELECT =
+  'SELECT id, folder_id AS folderId, path, kind, record, requests, parked, planned_under AS plannedUnder FROM runs';
 
 /** Given a run's id and its folder's: the other runs in all folders of that service. */
 const OTHERS =
@@ -51,7 +61,11 @@ export class RunStore {
 
   add(folderId: string, location: Location): WatchedRun {
     const sql = `INSERT INTO runs (folder_id, path, kind, record, requests) VALUES (?, ?, ?, '{}', '{}') RETURNING id`;
-    const added = newRun(this.ledger.one(idRow, sql, folderId, location.path, location.kind).id, folderId, location);
+    const added = newRun(
+      this.ledger.one(idRow, sql, folderId, location.path, location.kind).id,
+      folderId,
+      location,
+    );
     this.save(added);
     return added;
   }
@@ -89,12 +103,17 @@ export class RunStore {
 
   /** The parked runs that a change of rules could still affect. */
   planned(folderId: string): number[] {
-    const sql = 'SELECT id FROM runs WHERE folder_id = ? AND planned_under IS NOT NULL AND parked IS NOT NULL';
+    const sql =
+      'SELECT id FROM runs WHERE folder_id = ? AND planned_under IS NOT NULL AND parked IS NOT NULL';
     return this.ledger.all(idRow, sql, folderId).map(({ id }) => id);
   }
 
   plannedUnder(stamp: string): WatchedRun[] {
-    return this.ledger.all(run, `${SELECT} WHERE planned_under IS NOT NULL AND planned_under = json_array(?)`, stamp);
+    return this.ledger.all(
+      run,
+      `${SELECT} WHERE planned_under IS NOT NULL AND planned_under = json_array(?)`,
+      stamp,
+    );
   }
 
   /** The run whose plan this unfinished submission holds. */
@@ -104,7 +123,11 @@ export class RunStore {
   }
 
   withDraft(draftId: string): WatchedRun | null {
-    return this.ledger.get(run, `${SELECT} WHERE state != 'old' AND ${anySubmission('= ?', [`requests, '$.drafts'`])}`, draftId);
+    return this.ledger.get(
+      run,
+      `${SELECT} WHERE state != 'old' AND ${anySubmission('= ?', [`requests, '$.drafts'`])}`,
+      draftId,
+    );
   }
 
   /** The folder of the run that a submission, final or interim, was made of. */
@@ -150,7 +173,8 @@ export class RunStore {
   counts(folderId: string, needy: readonly string[]): Record<RunState, number> {
     const sql = `SELECT ${SHOWN_STATE} AS state, count(*) AS count FROM runs WHERE folder_id = ?2 GROUP BY 1`;
     const counts = { attention: 0, waiting: 0, queued: 0, skipped: 0, old: 0 };
-    for (const { state, count } of this.ledger.all(countRow, sql, JSON.stringify(needy), folderId)) counts[state] = count;
+    for (const { state, count } of this.ledger.all(countRow, sql, JSON.stringify(needy), folderId))
+      counts[state] = count;
     return counts;
   }
 

@@ -15,7 +15,14 @@ export class WithheldRuns {
     const paths = kind === 'instrument' ? [path] : [path, ...foldersAbove(path)];
     for (const own of paths) {
       const ownKey = own === path ? key : null;
-      this.ledger.run('INSERT INTO withheld_runs VALUES (?, ?, ?, ?, ?)', service, folder, own, ownKey, Number(own === path));
+      this.ledger.run(
+        'INSERT INTO withheld_runs VALUES (?, ?, ?, ?, ?)',
+        service,
+        folder,
+        own,
+        ownKey,
+        Number(own === path),
+      );
     }
   }
 

@@ -80,7 +80,8 @@ export async function readRun(
   const paths = run.kind === 'loose' ? readsIn(listing).map(({ path }) => path) : [run.path];
   const { platform } = folder.config.options;
   const passOver = new Set(listing.passedOver);
-  const all = paths.length > 0 ? (await findReads(paths, { checker, platform, passOver, putBack, signal })).found : [];
+  const all =
+    paths.length > 0 ? (await findReads(paths, { checker, platform, passOver, putBack, signal })).found : [];
   const parts = all.filter(({ run: found }) => pooled === null || found?.id?.endsWith(pooled));
   const isResult = resultsIn(tools, folder.path);
   const done = run.kind === 'loose' && !withDone ? tools.runs.looseMembers(folder.id) : new Set();
