@@ -40,7 +40,7 @@ test('an analysis is run again with its stored files, corrected with a reason, a
         .getByRole('button')
         .allInnerTexts(),
     )
-    .toEqual(['As stool']);
+    .toEqual(['As stool', 'First try']);
   await button(page, 'As stool').click();
   await page.getByText('Superseded by a corrected analysis: Tubes <b>swapped</b>').waitFor();
   await button(page, 'Open the corrected analysis').click();

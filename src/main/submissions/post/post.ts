@@ -114,7 +114,7 @@ function refusal(error: unknown): unknown {
     ? new Failure(FILES_REFUSED, `${error.message} No analysis was made. Retry to upload the files afresh.`)
     : new Failure(
         'refused',
-        `${error.message} No analysis was made. Put that right and retry, or cancel and submit with other options.`,
+        `${error.message} No analysis was made, and the uploaded files are kept.`,
       );
 }
 
