@@ -19,8 +19,13 @@ export type Earlier = {
 };
 
 /** How an analysis that is asked for compares with an earlier submission. */
-export type Likeness = 'same' | 'other-names' | 'other-options' | 'some-files' | 'same-run';
-export type Precedent = Earlier & { likeness: Likeness; isOwn: boolean };
+type Likeness = 'same' | 'other-names' | 'other-options' | 'some-files' | 'same-run';
+export type Precedent = Earlier & {
+  likeness: Likeness;
+  /** Those of its samples' names that do not go with the same reads now. */
+  otherNames: string[];
+  isOwn: boolean;
+};
 
 /** An analysis that is asked for, some or all of whose reads were sent before. */
 export type Repeat = {
@@ -53,19 +58,20 @@ export function describeRepeats({ repeats }: RepeatQuestion, formatTime: (time: 
 
 /** What was sent, when, and how it differs. `when` is its time as the shell writes times. */
 export function describePrecedent({ samples }: Repeat, earlier: Precedent, when: string): string {
-  const { name, id, jobId, likeness, isOwn, ownerEmail, hasFailed, isSuperseded } = earlier;
-  const whose = samples.length > 0 ? `The reads of ${firstFew(samples, NAMED)}` : 'Some of these reads';
-  const what = { 'some-files': whose, 'same-run': 'These reads come from a run whose reads' };
+  const { name, id, jobId, likeness, otherNames, isOwn, ownerEmail, hasFailed, isSuperseded } = earlier;
+  const some = samples.length > 0 ? `The reads of ${firstFew(samples, NAMED)}` : 'Some of these reads';
+  const [what, how] = {
+    same: ['These reads', ''],
+    'other-names': ['These reads', `, under other names (${firstFew(otherNames, NAMED)})`],
+    'other-options': ['These reads', ', with other options'],
+    'some-files': [some, ''],
+    'same-run': ['Reads of the same sample and run', ', in other files'],
+  }[likeness];
   const where =
     jobId === null
-      ? `are already in the queue as “${name}” (${id}), since ${when}`
-      : `were already sent on ${when} as “${name}” (analysis ${jobId})`;
-  const how = { 'other-names': ', under other names', 'other-options': ', with other options' };
-  return [
-    `${likeness === 'some-files' || likeness === 'same-run' ? what[likeness] : 'These reads'} ${where}`,
-    isOwn ? '' : ` by ${ownerEmail}`,
-    hasFailed ? ', which failed' : '',
-    !hasFailed && (likeness === 'other-names' || likeness === 'other-options') ? how[likeness] : '',
-    isSuperseded ? '. That analysis has since been corrected.' : '.',
-  ].join('');
+      ? ` are already in the queue as “${name}” (${id}), since ${when}`
+      : ` were already sent on ${when} as “${name}” (analysis ${jobId})`;
+  const by = isOwn ? '' : ` by ${ownerEmail}`;
+  const since = isSuperseded ? ' That analysis has since been corrected.' : '';
+  return [what, where, by, hasFailed ? ', which failed' : how, '.', since].join('');
 }

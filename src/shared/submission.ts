@@ -68,6 +68,8 @@ export type SubmissionView = {
   candidateJobIds: string[];
   /** What can be asked of it now. */
   actions: SubmissionAction[];
+  /** The submission that took its place, when it was cancelled for one. */
+  replacedBy: string | null;
   /** It is held, and can be changed as a draft. */
   canReopen: boolean;
   /** Asked for and not yet carried out: a cancel waits for settling. */

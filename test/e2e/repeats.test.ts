@@ -10,7 +10,8 @@ import { button, field, startSignedIn, submit, submitButton, writePairs } from '
 test('reads that were sent are asked about, and Send again repeats only what is ticked', async () => {
   const { service, app, page } = await startSignedIn({ analyse: false });
   const { folder } = writePairs(['Alpha', 'Beta']);
-  const sheetWith = (name) => writeFileIn(folder, '../types.csv', `sample,sample_type\nAlpha,stool\n${name},urine\n`);
+  const sheetWith = (name) =>
+    writeFileIn(folder, '../types.csv', `sample,sample_type\nAlpha,stool\n${name},urine\n`);
   const jobNames = async () => (await service.jobs()).map(({ name }) => name).sort();
   const dialog = page.getByRole('dialog', { name: 'Send these reads again?' });
   await app.drop([folder, sheetWith('Beta')]);
@@ -26,7 +27,7 @@ test('reads that were sent are asked about, and Send again repeats only what is 
   await page.keyboard.press('Enter');
 
   await submitButton(page).click();
-  await dialog.getByText('under other names').waitFor();
+  await dialog.getByText('under other names (Beta)').waitFor();
   const isTicked = (type) => dialog.getByLabel(`Send “Run 7 - ${type}” again`).isChecked();
   expect([await isTicked('Stool'), await isTicked('Urine')]).toEqual([false, true]);
   await inspect(app, 'repeat-question', { practice: false });
@@ -40,7 +41,9 @@ test('a held submission goes back to a draft with what was typed, and a correcte
   const service = await startTestService({ analyse: false });
   const api = await startFaultProxy(service.profile.baseUrl);
   onTestFinished(() => api.close());
-  const app = await (await startWorkstation({ env: { ...service.env, READLIFT_BASE_URL: api.url } })).launch();
+  const app = await (
+    await startWorkstation({ env: { ...service.env, READLIFT_BASE_URL: api.url } })
+  ).launch();
   const { page } = app;
   await app.signIn();
   await page.getByText('Drop a run folder').waitFor();
@@ -64,6 +67,7 @@ test('a held submission goes back to a draft with what was typed, and a correcte
 
   const superseded = page.getByRole('article').filter({ has: page.getByText('Superseded', { exact: true }) });
   await superseded.getByText('Wrong tube').waitFor();
+  await page.getByText('a later submission took its place').waitFor();
   await inspect(app, 'queue-superseded', { practice: false });
   await button(superseded, 'View analysis').click();
   await page.getByText('Run again and Correct start from “Put right”').waitFor();

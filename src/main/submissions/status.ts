@@ -44,6 +44,8 @@ export const status = z.object({
   unclearPosts: z.number(),
   requested: z.enum(['pause', 'cancel']).nullable(),
   jobId: z.string().nullable(),
+  /** The submission that it was cancelled for. */
+  replacedBy: z.string().optional(),
 });
 
 export type Status = z.infer<typeof status>;
@@ -51,6 +53,7 @@ export type Hold = z.input<typeof hold>;
 
 export type Transition =
   | { type: Exclude<SubmissionAction, 'link' | 'prioritise'> }
+  | { type: 'cancel'; replacedBy: string }
   | { type: 'link' | 'submitted'; jobId: string }
   | { type: 'hold'; hold: Hold }
   | { type: 'post'; jobsBefore: string[] }
@@ -172,7 +175,11 @@ export function advance(now: Status, transition: Transition): Status | null {
     case 'cancel':
       // While a post is out, stopping could hide a job that exists.
       if (isPosting) return when(now.requested !== 'cancel', { requested: transition.type });
-      return when(may(transition.type), { state: stoppedBy(transition.type), hold: null });
+      return when(may(transition.type), {
+        state: stoppedBy(transition.type),
+        hold: null,
+        ...('replacedBy' in transition && { replacedBy: transition.replacedBy }),
+      });
     case 'resume':
       return when(may('resume'), goOn);
     case 'retry':

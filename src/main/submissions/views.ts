@@ -45,6 +45,7 @@ export function viewOf(tools: Tools, submission: Submission): SubmissionView {
     supersededBy: status.jobId === null ? null : tools.store.lines.superseder(id),
     candidateJobIds: status.hold?.candidateJobIds ?? [],
     actions: allowedActions(status),
+    replacedBy: status.replacedBy ?? null,
     canReopen: canReopen(status),
     requested: status.requested,
     createdAt: submission.createdAt,

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { formatBytes, formatCount, plural } from '../../shared/format';
   import { WAIT_LABELS, type SubmissionAction, type SubmissionView } from '../../shared/submission';
-  import { jobStatus, SUPERSEDED } from '../analyses/job-status';
+  import { jobStatus } from '../analyses/job-status';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
@@ -33,7 +33,7 @@
     requested,
     supersededBy,
   } = $derived(submission);
-  const status = $derived(supersededBy ? SUPERSEDED : submissionStatus(submission));
+  const status = $derived(submissionStatus(submission));
   const finished = $derived(phase === 'submitted' || phase === 'cancelled');
 
   async function ask(action: SubmissionAction, candidate?: string) {
@@ -107,6 +107,9 @@
     {/if}
 
     {#if phase === 'held' && reason}<Banner tone="error">{reason}</Banner>{/if}
+    {#if submission.replacedBy}<p class="small">
+        It made no analysis: a later submission took its place.
+      </p>{/if}
     {#if supersededBy}
       <div class="row small">
         <p class="grow name">Superseded by a corrected analysis: {supersededBy.reason}</p>

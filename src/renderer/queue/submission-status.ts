@@ -6,6 +6,7 @@ import Pause from '@lucide/svelte/icons/pause';
 import Send from '@lucide/svelte/icons/send';
 import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
 import type { SubmissionState, SubmissionView } from '../../shared/submission';
+import { SUPERSEDED } from '../analyses/job-status';
 import type { Status } from '../components/appearance';
 
 const STATUSES: Record<SubmissionState, Status> = {
@@ -18,7 +19,9 @@ const STATUSES: Record<SubmissionState, Status> = {
   cancelled: { tone: 'neutral', icon: Ban, label: 'Cancelled' },
 };
 
-export function submissionStatus({ state, waitingFor }: SubmissionView): Status {
+export function submissionStatus({ state, waitingFor, replacedBy, supersededBy }: SubmissionView): Status {
+  if (supersededBy) return SUPERSEDED;
+  if (replacedBy) return { ...STATUSES.cancelled, label: 'Replaced' };
   const stalled = state === 'uploading' && waitingFor !== null && waitingFor !== 'checks';
   return stalled ? { tone: 'warning', icon: Clock, label: 'Waiting' } : STATUSES[state];
 }

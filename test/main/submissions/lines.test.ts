@@ -16,7 +16,9 @@ test('Run again and Correct start from the current analysis, and an older draft 
   const { submissions, write, drop, send, change, namesIn, filesSent } = await startWindow();
   write('A', 'B');
   const [first] = await send(await drop());
-  const [correction, rival, stale] = ['Swapped', 'Wrong', null].map((why) => submissions.reopen(first.id, why));
+  const [correction, rival, stale] = ['Swapped', 'Wrong', null].map((why) =>
+    submissions.reopen(first.id, why),
+  );
   await change(correction, { A: { name: 'B' }, B: { name: 'A' } });
   const [second] = await send(correction);
   await expect(send(rival)).rejects.toMatchObject(movedOn);
@@ -55,6 +57,18 @@ test('a correction that is held, is cancelled or fails supersedes nothing', asyn
   expect(standing()).toEqual([null, first.id]);
 });
 
+test('a held correction does not give way to a fresh drop of its files', async () => {
+  const { lab, submissions, write, command, send, change } = await startWindow();
+  write('A');
+  const [first] = await command();
+  const correction = submissions.reopen(first.id, 'Mislabelled');
+  await change(correction, { A: { name: 'B' } });
+  lab.api.fail(...NO_CREDITS);
+  const [held] = await send(correction);
+  await command({ again: true });
+  expect(submissions.get(held.id).state).toBe('held');
+});
+
 test('one analysis of a mixed run reopens alone, with its sheet, its edits and what was left out', async () => {
   const { engine, drafts, submissions, write, drop, send, change, namesIn, uploaded } = await startWindow();
   write('A', 'B', 'NTC', 'X');
@@ -67,7 +81,11 @@ test('one analysis of a mixed run reopens alone, with its sheet, its edits and w
   expect(namesIn(correction)).toEqual(['Patient', 'NTC', '(X)']);
   expect(drafts.get(correction).sheets).toHaveLength(1);
   const [corrected] = await send(correction);
-  expect([corrected.name, uploaded(), submissions.get(stool.id).supersededBy]).toEqual([urine.name, before, null]);
+  expect([corrected.name, uploaded(), submissions.get(stool.id).supersededBy]).toEqual([
+    urine.name,
+    before,
+    null,
+  ]);
   const { outcomes, leftOut } = engine.records.receipt(corrected.id);
   expect(Object.fromEntries(outcomes.map(({ sample, outcome }) => [sample, outcome]))).toEqual({
     Patient: 'analysing',
@@ -96,7 +114,8 @@ test('a correction that splits an analysis leaves both halves current, each with
 });
 
 test('a held submission stays until its draft is submitted, which keeps its edits and stored files', async () => {
-  const { lab, engine, drafts, submissions, write, drop, send, change, namesIn, uploaded } = await startWindow();
+  const { lab, engine, drafts, submissions, write, drop, send, change, namesIn, uploaded } =
+    await startWindow();
   write('A', 'B', 'NTC');
   const id = await drop(MIXED);
   await change(id, { A: { name: 'Typed' }, B: { name: 'Also typed' } });
@@ -113,7 +132,7 @@ test('a held submission stays until its draft is submitted, which keeps its edit
   const [{ id: newId }] = await next.submitDraft(draftId, { again: false });
   expect(await next.follow([newId, held.id])).toMatchObject([
     { name: held.name, state: 'submitted' },
-    { state: 'cancelled' },
+    { state: 'cancelled', replacedBy: newId },
   ]);
   expect([uploaded(), (await lab.service.jobs()).length]).toEqual([4, 2]);
 });

@@ -40,7 +40,7 @@ test.each([
   const [first] = await command();
   expect(await command()).toMatchObject([{ id: first.id }]);
   renameSync(path, join(folder, `${to}.fastq`));
-  await expect(command()).rejects.toThrow('under other names');
+  await expect(command()).rejects.toThrow(`under other names (${from})`);
   await command({ again: true });
   expect(await filesSent()).toHaveLength(2);
 });
@@ -117,7 +117,9 @@ test('a refusal is about the uploads only when it names one, whatever its words'
     [400, 'Files are not accepted from this lab'],
   ];
   for (const [status, words] of refusals) lab.api.fail(posting('/v1/jobs/'), apiError(status, words));
-  lab.api.fail(posting('/v1/jobs/'), ({ body }) => apiError(400, `${JSON.parse(body).file_ids[0]} has expired`));
+  lab.api.fail(posting('/v1/jobs/'), ({ body }) =>
+    apiError(400, `${JSON.parse(body).file_ids[0]} has expired`),
+  );
   let [held] = await command();
   const retry = async () => {
     submissions.ask(held.id, 'retry');
@@ -149,6 +151,8 @@ test('a held submission with a sound S1.fastq beside a cut S1.fastq.gz does not 
 test('other features know submissions only through their view', () => {
   const strangers = readdirSync('src/main', { recursive: true, encoding: 'utf8' })
     .filter((path) => path.endsWith('.ts') && !/^(submissions|ledger)\b/.test(path))
-    .filter((path) => /\b(FROM|JOIN|UPDATE|INTO) submissions\b/.test(readFileSync(join('src/main', path), 'utf8')));
+    .filter((path) =>
+      /\b(FROM|JOIN|UPDATE|INTO) submissions\b/.test(readFileSync(join('src/main', path), 'utf8')),
+    );
   expect(strangers).toEqual([]);
 });

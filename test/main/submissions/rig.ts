@@ -22,7 +22,8 @@ export async function startWindow() {
     async drop(sheet = '', paths = [folder]) {
       const [id] = await drafts.add(paths);
       await drafts.edit(id, { type: 'options', options: OPTIONS });
-      if (sheet) await drafts.edit(id, { type: 'import-sheet', path: writeFileIn(lab.reads, 'sheet.csv', sheet) });
+      if (sheet)
+        await drafts.edit(id, { type: 'import-sheet', path: writeFileIn(lab.reads, 'sheet.csv', sheet) });
       return id;
     },
     /** Changes samples, which are given by the names they have now. */
@@ -45,7 +46,8 @@ export async function startWindow() {
       await lab.service.setJobStatus(jobId, 'failure');
       await engine.jobs.refresh(await engine.auth.requireOwner(), [jobId]);
     },
-    filesSent: async () => (await lab.service.jobs()).map(({ inputs }) => inputs.map(({ filename }) => filename).join(' ')),
+    filesSent: async () =>
+      (await lab.service.jobs()).map(({ inputs }) => inputs.map(({ filename }) => filename).join(' ')),
     uploaded: () => lab.storage.count(postingForm),
   };
 }

@@ -35,8 +35,7 @@ export function accept(
       const id = insert(tools, plan, { ...acceptance, again });
       if (plan.follows && plans.length > 1) store.lines.branch(id);
       for (const old of [...replaces, ...(plan.reopens ? [store.get(plan.reopens)] : [])])
-        if (store.apply(old.id, { type: 'cancel' }, { replacedBy: id }))
-          accepted.problems.push(replaced(old));
+        if (store.apply(old.id, { type: 'cancel', replacedBy: id })) accepted.problems.push(replaced(old));
       accepted.problems.push(
         ...(repeat?.earlier ?? []).filter(({ jobId }) => jobId === null).map(stillQueued),
       );

@@ -112,10 +112,7 @@ function refusal(error: unknown): unknown {
   if (!(error instanceof RequestFailure) || error.facts.retry !== 'fatal') return error;
   return error.facts.aboutFiles
     ? new Failure(FILES_REFUSED, `${error.message} No analysis was made. Retry to upload the files afresh.`)
-    : new Failure(
-        'refused',
-        `${error.message} No analysis was made, and the uploaded files are kept.`,
-      );
+    : new Failure('refused', `${error.message} No analysis was made, and the uploaded files are kept.`);
 }
 
 async function withGrace<T>(signal: AbortSignal, request: (signal: AbortSignal) => Promise<T>): Promise<T> {

@@ -1,5 +1,5 @@
 /** What a plan means beside what was sent before: new work, the very same request, or something to ask about. */
-import type { Earlier, Likeness, Precedent, Repeat } from '../../../shared/repeats';
+import type { Earlier, Precedent, Repeat } from '../../../shared/repeats';
 import type { Owner } from '../../auth/auth';
 import type { Plan } from '../../intake/plan/plan';
 import { groupBy } from '../../support/collections';
@@ -7,7 +7,7 @@ import { SOURCE_UNREADABLE } from '../../transfer/source-failure';
 import type { Tools } from '../ports';
 import { BAD_READS, wasNeverPosted } from '../status';
 import type { Submission } from '../store';
-import { contentKeyOf, digest, namesKeyOf, optionsKeyOf } from './identity';
+import { contentKeyOf, digest, namesChanged, optionsKeyOf } from './identity';
 import type { Findings } from './investigate';
 import { sentBefore } from './sent-before';
 
@@ -37,11 +37,12 @@ export function compareAll(
 function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Context): Comparison {
   const { store, transfer } = tools;
   const [contentKey, optionsKey] = [contentKeyOf(plan.uploads), optionsKeyOf(plan)];
-  const likenessOf = (submission: Submission): Likeness => {
-    if (submission.contentKey !== contentKey || findings.differing.has(submission.id)) return 'some-files';
-    if (namesKeyOf(transfer.store.withSources(submission.id)) !== namesKeyOf(plan.uploads))
-      return 'other-names';
-    return submission.optionsKey === optionsKey ? 'same' : 'other-options';
+  const likenessOf = (submission: Submission): Pick<Precedent, 'likeness' | 'otherNames'> => {
+    if (submission.contentKey !== contentKey || findings.differing.has(submission.id))
+      return { likeness: 'some-files', otherNames: [] };
+    const otherNames = namesChanged(transfer.store.withSources(submission.id), plan.uploads);
+    if (otherNames.length > 0) return { likeness: 'other-names', otherNames };
+    return { likeness: submission.optionsKey === optionsKey ? 'same' : 'other-options', otherNames };
   };
   const files = filesInQuestion(tools, plan);
   const except = plan.reopens === undefined ? [] : [plan.reopens];
@@ -51,8 +52,9 @@ function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Contex
       const submission = store.get(earlier.id);
       // The other analyses of a mixed run share its controls, which is no sign of a repeat.
       if (submission.contentKey !== contentKey && siblings.has(submission.contentKey)) return [];
-      const likeness = earlier.by === 'run' ? 'same-run' : likenessOf(submission);
-      return [{ ...earlier, likeness, isOwn: submission.owner.userId === owner.userId }];
+      const likeness =
+        earlier.by === 'run' ? { likeness: 'same-run' as const, otherNames: [] } : likenessOf(submission);
+      return [{ ...earlier, ...likeness, isOwn: submission.owner.userId === owner.userId }];
     },
   );
 
@@ -63,7 +65,8 @@ function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Contex
     const isRenamed = likeness === 'other-names' && submission.optionsKey === optionsKey;
     const isStuck = status.state === 'held' || findings.outdated.has(id) || isRenamed;
     const givesWay = isOwn && id !== same?.id && isStuck && wasNeverPosted(status);
-    return givesWay && isCovered(tools, submission, plan) ? [submission] : [];
+    // A correction holds what a person put right, which a fresh drop of its files does not.
+    return givesWay && !store.lines.follows(id) && isCovered(tools, submission, plan) ? [submission] : [];
   });
   const earlier =
     same && !same.hasFailed ? [same] : precedents.filter(({ id }) => !replaces.some((old) => old.id === id));

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import type { Plan } from '../../intake/plan/plan';
 
 type UploadContent = { sample: string; mate: 1 | 2 | null; sources: readonly { fingerprint: string }[] };
+type NamedUpload = UploadContent & { remoteName: string };
 
 export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
@@ -23,11 +24,12 @@ export function contentKeyOf(uploads: readonly UploadContent[]): string {
   return digest([...samples.values()].map((files) => files.sort().join(' ')).sort());
 }
 
-/** Which bytes go under which name, the lab's and the service's. Neither digest covers names. */
-export function namesKeyOf(uploads: readonly (UploadContent & { remoteName: string })[]): string {
-  return digest(
-    uploads.map((upload) => `${upload.sample}/${upload.remoteName}/${uploadKeyOf(upload)}`).sort(),
-  );
+/** The earlier names, the lab's or the service's, that do not go with the same bytes now. Neither digest covers names. */
+export function namesChanged(earlier: readonly NamedUpload[], now: readonly NamedUpload[]): string[] {
+  const keyOf = (upload: NamedUpload): string =>
+    `${upload.sample}/${upload.remoteName}/${uploadKeyOf(upload)}`;
+  const kept = new Set(now.map(keyOf));
+  return [...new Set(earlier.filter((upload) => !kept.has(keyOf(upload))).map(({ sample }) => sample))];
 }
 
 /** An option left out equals the service's default given outright. */
