@@ -8,7 +8,7 @@ import { findMatches, historyOf } from './history';
 import { receiptOf } from './receipt';
 import { ReceiptCopies, type CopyPorts } from './receipt-copies';
 import { indexCsv } from './receipt-csv';
-import { receiptFileName, saveAllFormats, saveReceipt, saveWhole } from './receipt-files';
+import { receiptFileName, saveAllFormats, saveReceipt } from './receipt-files';
 import { findId, idsWithin, summaryOf } from './summaries';
 
 const REFRESH_WITHIN_MS = 3000;
@@ -83,7 +83,7 @@ export class Records {
       await saveAllFormats(this.receipt(id), folder);
     }
     const days = `${range.from ? `-from-${range.from}` : ''}${range.to ? `-to-${range.to}` : ''}`;
-    await saveWhole(join(folder, `receipts${days}.csv`), indexCsv(summaries));
+    await saveExport('receipt', join(folder, `receipts${days}.csv`), indexCsv(summaries));
     return summaries;
   }
 }
