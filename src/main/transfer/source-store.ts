@@ -107,6 +107,12 @@ export class SourceStore {
     return rows.map(({ id }) => id);
   }
 
+  holdsAny(submissionId: string, fingerprints: readonly string[]): boolean {
+    const sql = `SELECT uploads.id FROM json_each(?) CROSS JOIN sources ON fingerprint = value
+      CROSS JOIN uploads ON uploads.id = upload_id WHERE submission_id = ? LIMIT 1`;
+    return this.ledger.get(idRow, sql, JSON.stringify(fingerprints), submissionId) !== null;
+  }
+
   mayHaveSuccessor({ uploadId, position }: Source): boolean {
     return this.ledger.one(
       mayRow,

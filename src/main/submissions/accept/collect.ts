@@ -7,7 +7,7 @@ import { SOURCE_CHANGED, SOURCE_UNREADABLE } from '../../transfer/source-failure
 import { keepInputs } from './inputs';
 import { insert } from './insert';
 import { recordSamples } from './sample-rows';
-import { contentKeyOf, optionsKeyOf } from '../repeats/identity';
+import { contentKeyOf, NO_KEY_YET, optionsKeyOf } from '../repeats/identity';
 import { runOf } from '../repeats/sent-before';
 import type { Tools } from '../ports';
 import { isOver, stageOf, type SheetVersion, type Stage } from '../status';
@@ -58,6 +58,31 @@ export class Collector {
       }
       if (added || sealed) store.want(own);
       return own;
+    });
+  }
+
+  /**
+   * Adds files to a growing submission whose plan is otherwise as it was, at the cost of those files alone. False,
+   * with nothing done, when only the whole plan can settle it: the submission is held, or has such a file already.
+   */
+  append(id: string, uploads: readonly PlannedUpload[], joined: boolean): boolean {
+    const { ledger, store, transfer } = this.tools;
+    const fingerprints = uploads.flatMap(({ sources }) => sources.map(({ fingerprint }) => fingerprint));
+    return ledger.transaction(() => {
+      const { status } = store.get(id);
+      if (stageOf(status) !== 'growing' || status.state === 'held') return false;
+      if (uploads.length === 0) return true;
+      if (transfer.store.sources.holdsAny(id, fingerprints)) return false;
+      const open = new Map(joined ? transfer.store.of(id).map((upload) => [upload.remoteName, upload]) : []);
+      if (joined && uploads.some(({ remoteName }) => open.get(remoteName)?.sealed !== false)) return false;
+      for (const upload of uploads) {
+        const joint = open.get(upload.remoteName);
+        if (joint) transfer.store.append(joint.id, upload.sources);
+        else transfer.store.add(id, upload, true);
+      }
+      store.setContentKey(id, NO_KEY_YET);
+      store.want(id);
+      return true;
     });
   }
 

@@ -7,7 +7,7 @@ import { SOURCE_UNREADABLE } from '../../transfer/source-failure';
 import type { Tools } from '../ports';
 import { BAD_READS, wasNeverPosted } from '../status';
 import type { Submission } from '../store';
-import { contentKeyOf, digest, namesChanged, optionsKeyOf } from './identity';
+import { contentKeyOf, digest, namesChanged, NO_KEY_YET, optionsKeyOf } from './identity';
 import type { Findings } from './investigate';
 import { sentBefore } from './sent-before';
 
@@ -34,6 +34,11 @@ export function compareAll(
   return plans.map((plan) => compare(tools, plan, { owner, findings, siblings }));
 }
 
+function withContentKey({ transfer }: Tools, submission: Submission): Submission {
+  if (submission.contentKey !== NO_KEY_YET) return submission;
+  return { ...submission, contentKey: contentKeyOf(transfer.store.withSources(submission.id)) };
+}
+
 function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Context): Comparison {
   const { store, transfer } = tools;
   const [contentKey, optionsKey] = [contentKeyOf(plan.uploads), optionsKeyOf(plan)];
@@ -49,7 +54,7 @@ function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Contex
   const answer = sentBefore(tools, { service: owner.service, files, except });
   const precedents = [...answer.earlier, ...ofSameRun(tools, owner, plan, findings)].flatMap(
     (earlier): Precedent[] => {
-      const submission = store.get(earlier.id);
+      const submission = withContentKey(tools, store.get(earlier.id));
       // The other analyses of a mixed run share its controls, which is no sign of a repeat.
       if (submission.contentKey !== contentKey && siblings.has(submission.contentKey)) return [];
       const likeness =

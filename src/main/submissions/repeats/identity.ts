@@ -13,6 +13,9 @@ export function uploadKeyOf({ sources }: Pick<UploadContent, 'sources'>): string
   return sources.map(({ fingerprint }) => fingerprint).join('+');
 }
 
+/** The content key of a submission that has grown since it was last planned whole. */
+export const NO_KEY_YET = '';
+
 /** Which bytes belong together as a sample, whatever their paths and names. */
 export function contentKeyOf(uploads: readonly UploadContent[]): string {
   const samples = new Map<string, string[]>();

@@ -111,7 +111,12 @@ export class RunActions {
     const { tools } = this;
     const before = this.allowed(runId, 'dismiss');
     const sight = await sightRun(tools, tools.rules.of(before).folder, locationOf(before));
-    const listing = sight?.listing ?? { folders: new Map<string, number>(), files: [], passedOver: [] };
+    const listing = sight?.listing ?? {
+      folders: new Map<string, number>(),
+      files: [],
+      passedOver: [],
+      unlisted: [],
+    };
     // A run that cannot be read can still be dismissed.
     const reading = await readNow(tools, before).catch(() => null);
     const drafts = reading ? shareOf(tools, before, reading) : [];

@@ -18,7 +18,12 @@ export type Material = {
   found: readonly Found[];
   drafts?: Draft[];
   planned?: { plans: Map<string, Plan>; owner: Owner };
+  /** Given by a look that has only some of the run's files. `isCollected` says that the rest are in its submissions. */
+  partial?: { isNew: (file: { path: string }) => boolean; isCollected: boolean } | undefined;
 };
+
+/** A partial look has met what it cannot settle. Thrown, so that its transaction is undone. */
+export class NeedsFullLook extends Error {}
 
 /** Only a dismissal leaves a sample unsent that has no reason of its own. */
 const DISMISSED = { code: 'dismissed', reason: 'Its run was dismissed.' };
@@ -33,6 +38,7 @@ export function apply(
   const { runs, submissions } = tools;
   const { collector } = submissions;
   let { run } = decision;
+  if (material.partial && !onlyGrows(decision)) throw new NeedsFullLook();
   for (const effect of decision.effects) {
     switch (effect.type) {
       case 'collect':
@@ -66,6 +72,14 @@ export function apply(
   return { run, isChanged: runs.save(run) || decision.effects.some(({ type }) => type === 'forget') };
 }
 
+function onlyGrows({ run, effects }: Decision): boolean {
+  const isWaiting = run.parked === null && stateOf(run.record.status) === 'waiting';
+  return (
+    isWaiting &&
+    effects.every((effect) => effect.type === 'tell' || (effect.type === 'collect' && !effect.sealed))
+  );
+}
+
 export function tell(
   { ledger }: WatchTools,
   folder: Folder,
@@ -88,7 +102,7 @@ function collect(
   { submissions, deliveries }: WatchTools,
   run: WatchedRun,
   { slot, id, approved, sealed }: Extract<Effect, { type: 'collect' }>,
-  { planned }: Material,
+  { planned, partial }: Material,
 ): WatchedRun {
   const plan = planned?.plans.get(slot);
   if (!planned || !plan) throw new Error(`There is no plan for ${slot}.`);
@@ -97,6 +111,14 @@ function collect(
     (join, edit) => (edit.type === 'options' ? (edit.join ?? join) : join),
     rules.join,
   );
+  if (partial) {
+    const uploads = plan.uploads
+      .map((upload) => ({ ...upload, sources: upload.sources.filter(partial.isNew) }))
+      .filter(({ sources }) => sources.length > 0);
+    if (id === null || !partial.isCollected || !submissions.collector.append(id, uploads, joined))
+      throw new NeedsFullLook();
+    return run;
+  }
   const sheet = edits.some(({ type }) => type === 'import-sheet') ? null : run.record.sheet;
   const own = submissions.collector.collect(id ?? undefined, plan, {
     owner: planned.owner,

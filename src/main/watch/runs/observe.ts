@@ -2,6 +2,7 @@
 import { stat } from 'node:fs/promises';
 import { isNegativeControl, type Draft } from '../../../shared/draft';
 import type { Found } from '../../../shared/inputs';
+import type { Ending } from '../../intake/instruments/ending';
 import { nameOf } from '../../intake/plan/analyses';
 import { fillName } from '../../intake/plan/folder-rules';
 import type { SheetVersion } from '../../submissions/status';
@@ -10,30 +11,33 @@ import { liesWithin } from '../../support/paths';
 import { accountFor } from '../folders/owner';
 import type { WatchTools } from '../ports';
 import { isReadsOrPart, parkedLookOf, readsIn } from '../scan/listing';
-import { membersOf, sightRun, type Sight } from '../scan/read-run';
+import { membersOf, sightRun } from '../scan/read-run';
 import { RunFiles } from '../scan/run-files';
-import type { Material } from './apply';
+import { NeedsFullLook, type Material } from './apply';
+import { Growth, outlineOf, type Reading } from './growth';
 import { keyOf, keysOf } from './keys';
 import { missingFilesIn } from './missing-files';
 import type { CheckFacts, Decision, Look, Observation, PlanFacts } from './observation';
 import { allFiles, chosenFiles, chosenSamples, withoutDamaged, withoutFiles } from './parts';
 import { findingsOf, planRun, remade, rulesOf } from './planning';
-import { progressOf } from './progress';
+import { Progress } from './progress';
 import { findIn, lateAmong, ownShare, stagesOf, timesOf, withAnySheet, withItsSheet } from './reading';
 import type { InForce } from './rules';
 import { isLive, locationOf, submissionsOf, type WatchedRun } from './run';
 
 /** One look, which grows as `decide` asks for more. */
-export type Looking = Material & {
-  rules: InForce;
-  signal: AbortSignal;
-  sight: Sight;
-  seen: Omit<Look, 'stages' | 'copies' | 'plan'>;
-  /** Those that were still changing as the look began. Checks can outlast the quiet time, and prove nothing about it. */
-  openPaths: Set<string>;
-  copies: { id: number; isThere: boolean }[];
-  plan?: Omit<PlanFacts, 'repeat'> & { headerRuns: string[] };
-};
+export type Looking = Material &
+  Reading & {
+    rules: InForce;
+    signal: AbortSignal;
+    seen: Omit<Look, 'stages' | 'copies' | 'plan'>;
+    /** What a partial look builds on. */
+    growth: Growth | null;
+    progress?: Progress;
+    outline?: string;
+    copies: { id: number; isThere: boolean }[];
+    plan?: Omit<PlanFacts, 'repeat'> & { headerRuns: string[] };
+  };
 
 export class RunObserver {
   private readonly files: RunFiles;
@@ -41,6 +45,9 @@ export class RunObserver {
   private finishedSince: number | null = null;
   private goneSince: number | null = null;
   private closesAt = Infinity;
+  private writtenAt = 0;
+  /** Kept only from the end of one look to the start of the next, so a look that fails is followed by a full one. */
+  private growth: Growth | null = null;
 
   constructor(
     private readonly tools: WatchTools,
@@ -52,11 +59,6 @@ export class RunObserver {
     this.sheets = new RunFiles(checker, clock, new Map());
   }
 
-  /** Milliseconds until the next of its open files counts as closed. */
-  nextClosing(): number {
-    return this.closesAt - this.tools.clock.monotonic();
-  }
-
   async begin(
     run: WatchedRun,
     rules: InForce,
@@ -64,43 +66,54 @@ export class RunObserver {
   ): Promise<Looking | Extract<Observation, { type: 'gone' }>> {
     const { tools, files } = this;
     const { clock } = tools;
-    this.closesAt = Infinity;
-    const sight = await sightRun(tools, rules.folder, locationOf(run));
-    if (!sight || (run.kind !== 'instrument' && readsIn(sight.listing).length === 0))
-      return { type: 'gone', forMs: clock.monotonic() - (this.goneSince ??= clock.monotonic()) };
-    this.goneSince = null;
-    const { ending, listing } = sight;
-    files.observe(listing.files.filter(({ path }) => isReadsOrPart(path)));
-    const found = await findIn(tools, run, rules, sight, { checker: files.checker, signal });
-
     const quietMs = rules.config.quietSeconds * 1000;
-    const look = parkedLookOf(listing, run.kind === 'loose' ? membersOf(listing, found) : []);
-    const isKnownClosed = run.record.finishedReads === look.reads;
-    const open = isKnownClosed ? [] : allFiles(found).filter(({ path }) => files.ageOf(path) < quietMs);
+    const grown = await this.readGrowth(run, quietMs, signal);
+    const reading = grown?.reading ?? (await this.readAll(run, rules, signal));
+    if (!reading) return { type: 'gone', forMs: clock.monotonic() - (this.goneSince ??= clock.monotonic()) };
+    this.goneSince = null;
+    const { sight, found, look } = reading;
     this.closesAt = clock.monotonic() + (files.nextClosing(quietMs) ?? Infinity);
-    this.finishedSince = ending.state === 'finished' ? (this.finishedSince ?? clock.monotonic()) : null;
-    const stillMs = Math.min(files.stillFor(), clock.monotonic() - (this.finishedSince ?? -Infinity));
+    const stillMs = this.stillFor(sight.ending);
 
     const copies = await this.findCopies(run, found);
+    if (grown && copies.length > 0) throw new NeedsFullLook();
     const mayHaveLate = copies.some(({ other }) => !isLive(other) && other.parked?.bytes !== look.bytes);
     const chosen = mayHaveLate ? chosenFiles((await withAnySheet(tools, run, rules, found)).drafts) : [];
+    const times = await timesOf(sight, run.record.seenAtStart);
+    this.writtenAt = Math.max(times.writtenAt, grown ? this.writtenAt : -Infinity);
     return {
+      ...reading,
       rules,
       signal,
-      sight,
-      found,
-      openPaths: new Set(open.map(({ path }) => path)),
+      growth: grown?.growth ?? null,
+      partial: grown ? { isNew: grown.growth.isNew, isCollected: false } : undefined,
       copies: copies.map(({ other, isThere }) => ({ id: other.id, isThere })),
       seen: {
         type: 'look',
-        ...(await timesOf(sight, run.record.seenAtStart)),
+        ...times,
+        writtenAt: this.writtenAt,
         identity: { key: keyOf(found, run.record.key), ...namesOf(found, rules) },
-        growsInBatches: ending.growsInBatches,
+        growsInBatches: sight.ending.growsInBatches,
         look,
         stillMs,
         late: mayHaveLate ? lateAmong(tools, rules.folder, chosen) : null,
       },
     };
+  }
+
+  /** Closes a look that has been decided. Gives the milliseconds until its files alone call for another. */
+  end(looking: Looking, { run, effects }: Decision): number {
+    const { tools } = this;
+    const { rules, copies, progress = null, outline = null } = looking;
+    const mayGrow = run.parked === null && copies.length === 0;
+    this.growth =
+      looking.growth ??
+      (mayGrow ? Growth.after(tools, run.path, rules.config.quietSeconds * 1000, looking) : null);
+    if (this.growth) {
+      this.growth.progress = progress;
+      this.growth.collected = effects.some(({ type }) => type === 'collect') ? outline : null;
+    }
+    return Math.min(this.closesAt, looking.growth?.dueAt ?? Infinity) - tools.clock.monotonic();
   }
 
   async deepen(looking: Looking, run: WatchedRun, wanted: NonNullable<Decision['wants']>): Promise<void> {
@@ -121,6 +134,41 @@ export class RunObserver {
       }),
       plan: plan && { ...plan, repeat: repeatOf(tools, run, rules, drafts, plan.headerRuns) },
     };
+  }
+
+  /** Null when a full look is due, as it is for all that may end in a job. */
+  private async readGrowth(
+    { requests }: WatchedRun,
+    quietMs: number,
+    signal: AbortSignal,
+  ): Promise<{ growth: Growth; reading: Reading } | null> {
+    const { growth } = this;
+    this.growth = null;
+    const isOver = this.finishedSince !== null && this.stillFor({ state: 'finished' }) >= quietMs;
+    const reading = requests.submitNow || isOver ? null : await growth?.read(this.files, quietMs, signal);
+    return growth && reading ? { growth, reading } : null;
+  }
+
+  /** Null when the run is not there. */
+  private async readAll(run: WatchedRun, rules: InForce, signal: AbortSignal): Promise<Reading | null> {
+    const { tools, files } = this;
+    const sight = await sightRun(tools, rules.folder, locationOf(run));
+    if (!sight || (run.kind !== 'instrument' && readsIn(sight.listing).length === 0)) return null;
+    const { listing } = sight;
+    files.observe(listing.files.filter(({ path }) => isReadsOrPart(path)));
+    const found = await findIn(tools, run, rules, sight, { checker: files.checker, signal });
+    const look = parkedLookOf(listing, run.kind === 'loose' ? membersOf(listing, found) : []);
+    const isKnownClosed = run.record.finishedReads === look.reads;
+    const quietMs = rules.config.quietSeconds * 1000;
+    const open = isKnownClosed ? [] : allFiles(found).filter(({ path }) => files.ageOf(path) < quietMs);
+    return { sight, found, look, openPaths: new Set(open.map(({ path }) => path)) };
+  }
+
+  /** Milliseconds since its reads changed or its marker came. */
+  private stillFor({ state }: Pick<Ending, 'state'>): number {
+    const now = this.tools.clock.monotonic();
+    this.finishedSince = state === 'finished' ? (this.finishedSince ?? now) : null;
+    return Math.min(this.files.stillFor(), now - (this.finishedSince ?? -Infinity));
   }
 
   private async draft(looking: Looking, run: WatchedRun): Promise<void> {
@@ -147,9 +195,12 @@ export class RunObserver {
   /** Reads the chosen samples' closed files to their ends, and leaves the drafts with the whole ones. */
   private async check(looking: Looking, run: WatchedRun): Promise<CheckFacts> {
     const { files } = this;
-    const { drafts = [], openPaths, sight, signal } = looking;
+    const { drafts = [], openPaths, sight, growth, signal } = looking;
+    const progress = growth ? growth.progress : new Progress();
+    if (!progress || (growth && !progress.isOf(drafts))) throw new NeedsFullLook();
     const closed = chosenFiles(drafts).filter(({ path }) => !openPaths.has(path));
     const faults = await files.faultsOf(closed, signal);
+    if (growth && faults.size > 0) throw new NeedsFullLook();
     const whole: Draft[] = [];
     for (const draft of drafts) {
       const found = withoutDamaged(
@@ -161,9 +212,10 @@ export class RunObserver {
       whole.push(remade(draft, { found: mayMismatch ? await this.counted(found, signal) : found }));
     }
     looking.drafts = whole;
+    looking.progress = progress;
     const { missing, doubts } = missingFilesIn(run.path, sight.listing, whole, sight.ending.growsInBatches);
     return {
-      ...progressOf(whole, (file) => files.readsOf(file)),
+      ...progress.add(whole, growth?.isNew ?? (() => true), (file) => files.readsOf(file)),
       ...findingsOf(whole),
       fault: [...faults.values(), ...missing][0] ?? null,
       doubt: doubts[0] ?? null,
@@ -182,12 +234,15 @@ export class RunObserver {
 
   private async plan(looking: Looking, run: WatchedRun, isFinal: boolean): Promise<void> {
     const { tools } = this;
-    const { drafts = [], rules, signal } = looking;
+    const { drafts = [], rules, growth, partial, signal } = looking;
+    if (growth && isFinal) throw new NeedsFullLook();
     const { owner, account } = await accountFor(tools, rules.folder, isFinal, signal);
     const { plans, ...facts } = planRun(drafts, { account, profile: tools.settings.service() });
     const loose = isFinal ? chosenSamples(drafts.filter((draft) => draft.run === null)) : [];
     const headerRuns = loose.length > 0 ? await tools.submissions.runsNamedBy(loose, signal) : [];
     looking.planned = { plans, owner };
+    looking.outline = outlineOf(plans);
+    if (partial) partial.isCollected = looking.outline === growth?.collected;
     looking.plan = {
       ...facts,
       isFinal,

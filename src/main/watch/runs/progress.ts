@@ -5,28 +5,43 @@ import type { RunRecord } from './run';
 
 const YIELD_POINTS = 60;
 
-/** What the screen shows of a run's closed, whole files. */
-export function progressOf(
-  drafts: readonly Draft[],
-  readsOf: (file: DraftFile) => number | undefined,
-): Pick<RunRecord, 'samples' | 'yield'> {
-  const totals = { reads: 0, bytes: 0 };
-  const points = chosenFiles(drafts)
-    .sort((a, b) => a.mtimeMs - b.mtimeMs)
-    .map((file) => ({
-      time: Math.round(file.mtimeMs),
-      reads: (totals.reads += readsOf(file) ?? 0),
-      bytes: (totals.bytes += file.size),
-    }));
-  const step = Math.ceil(points.length / YIELD_POINTS);
-  return {
-    samples: chosenSamples(drafts).map((sample) => ({
-      id: sample.id,
-      name: sample.name,
-      negativeControl: isNegativeControl(sample),
-      files: sample.files.length,
-      bytes: sumOf(sample.files, ({ size }) => size),
-    })),
-    yield: points.filter((_, index) => (points.length - 1 - index) % step === 0),
-  };
+/** What the screen shows of a run's closed, whole files. It can be added to as more close. */
+export class Progress {
+  private readonly points: RunRecord['yield'] = [];
+  private samples: RunRecord['samples'] = [];
+
+  isOf(drafts: readonly Draft[]): boolean {
+    const chosen = chosenSamples(drafts);
+    return chosen.length === this.samples.length && chosen.every(({ id }, at) => id === this.samples[at]?.id);
+  }
+
+  add(
+    drafts: readonly Draft[],
+    isNew: (file: DraftFile) => boolean,
+    readsOf: (file: DraftFile) => number | undefined,
+  ): Pick<RunRecord, 'samples' | 'yield'> {
+    const { points } = this;
+    const news = chosenFiles(drafts).filter(isNew);
+    for (const file of news.sort((a, b) => a.mtimeMs - b.mtimeMs)) {
+      const { time = -Infinity, reads = 0, bytes = 0 } = points.at(-1) ?? {};
+      points.push({
+        time: Math.max(time, Math.round(file.mtimeMs)),
+        reads: reads + (readsOf(file) ?? 0),
+        bytes: bytes + file.size,
+      });
+    }
+    this.samples = chosenSamples(drafts).map((sample, at) => {
+      const { files = 0, bytes = 0 } = this.samples[at] ?? {};
+      const own = sample.files.filter(isNew);
+      return {
+        id: sample.id,
+        name: sample.name,
+        negativeControl: isNegativeControl(sample),
+        files: files + own.length,
+        bytes: bytes + sumOf(own, ({ size }) => size),
+      };
+    });
+    const step = Math.ceil(points.length / YIELD_POINTS);
+    return { samples: this.samples, yield: points.filter((_, at) => (points.length - 1 - at) % step === 0) };
+  }
 }

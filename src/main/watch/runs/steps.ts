@@ -6,7 +6,7 @@ import { FILE_LOCKED } from '../../support/locked-files';
 import type { WatchTools } from '../ports';
 import { parkedLookOf, readsIn, touchedAt } from '../scan/listing';
 import { sightRun } from '../scan/read-run';
-import { apply, type Material } from './apply';
+import { apply, NeedsFullLook, type Material } from './apply';
 import { decide } from './decide';
 import { isIdKey, keysOf } from './keys';
 import type { Decision, Observation } from './observation';
@@ -63,12 +63,12 @@ export async function lookAt(
     for (;;) {
       const decision = step(tools, run.id, observe, looking);
       if (!decision) return 0;
-      if (!decision.wants) return Math.min(decision.dueInMs ?? Infinity, observer.nextClosing());
+      if (!decision.wants) return Math.min(decision.dueInMs ?? Infinity, observer.end(looking, decision));
       await observer.deepen(looking, decision.run, decision.wants);
     }
   } catch (error) {
     signal.throwIfAborted();
-    return whileLive({ type: 'trouble', status: troubleOf(error) });
+    return error instanceof NeedsFullLook ? 0 : whileLive({ type: 'trouble', status: troubleOf(error) });
   }
 }
 

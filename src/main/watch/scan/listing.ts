@@ -20,6 +20,8 @@ export type Listing = {
   files: ListedFile[];
   /** What lies in its folder and is not its own: saved results, and other runs. */
   passedOver: string[];
+  /** What is neither a file nor a folder, and links that lead nowhere new. */
+  unlisted: string[];
 };
 
 /** Tells whether a folder, given the names in it, or a file is a saved result. */
@@ -54,7 +56,9 @@ export async function listRun(
   isResult: IsResult,
   checker: Pick<Checker, 'stats'>,
 ): Promise<Listing | null> {
-  const [folders, paths, passedOver] = [new Map<string, number>(), [] as string[], [] as string[]];
+  const listing: Listing = { folders: new Map(), files: [], passedOver: [], unlisted: [] };
+  const { folders, passedOver, unlisted } = listing;
+  const paths: string[] = [];
   let isOtherRun: ReturnType<typeof otherRunsIn> | undefined;
   await walkFolder(root, true, {
     meet: (path, isFolder) =>
@@ -74,11 +78,13 @@ export async function listRun(
       return { entries, scope: true };
     },
     take: (path) => (isReads(path) && isResult(path) ? passedOver : paths).push(path),
-    fail(_, error) {
+    leaveOut: (path) => unlisted.push(path),
+    fail(path, error) {
       if (!isGone(error)) throw error;
+      unlisted.push(path);
     },
   });
-  return folders.size > 0 ? { folders, files: await statsOf(paths.sort(), checker), passedOver } : null;
+  return folders.size > 0 ? { ...listing, files: await statsOf(paths.sort(), checker) } : null;
 }
 
 /** Those of these files that are still there. Throws when one cannot be looked at. */

@@ -17,7 +17,8 @@ import type { Location } from '../runs/run';
 export type Sight = { ending: Ending; listing: Listing; pooled: string | null };
 
 /** A marker of a few lines does not stay half copied for long, so one that stays odd is only a doubt. */
-function takenAsFinal(ending: Ending): Ending {
+export async function endingOf(folder: string, pooled: string | null): Promise<Ending> {
+  const ending = await runEnding(folder, pooled);
   if (ending.state !== 'waiting' || !ending.ifFinal) return ending;
   const { ifFinal, reason, growsInBatches } = ending;
   return { ...ifFinal, growsInBatches, ...(ifFinal.state === 'finished' && { doubt: reason }) };
@@ -60,7 +61,7 @@ async function sightInstrumentRun(
   const pooled = marks.find((mark) => hasMark(key, mark)) ?? null;
   if (marks.length > 0 && pooled === null) return null;
   // The ending comes first: whatever it counted is then in the listing.
-  const ending = takenAsFinal(await runEnding(folder, pooled));
+  const ending = await endingOf(folder, pooled);
   const listing = await listRun(location, isResult, tools.checker);
   if (!listing || pooled === null) return listing && { ending, listing, pooled };
   const isOthers = ({ path }: { path: string }): boolean =>

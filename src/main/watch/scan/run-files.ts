@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { DraftFile } from '../../../shared/draft';
 import { errorsIn } from '../../../shared/problem';
+import { isBatchFile } from '../../intake/instruments/nanopore/copies';
 import type { Checker } from '../../reads/checker';
 import type { Probe } from '../../reads/probe';
 import { versionOf } from '../../reads/snapshot';
@@ -44,6 +45,12 @@ export class RunFiles {
   /** Begins a look. A file's own time is never trusted: a copy may set it, and a share's clock may differ. */
   observe(files: readonly ListedFile[]): void {
     [this.previous, this.sightings] = [this.sightings, new Map<string, Sighting>()];
+    this.add(files);
+    this.previous.clear();
+  }
+
+  /** Begins a look at these files alone. */
+  add(files: readonly ListedFile[]): void {
     for (const file of files) this.see(file);
   }
 
@@ -59,8 +66,12 @@ export class RunFiles {
 
   /** Milliseconds until the next open file closes, or null when all are closed. */
   nextClosing(quietMs: number): number | null {
-    const left = [...this.sightings.keys()].map((path) => quietMs - this.ageOf(path)).filter((ms) => ms > 0);
-    return left.length > 0 ? left.reduce((least, ms) => Math.min(least, ms)) : null;
+    const openSince = this.clock.monotonic() - quietMs;
+    let oldest = Infinity;
+    if (this.changedAt > openSince)
+      for (const { since } of this.sightings.values())
+        if (since > openSince) oldest = Math.min(oldest, since);
+    return oldest === Infinity ? null : oldest - openSince;
   }
 
   readsOf({ path, fingerprint }: DraftFile): number | undefined {
@@ -124,8 +135,22 @@ export class RunFiles {
       paths.filter((path) => !this.sightings.get(path)?.probe),
       signal,
     );
-    for (const probe of probed) if ('file' in probe) this.see(probe.file).probe = probe;
+    for (const probe of probed) if ('file' in probe) this.see(probe.file).probe = toKeep(probe);
     const fresh = new Map(probed.map((probe) => [probe.path, probe]));
     return paths.flatMap((path) => fresh.get(path) ?? this.sightings.get(path)?.probe ?? []);
   }
+}
+
+/** A run's probes stay in memory while it lasts. A second header only shows interleaved mates, which no batch has. */
+function toKeep({
+  path,
+  file,
+  format,
+  empty,
+  headers,
+  bamHeader,
+  problems,
+}: Extract<Probe, { file: unknown }>): Probe {
+  const kept = isBatchFile(basename(path)) ? headers.slice(0, 1) : headers;
+  return { path, file, format, empty, headers: kept, bamHeader, problems };
 }
