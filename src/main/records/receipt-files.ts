@@ -22,5 +22,3 @@ export async function saveAllFormats(receipt: Receipt, folder: string): Promise<
   for (const format of RECEIPT_FORMATS)
     await saveReceipt(receipt, format, join(folder, receiptFileName(receipt, format)));
 }
-
-export const saveWhole = (path: string, text: string): Promise<string> => saveExport('receipt', path, text);

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { pageOf, type Page, type PageRequest } from '../../shared/page';
 import type { DayRange, History, Receipt, ReceiptFormat, ReceiptSummary } from '../../shared/receipt';
 import type { Owner } from '../auth/auth';
+import { saveExport } from '../support/export-file';
 import { findMatches, historyOf } from './history';
 import { receiptOf } from './receipt';
 import { ReceiptCopies, type CopyPorts } from './receipt-copies';
