@@ -1,5 +1,5 @@
 /** What the first release stored. A later release may add to what is expected here, and changes none of it. */
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openEngine } from '../../src/main/engine';
@@ -7,7 +7,6 @@ import { readAuditFile } from '../../src/main/records/audit-file';
 import { verifyChain } from '../../src/main/records/audit-verify';
 import { ProxyPassword } from '../../src/main/secrets/proxy-password';
 import { openConfFile } from '../../src/main/settings/settings-file';
-import { query } from '../fixtures/dump';
 import {
   entryNames,
   fixtureDir,
@@ -20,13 +19,13 @@ import {
   swapped,
   type Swaps,
 } from '../fixtures/fixture';
-import { signInTo } from '../practice/api-user';
 import { workerPath } from '../support/built';
 import { partNumberOf } from '../support/faults';
 import { startLab } from '../support/lab';
 import { MIB, sha256Of } from '../support/reads';
 import { scratchDir } from '../support/scratch';
 import { fetchTokens } from '../support/sign-in';
+import { storeAgain } from './stored-files';
 
 const ALL = { offset: 0, limit: 500 };
 const [WARD_5, CORRECTION, FINISHED, GROWING, ASKING, UNANSWERED, HALF] = [4, 5, 6, 7, 8, 9, 10].map(
@@ -176,7 +175,7 @@ test('watched folders and their runs', async () => {
   expect(found.flatMap(({ id }) => folders.runs(id, ALL).items)).toMatchObject([
     { state: 'queued', samples: [{ name: 'barcode01', files: 2 }], submissions: [{ id: FINISHED }] },
     { state: 'waiting', facts: { flowCell: 'FAX00002' }, submissions: [{ id: GROWING }] },
-    { state: 'queued', submissions: [{ id: ASKING }] },
+    { state: 'attention', code: 'needs-approval', submissions: [{ id: ASKING }] },
     { state: 'old', facts: { flowCell: 'FAX00004' }, submissions: [] },
   ]);
 });
@@ -258,27 +257,15 @@ async function openCopyAtWork() {
   const root = lab.reads.replaceAll('\\', '/');
   mkdirSync(root);
   const { large } = restoreReads(1, root);
-  const api = await signInTo(lab.service);
   const service = { baseUrl: lab.api.url, authUrl: lab.service.profile.authUrl };
   const swaps: Swaps = [
     [`${NEUTRAL.root}/`, `${root}/`],
     ...renaming({ baseUrl: NEUTRAL.baseUrl, authUrl: NEUTRAL.authUrl }, service),
     [NEUTRAL.token('user_submitter'), (await fetchTokens(lab.service.profile)).refresh_token],
   ];
-  const ledger = join(scratchDir(), 'ledger.sqlite');
-  restoreLedger(1, ledger, swaps);
-  const held = query(
-    ledger,
-    `SELECT * FROM uploads JOIN sources ON upload_id = id WHERE submission_id IN ('${GROWING}', '${UNANSWERED}', '${HALF}')`,
+  swaps.push(
+    ...(await storeAgain(lab, 1, swaps, `submission_id IN ('${GROWING}', '${UNANSWERED}', '${HALF}')`)),
   );
-  for (const { remote_name: name, path, file_id: fileId, multipart_id: multipartId } of held) {
-    if (multipartId === null) swaps.push([fileId, await api.upload(name, readFileSync(path))]);
-    else {
-      const { ids, put } = await api.multipart(name);
-      await put(1, readFileSync(path).subarray(0, 8 * MIB));
-      swaps.push([fileId, ids.file_id], [multipartId, ids.upload_id]);
-    }
-  }
   const env = { ...lab.env, READLIFT_TOKEN_FILE: undefined };
   return { lab, large, engine: await openCopy({ swaps, service, env, files: ['sign-ins.json'] }) };
 }

@@ -2,6 +2,8 @@
 import { DatabaseSync } from '@photostructure/sqlite';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { MIGRATIONS } from '../../src/main/ledger/migrations';
+import { query } from '../fixtures/dump';
 
 /** A part counts as sent only once the ledger has it, which is later than storage's answer. */
 export function recordedParts(home: string) {
@@ -29,4 +31,9 @@ export function textsUnder(folder: string): [path: string, text: string][] {
       throw error;
     }
   });
+}
+
+/** What a later release's migration leaves, as far as this one can tell. */
+export function stampAsNewer(home: string) {
+  query(join(home, 'ledger.sqlite'), `PRAGMA ledger.user_version = ${MIGRATIONS.length + 1}`);
 }

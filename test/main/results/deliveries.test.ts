@@ -5,7 +5,9 @@ import { saveResultSet } from '../../../src/main/results/result-set';
 import { getting } from '../../support/faults';
 import { startLab, submitIn } from '../../support/lab';
 import { sha256Of } from '../../support/reads';
-import { writeReads } from '../../support/runs';
+import { writeMinknowRun, writeReads } from '../../support/runs';
+import { scratchDir } from '../../support/scratch';
+import { QUICK, startWatching } from '../watch/rig';
 
 const COMPLETE = 'READLIFT_COMPLETE.json';
 
@@ -102,4 +104,22 @@ test('outputs saved a few at a time get the marker with the last of them, unless
   expect(await marksAfter([first])).toEqual([COMPLETE]);
   await lab.service.setJobStatus(jobId, 'marked_in_error');
   expect(await marksAfter()).toEqual(['.readlift-incomplete']);
+});
+
+test('choosing another results folder redirects the results that are stuck', async () => {
+  const [lost, other] = [scratchDir(), scratchDir()];
+  const watching = await startWatching({ config: { resultsDir: lost } });
+  const { deliveries, jobs, folders } = watching.engine();
+  rmSync(lost, { recursive: true });
+  jobs.startPolling();
+  deliveries.start();
+  writeMinknowRun(watching.root);
+  await watching.jobs(1);
+  const [{ id }] = watching.runs()[0].submissions;
+  await expect.poll(() => deliveries.stateOf(id).state).toBe('failing');
+
+  await folders.update(watching.folder.id, { ...QUICK, resultsDir: other });
+  await expect.poll(() => deliveries.stateOf(id).state).toBe('saved');
+  expect(existsSync(join(other, readdirSync(other)[0], COMPLETE))).toBe(true);
+  expect(existsSync(lost)).toBe(false);
 });
