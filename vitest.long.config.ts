@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 /** Benchmarks, soaks and the fixture's writer use the tests' support, but run only when asked for, and one at a time. */
 export default defineConfig({
   test: {
-    include: ['test/{bench,soak,fixtures}/**/*.long.ts'],
+    include: ['test/{bench,soak,model,fixtures}/**/*.long.ts'],
     globalSetup: 'test/support/global-setup.ts',
     setupFiles: 'test/support/clean-env.ts',
     fileParallelism: false,

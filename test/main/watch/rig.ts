@@ -97,3 +97,12 @@ export async function startWatching({
     },
   };
 }
+
+/** The samples whose files a job holds. */
+export function samplesIn({ inputs }): string[] {
+  return [...new Set<string>(inputs.map(({ filename }) => filename.split('_')[0]))].sort();
+}
+
+export function outcomesOf(watch, sample: string) {
+  return watch.engine().records.history(sample, { offset: 0, limit: 100 }).outcomes;
+}
