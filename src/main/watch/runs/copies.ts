@@ -47,14 +47,16 @@ function meetInFolder(
     if (!isThere) return takeOver(run, other, { type: 'forget', runId: other.id });
     if (!holdsWork(other)) return null;
     // Of two that are both there, the one that finishes first is sent.
-    const hasFinishedFirst = seen.ending.state === 'finished' && other.record.finishedReads === null;
+    const hasFinishedFirst = run.record.hasMarker && !other.record.hasMarker;
     if (!hasFinishedFirst) return stay(run, { code: 'copy', of: other.path, isFinal: false });
     const emptied = { ...noting(other, { submissions: {} }), plannedUnder: null };
     return takeOver(run, other, { type: 'save-other', run: emptied });
   }
 
   const { status } = other.record;
-  if (status.code === 'copy' && (isThere || holdsWork(run))) return null;
+  // A copy's record says nothing of what became of the run.
+  if (status.code === 'copy')
+    return isThere ? null : { run, effects: [{ type: 'forget', runId: other.id }], dueInMs: 0 };
   // A move between disks is a copy, and what has only half arrived would look like other reads.
   if (!isStill) return stay(run, { code: 'quiet' });
   const late = seen.look.bytes !== other.parked?.bytes && seen.late;

@@ -21,6 +21,7 @@ export const runRecord = z.object({
   samples: z.array(runSample).default([]),
   yield: z.array(yieldPoint).default([]),
   growsInBatches: z.boolean().default(false),
+  hasMarker: z.boolean().default(false),
   /** It was there when its folder was added, so its files' times are not those of a copy. */
   seenAtStart: z.boolean().default(false),
   /** Its folder counts as added afresh, so the next look is a first sight. */
