@@ -111,18 +111,29 @@ test('a person answers what runs wait for, and practice mode plays a sequencer',
   await button(page, 'Save changes').click();
   await page.getByText('Upload, then ask me · Clinical Microbiology').waitFor();
 
-  const run = writeMinknowRun(watched, { batches: 1 });
+  const three = { barcode01: null, barcode02: null, barcode03: null };
+  const run = writeMinknowRun(watched, { batches: 1, barcodes: three });
   await app.answerDialog([
-    writeFileIn(scratchDir(), 'sheet.csv', 'barcode,alias\nbarcode01,CSF-1\nbarcode02,NTC\n'),
+    writeFileIn(
+      scratchDir(),
+      'sheet.csv',
+      'barcode,alias\nbarcode01,CSF-1\nbarcode02,NTC\nbarcode03,CSF-3\n',
+    ),
   ]);
   await button(page, 'Attach a sheet…').click();
   await button(page, 'Approve').waitFor();
   await inspect(app, 'folders-approval', REAL);
   expect(await service.jobs()).toEqual([]);
-  await button(page, 'Approve').click();
+  await page.getByText('1 needs you').waitFor();
+  await button(page, 'Review').click();
+  await button(page, /^Approve 3 samples/).waitFor();
+  await page.getByLabel('Send CSF-3').click();
+  await button(page, /^Approve 2 samples/).waitFor();
+  await inspect(app, 'folders-review', REAL);
+  await button(page, /^Approve 2 samples/).click();
   await button(page, 'View analysis').waitFor();
   const sent = (await service.jobs()).map((job) => Object.values(receivedBy(job)).sort());
-  expect(sent).toEqual([Object.values(checksumsOf(run.files)).sort()]);
+  expect(sent).toEqual([Object.values(checksumsOf(run.files.slice(0, 2))).sort()]);
 
   await button(page, '6 earlier runs, not sent').click();
   const earlier = page.getByRole('article').filter({ hasText: 'Earlier run' });

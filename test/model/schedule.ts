@@ -10,7 +10,10 @@ const EVENTS = 80;
 
 /** Throws when an invariant is broken. Gives how many jobs were made. */
 function play(seed: number, decideNext: typeof decide): number {
-  const [draws = []] = fc.sample(fc.noBias(fc.infiniteStream(fc.noBias(fc.nat(1_000_000)))), { seed, numRuns: 1 });
+  const [draws = []] = fc.sample(fc.noBias(fc.infiniteStream(fc.noBias(fc.nat(1_000_000)))), {
+    seed,
+    numRuns: 1,
+  });
   const stream = draws[Symbol.iterator]();
   const pick = <T>(options: readonly T[]): T => options[Number(stream.next().value) % options.length] as T;
   const world = new World(decideNext, pick([0, HOUR, 9 * HOUR]));
@@ -34,7 +37,11 @@ function play(seed: number, decideNext: typeof decide): number {
     ...often(14, () => world.wait(QUIET_MS)),
     ...often(10, () => world.scan()),
     ...often(30, () => some(world.runs.keys(), (id) => lookOn(id, pick([1, 2, 9, 9])))),
-    ...often(30, () => some(world.submissions.keys(), (id) => often(pick([1, 1, 5]), () => world.work(id, pick([false, false, true]))).forEach((work) => work()))),
+    ...often(30, () =>
+      some(world.submissions.keys(), (id) =>
+        often(pick([1, 1, 5]), () => world.work(id, pick([false, false, true]))).forEach((work) => work()),
+      ),
+    ),
     ...often(6, () => some(world.runs.values(), (run) => world.approve(run, pick([true, false])))),
     ...often(3, () => set({ mode: pick(WATCH_MODES) })),
     ...often(3, () => set({ filteredOut: subset() })),
@@ -46,7 +53,12 @@ function play(seed: number, decideNext: typeof decide): number {
     () => set({ requireSheet: pick([true, false]) }),
     () => set({ requireControl: pick([true, false]) }),
     () => some(world.runs.values(), (run) => world.submitNow(run)),
-    () => pick([() => some(world.runs.values(), (run) => world.dismiss(run)), () => some(world.submissions.keys(), (id) => world.cancel(id)), () => undefined])(),
+    () =>
+      pick([
+        () => some(world.runs.values(), (run) => world.dismiss(run)),
+        () => some(world.submissions.keys(), (id) => world.cancel(id)),
+        () => undefined,
+      ])(),
   ];
   for (let count = 0; count < EVENTS; count++) pick(events)();
 
@@ -57,19 +69,33 @@ function play(seed: number, decideNext: typeof decide): number {
     world.wait(QUIET_MS);
     world.scan();
     for (const id of [...world.runs.keys()]) lookOn(id, 9);
-    for (const run of [...world.runs.values()]) world.approve(run, false);
+    for (const run of [...world.runs.values()]) {
+      if (world.wasStopped && run.record.status.code === 'gone') world.dismiss(run);
+      else world.approve(run, false);
+    }
     for (const id of world.submissions.keys()) for (let piece = 0; piece < 6; piece++) world.work(id, false);
   }
 
   const holding = (sample: string, stage: string) =>
-    [...world.submissions].filter(([id, { samples }]) => world.stage(id) === stage && samples.includes(sample)).length;
+    [...world.submissions].filter(
+      ([id, { samples }]) => world.stage(id) === stage && samples.includes(sample),
+    ).length;
   const stages = [...world.submissions.keys()].map((id) => world.stage(id));
-  assert(stages.every((stage) => stage === 'sent' || stage === 'cancelled'), 'a submission never ended');
+  assert(
+    stages.every((stage) => stage === 'sent' || stage === 'cancelled'),
+    'a submission never ended',
+  );
   for (const sample of SAMPLES) {
     const jobs = holding(sample, 'sent');
     assert(jobs <= 1 || sample === CONTROL, `${sample} is in two final jobs`);
-    assert(jobs > 0 || world.leftOut.has(sample) || holding(sample, 'cancelled') > 0, `${sample} has no outcome`);
-    const isWanted = sample !== CONTROL && world.chosen().includes(sample) && (world.chosenAtLastPost?.includes(sample) ?? true);
+    assert(
+      jobs > 0 || world.leftOut.has(sample) || holding(sample, 'cancelled') > 0,
+      `${sample} has no outcome`,
+    );
+    const isWanted =
+      sample !== CONTROL &&
+      world.chosen().includes(sample) &&
+      (world.chosenWhenSent?.includes(sample) ?? true);
     assert(jobs > 0 || !isWanted || world.wasStopped, `${sample} was chosen, and never sent`);
   }
   return stages.filter((stage) => stage === 'sent').length;

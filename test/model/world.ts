@@ -48,8 +48,8 @@ export class World {
   readonly submissions = new Map<string, Submission>();
   /** The samples that some record lists as in no analysis. */
   readonly leftOut = new Set<string>();
-  /** What the settings chose when a job was last asked for. */
-  chosenAtLastPost: string[] | null = null;
+  /** What the settings chose when a job was last asked for, or the rest of the run was given up. */
+  chosenWhenSent: string[] | null = null;
   private readonly addedAt = this.now;
   private readonly consents = new Set<string>();
   private readonly stillSince = new Map<number, number>();
@@ -123,8 +123,14 @@ export class World {
       return;
     }
     const premises = (run?: WatchedRun) => JSON.stringify([run?.parked, run?.requests, this.settings]);
-    const [asBegun, places, batches, hasMarker] = [premises(began), this.places, this.batches, this.hasMarker];
-    const closed = stillMs >= QUIET_MS || began.record.finishedReads === String(batches) ? batches : batches - 1;
+    const [asBegun, places, batches, hasMarker] = [
+      premises(began),
+      this.places,
+      this.batches,
+      this.hasMarker,
+    ];
+    const closed =
+      stillMs >= QUIET_MS || began.record.finishedReads === String(batches) ? batches : batches - 1;
     const seen: Omit<Look, 'stages' | 'copies'> = {
       type: 'look',
       ...this.times(),
@@ -155,13 +161,23 @@ export class World {
       } else if (wants === 'checks') {
         const whole = closed > 0 ? samples : [];
         seen.checks = {
-          samples: whole.map((name) => ({ id: name, name, negativeControl: name === CONTROL, files: closed, bytes: closed })),
+          samples: whole.map((name) => ({
+            id: name,
+            name,
+            negativeControl: name === CONTROL,
+            files: closed,
+            bytes: closed,
+          })),
           yield: [],
           ...{ fault: null, doubt: null, error: null, mismatch: null, exclusion: 'Filtered.' },
         };
       } else {
         const isFinal = wants === 'final-plan';
-        const analyses = [...this.analysesOf(samples)].map(([slot, own]) => ({ slot, name: slot, hasControl: own.includes(CONTROL) }));
+        const analyses = [...this.analysesOf(samples)].map(([slot, own]) => ({
+          slot,
+          name: slot,
+          hasControl: own.includes(CONTROL),
+        }));
         const isOutdated = isFinal && (batches !== this.batches || hasMarker !== this.hasMarker);
         seen.plan = { isFinal, isOutdated, analyses, errors: [], repeat: null };
       }
@@ -203,24 +219,34 @@ export class World {
       return;
     }
     const planner = [...this.runs.values()].find((run) => run.plannedUnder && finalsOf(run).includes(id));
-    if (['sent', 'cancelled'].includes(this.stage(id)) || (planner && !isPlanCurrent(planner, this.rules()))) return;
+    if (['sent', 'cancelled'].includes(this.stage(id)) || (planner && !isPlanCurrent(planner, this.rules())))
+      return;
 
     const { mode, requireSheet, hasSheet, requireControl, switchedOff } = this.settings;
     const hasConsent = this.consents.has(JSON.stringify(this.settings));
     const unstored = samples.find((sample) => !stored.has(`${sample} ${batches}`));
     if (unstored === undefined && !this.change(id, { type: 'post', jobsBefore: [] })) return;
     const leaving = unstored === undefined ? samples : [unstored];
-    assert(leaving.every((sample) => this.chosen().includes(sample)), 'a sample left that was not chosen');
+    assert(
+      leaving.every((sample) => this.chosen().includes(sample)),
+      'a sample left that was not chosen',
+    );
     assert(hasSheet || !requireSheet, 'reads left without the required sheet');
     assert(hasConsent || mode !== 'ask-before-upload', 'reads left without approval');
     if (unstored !== undefined) {
       stored.add(`${unstored} ${batches}`);
       return;
     }
-    assert(hasConsent || (mode === 'automatic' && switchedOff.length === 0), 'a job was asked for without approval');
+    assert(
+      hasConsent || (mode === 'automatic' && switchedOff.length === 0),
+      'a job was asked for without approval',
+    );
     assert(hasConsent || !requireControl || samples.includes(CONTROL), 'a job lacks its required control');
-    assert(this.isForced || (this.hasMarker && batches === this.batches), 'a job was asked for of an unfinished run');
-    this.chosenAtLastPost = this.chosen();
+    assert(
+      this.isForced || (this.hasMarker && batches === this.batches),
+      'a job was asked for of an unfinished run',
+    );
+    this.chosenWhenSent = this.chosen();
   }
 
   stage(id: string) {
@@ -235,20 +261,26 @@ export class World {
     const submissions = { ...run.record.submissions };
     for (const effect of effects) {
       if (effect.type === 'unseal' || effect.type === 'cancel') this.change(effect.id, { type: 'unsealed' });
-      if (effect.type === 'cancel' && this.stage(effect.id) === 'growing') this.change(effect.id, { type: 'cancel' });
+      if (effect.type === 'cancel' && this.stage(effect.id) === 'growing')
+        this.change(effect.id, { type: 'cancel' });
       if (effect.type === 'forget') this.runs.delete(effect.runId);
       if (effect.type === 'save-other') this.runs.set(effect.run.id, effect.run);
       if (effect.type === 'record-samples') for (const sample of SAMPLES) this.leftOut.add(sample);
       if (effect.type !== 'collect') continue;
       const own = (submissions[effect.slot] = effect.id ?? `submission ${++this.lastId}`);
       const { approved, sealed } = effect;
-      const begun = { status: firstStatus({ sealed: false, approved, again: false }), stored: new Set<string>() };
+      const begun = {
+        status: firstStatus({ sealed: false, approved, again: false }),
+        stored: new Set<string>(),
+      };
       const planned = this.analysesOf(samples).get(effect.slot) ?? [];
       this.submissions.set(own, { ...(this.submissions.get(own) ?? begun), samples: planned, batches });
       assert.equal(this.stage(own), 'growing', 'a plan was given to a submission that cannot change');
       if (sealed) this.change(own, { type: 'sealed', approved });
       for (const sample of SAMPLES) if (!this.chosen().includes(sample)) this.leftOut.add(sample);
     }
+    if (seen.type === 'look' && seen.checks && run.parked && this.chosenWhenSent)
+      this.chosenWhenSent = this.chosen();
     if (this.runs.has(id)) this.runs.set(id, { ...run, record: { ...run.record, submissions } });
     return wants;
   }
@@ -257,17 +289,26 @@ export class World {
     const slotOf = (sample: string) => (this.settings.hasSheet && sample === 'C' ? 'csf' : 'stool');
     const specimens = samples.filter((sample) => sample !== CONTROL);
     const slots = new Set((specimens.length > 0 ? specimens : samples).map(slotOf));
-    return new Map([...slots].map((slot) => [slot, samples.filter((own) => own === CONTROL || slotOf(own) === slot)]));
+    return new Map(
+      [...slots].map((slot) => [slot, samples.filter((own) => own === CONTROL || slotOf(own) === slot)]),
+    );
   }
 
   private repeatOf(run: WatchedRun, samples: string[]) {
     const specimens = samples.filter((sample) => sample !== CONTROL);
-    const others = [...this.submissions].filter(([id]) => !finalsOf(run).includes(id) && this.stage(id) !== 'cancelled');
+    const others = [...this.submissions].filter(
+      ([id]) => !finalsOf(run).includes(id) && this.stage(id) !== 'cancelled',
+    );
     const holders = others.filter(([, other]) => other.samples.some((sample) => specimens.includes(sample)));
     if (holders.length === 0) return null;
     const isAll = specimens.every((sample) => holders.some(([, other]) => other.samples.includes(sample)));
     const submissionIds = holders.map(([id]) => id);
-    return { extent: isAll ? ('all' as const) : ('part' as const), name: 'earlier', runFolder: null, submissionIds };
+    return {
+      extent: isAll ? ('all' as const) : ('part' as const),
+      name: 'earlier',
+      runFolder: null,
+      submissionIds,
+    };
   }
 
   private rules(): RunRules {
@@ -291,7 +332,15 @@ export class World {
 
   private lookOfDisk() {
     const { batches } = this;
-    return { folders: [], times: '', reads: String(batches), bytes: batches, newestMs: 0, members: [], provisionalUntil: null };
+    return {
+      folders: [],
+      times: '',
+      reads: String(batches),
+      bytes: batches,
+      newestMs: 0,
+      members: [],
+      provisionalUntil: null,
+    };
   }
 
   private stagesOf(run: WatchedRun) {

@@ -21,9 +21,9 @@ export class Stopped extends Error {
   }
 }
 
-export type Ending = { exitCode: number; code: string; message: string };
+export type Exit = { exitCode: number; code: string; message: string };
 
-export function endingOf(error: unknown): Ending {
+export function exitFor(error: unknown): Exit {
   if (error instanceof Stopped) {
     return {
       exitCode: EXIT[error.by],

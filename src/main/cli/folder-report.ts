@@ -81,6 +81,7 @@ export function printRuns(output: Output, runs: RunView[]): void {
 }
 
 function stateOf(run: RunView): string {
+  if (run.code === 'already-sent' && !isHeld(run)) return 'Already sent';
   return STATE_LABELS[isHeld(run) ? 'attention' : run.state];
 }
 

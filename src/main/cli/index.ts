@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { fileCause } from '../support/errors';
 import { redact } from '../support/log';
-import { endingOf, EXIT, Stopped } from './exit';
+import { exitFor, EXIT, Stopped } from './exit';
 import { restoreEnvironment } from './installed-command';
 import { Invocation } from './invocation';
 import { createProgram } from './program';
@@ -57,7 +57,7 @@ function asksForJson(args: string[]): boolean {
 
 function reportFailure(invocation: Invocation, error: unknown): void {
   const { output } = invocation;
-  const ending = endingOf(error);
+  const ending = exitFor(error);
   const message = redact(ending.message);
   invocation.exitCode = ending.exitCode;
   try {

@@ -46,7 +46,12 @@ function ending(tools: Tools, submissionId: string, status: string): Wording {
 
 const ofTransition: Teller<EventData<'submitted'>> = (tools, { seq, type, submissionId, data }) => {
   const { from, to, approved, hold } = data;
-  const wantsApproval = type === 'sealed' && approved === false;
+  // A run is sealed again after each edit in its Review, which is no news.
+  const wasAsked = (id: string): boolean =>
+    tools.ledger.events(['sealed', 'approve'], { submissionId: id }).findLast((event) => event.seq < seq)
+      ?.data.approved === false;
+  const wantsApproval =
+    type === 'sealed' && approved === false && submissionId !== null && !wasAsked(submissionId);
   const isNews = from !== to && (to === 'submitted' || to === 'held');
   if (submissionId === null || !(isNews || wantsApproval)) return [];
   const { view, say } = about(tools, submissionId);

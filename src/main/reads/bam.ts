@@ -1,4 +1,4 @@
-import type { Ending } from './fastq';
+import type { LastBytes } from './fastq';
 import { cutOff, Fault, malformed } from './fault';
 import type { OpenFile } from './open-file';
 import { MAX_PHRED, PHRED_ZERO, type Read } from './read';
@@ -16,7 +16,7 @@ let spelling = new DataView(new ArrayBuffer(0));
 
 export class BamParser {
   /** A BAM is never joined. */
-  readonly ending: Ending = { endsInNewline: true, endsInBlankLines: false };
+  readonly ending: LastBytes = { endsInNewline: true, endsInBlankLines: false };
   readonly bamHeader: string;
 
   constructor(private readonly data: Window) {

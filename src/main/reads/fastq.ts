@@ -7,11 +7,11 @@ const AT = 0x40;
 const PLUS = 0x2b;
 
 /** What decides whether another file can be joined on. */
-export type Ending = { endsInNewline: boolean; endsInBlankLines: boolean };
+export type LastBytes = { endsInNewline: boolean; endsInBlankLines: boolean };
 
 export class FastqParser {
   /** Holds once `next` has given false. */
-  readonly ending: Ending = { endsInNewline: true, endsInBlankLines: false };
+  readonly ending: LastBytes = { endsInNewline: true, endsInBlankLines: false };
   readonly bamHeader = null;
 
   constructor(private readonly text: Window) {}
@@ -67,7 +67,7 @@ export class FastqParser {
 }
 
 /** Judges a plain file by its last record. Null when that is too long to be seen whole. */
-export function checkFastqEnd({ tail }: OpenFile): Ending | null {
+export function checkFastqEnd({ tail }: OpenFile): LastBytes | null {
   if (tail.includes(0)) throw endsInZeros('bad-record', ', at its end');
   let end = tail.length;
   let newlines = 0;

@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import type { ReadsFormat } from '../../shared/draft';
 import { BamParser, checkBamEnd } from './bam';
 import { checkContentKind, isGzip, SIGNATURE_BYTES } from './content-kind';
-import { checkFastqEnd, FastqParser, type Ending } from './fastq';
+import { checkFastqEnd, FastqParser, type LastBytes } from './fastq';
 import { endsInZeros } from './fault';
 import { Inflater } from './inflater';
 import { OpenFile } from './open-file';
@@ -45,7 +45,7 @@ export class Reader {
   }
 
   /** Checks what can be told from the last bytes alone, and gives the ending if they show it. */
-  checkEnd(format: ReadsFormat): Ending | null {
+  checkEnd(format: ReadsFormat): LastBytes | null {
     const { file } = this;
     if (format === 'fastq') return checkFastqEnd(file);
     if (file.tail.subarray(-ZEROS.length).equals(ZEROS)) throw endsInZeros('damaged-gzip', ', at its end');

@@ -32,9 +32,9 @@ const toCompareAmong = (from: string): string => `
   WITH asked AS NOT MATERIALIZED (${from}),
     own AS NOT MATERIALIZED (SELECT sources.* FROM asked CROSS JOIN sources ON upload_id = id AND position >= first)
   SELECT value AS id FROM own
-    CROSS JOIN sources AS twin ON twin.reads_key = own.reads_key AND twin.fingerprint != own.fingerprint
-    CROSS JOIN uploads ON uploads.id = twin.upload_id AND submission_id = ?1
-    CROSS JOIN json_each(json_array(own.upload_id, twin.upload_id))
+    CROSS JOIN sources AS other ON other.reads_key = own.reads_key AND other.fingerprint != own.fingerprint
+    CROSS JOIN uploads ON uploads.id = other.upload_id AND submission_id = ?1
+    CROSS JOIN json_each(json_array(own.upload_id, other.upload_id))
   UNION SELECT upload_id FROM own
     WHERE position > 0 AND (SELECT report ->> 'endsInBlankLines' FROM sources WHERE upload_id = own.upload_id AND position = own.position - 1)
   UNION SELECT id FROM uploads WHERE submission_id = ?1

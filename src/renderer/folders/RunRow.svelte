@@ -12,7 +12,7 @@
   import { joinFacts } from '../wording';
   import AnalyseNow from './AnalyseNow.svelte';
   import { runStatus } from './folder-status';
-  import { beforeDismissing, beforeGoingWithoutControl, beforeSubmittingNow } from './questions';
+  import { beforeApproving, beforeDismissing, beforeSubmittingNow } from './questions';
   import RunSubmission from './RunSubmission.svelte';
   import RunYield from './RunYield.svelte';
 
@@ -29,7 +29,7 @@
   const ACTIONS: Record<RunAction, { label: string; act: () => unknown }> = {
     approve: {
       label: 'Approve',
-      act: () => ask('approve', run.code === 'needs-control' ? beforeGoingWithoutControl(run) : null),
+      act: () => ask('approve', beforeApproving(run)),
     },
     'submit-now': { label: 'Submit what is there…', act: () => ask('submit-now', beforeSubmittingNow(run)) },
     'analyse-now': { label: 'Analyse now…', act: () => (choosing = true) },

@@ -9,7 +9,6 @@
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import TaskError from '../components/TaskError.svelte';
-  import { ACTION_LABELS } from '../queue/submission-actions';
   import { submissionStatus } from '../queue/submission-status';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
@@ -42,11 +41,6 @@
         phase !== 'held' && reason,
       )}
     </p>
-    {#if submission.actions.includes('approve') && waitingFor === 'approval'}
-      <Button variant="primary" onclick={() => task.run(() => call('queue:ask', { id, action: 'approve' }))}>
-        {ACTION_LABELS.approve}
-      </Button>
-    {/if}
     <Button variant="quiet" onclick={open}>{jobId ? 'View analysis' : 'View in the queue'}</Button>
   </div>
   {#if phase === 'held' && reason}<Banner tone="error" compact>{reason}</Banner>{/if}

@@ -32,6 +32,7 @@ const RUN_STATUSES: Record<RunState, Status> = {
 
 export function runStatus(run: RunView): Status {
   if (isHeld(run)) return RUN_STATUSES.attention;
+  if (run.code === 'already-sent') return { ...RUN_STATUSES.queued, label: 'Already sent' };
   return run.code === 'marker'
     ? { tone: 'info', icon: Activity, label: 'In progress' }
     : RUN_STATUSES[run.state];

@@ -7,7 +7,7 @@ export function beforeRemoving({ path }: FolderView): Question {
   return {
     title: `Stop watching ${fileNameOf(path)}?`,
     message:
-      'New runs will not be sent, and the uploads of runs still in progress are cancelled. Finished runs that are in the queue carry on. Nothing in the folder is deleted.',
+      'New runs will not be sent, and the uploads of runs still in progress are cancelled. Finished runs that are in the queue carry on, and those that await approval stay unsent. Nothing in the folder is deleted.',
     confirm: 'Stop watching',
     decline: 'Keep watching',
   };
@@ -32,7 +32,17 @@ export function beforeSubmittingNow({ name }: RunView): Question {
   };
 }
 
-export function beforeGoingWithoutControl({ name }: RunView): Question {
+/** Null where approval is all that the run waits for. */
+export function beforeApproving({ name, code }: RunView): Question | null {
+  if (code === 'sheet-mismatch')
+    return {
+      title: `Send ${name} with this sheet?`,
+      message:
+        'The sheet does not fit the reads, so a specimen may be left out or go without its name. Review shows what would be sent.',
+      confirm: 'Send as it is',
+      decline: 'Keep waiting',
+    };
+  if (code !== 'needs-control') return null;
   return {
     title: `Send ${name} without a negative control?`,
     message:

@@ -3,7 +3,7 @@ import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writePair } from '../../support/reads';
-import { writeIlluminaRun, writeMinknowRun } from '../../support/runs';
+import { writeIlluminaRun, writeMinknowRun, writeReads } from '../../support/runs';
 import { scratchDir } from '../../support/scratch';
 import { startWatching } from './rig';
 
@@ -113,4 +113,17 @@ test('alias folders copied straight into the watched folder make one job, at the
 
   writeIlluminaRun(watch.root);
   await watch.jobs(2);
+});
+
+test('two Dorado outputs with placeholder ids and no summary are two runs, and go after the batch time', async () => {
+  const watch = await startWatching({ config: { batchSeconds: 0.3 } });
+  for (const [index, day] of ['monday', 'tuesday'].entries()) {
+    writeReads(
+      join(watch.root, day, '19700101_0000_0_UNKNOWN_00000000'),
+      'fastq_pass/barcode01/UNKNOWN_pass_barcode01_00000000_00000000_0.fastq',
+      { style: 'nanopore', tags: '\tRG:Z:00000000-0000-0000-0000-000000000000_sup' },
+    );
+    await watch.jobs(index + 1);
+  }
+  expect(watch.runs().map(({ state }) => state)).toEqual(['queued', 'queued']);
 });

@@ -7,7 +7,8 @@ import { outcomesOf, samplesIn, startWatching } from './rig';
 const FOUR = { barcode01: null, barcode02: null, barcode03: null, barcode04: null };
 
 const PLACES = {
-  'in the draft': ({ submissions }, _, view) => submissions.submitDraft(view.id, { version: view.version, again: false }),
+  'in the draft': ({ submissions }, _, view) =>
+    submissions.submitDraft(view.id, { version: view.version, again: false }),
   'on the run': ({ folders }, run) => folders.actions.approve(run.id),
   'in the queue': ({ submissions }, run) => submissions.ask(run.submissions[0].id, 'approve'),
   'on the command line': (_, run, __, lab) => lab.run('folders', 'approve', String(run.id)),
@@ -18,28 +19,31 @@ test.each([
   ['ask-before-upload', 'on the run'],
   ['ask-before-submit', 'in the queue'],
   ['ask-before-submit', 'on the command line'],
-])('with %s, a sample that is switched off in Review stays behind when it is approved %s', async (mode, place) => {
-  const resultsDir = scratchDir();
-  const watch = await startWatching({ config: { mode, resultsDir, filters: { barcode: ['!BC04'] } } });
-  const engine = watch.engine();
-  writeMinknowRun(watch.root, { barcodes: FOUR, batches: 1 });
-  const run = await watch.run({ state: 'attention', code: 'needs-approval' });
-  expect((await engine.folders.list())[0].counts).toMatchObject({ attention: 1, queued: 0 });
+])(
+  'with %s, a sample that is switched off in Review stays behind when it is approved %s',
+  async (mode, place) => {
+    const resultsDir = scratchDir();
+    const watch = await startWatching({ config: { mode, resultsDir, filters: { barcode: ['!BC04'] } } });
+    const engine = watch.engine();
+    writeMinknowRun(watch.root, { barcodes: FOUR, batches: 1 });
+    const run = await watch.run({ state: 'attention', code: 'needs-approval' });
+    expect((await engine.folders.list())[0].counts).toMatchObject({ attention: 1, queued: 0 });
 
-  const [id] = await engine.folders.actions.review(run.id);
-  const { samples } = await engine.drafts.view(id);
-  expect(samples.map(({ excluded }) => excluded)).toEqual([false, false, false, true]);
-  const changes = [
-    { id: samples[0].id, name: 'P-1' },
-    { id: samples[1].id, excluded: true },
-  ];
-  await PLACES[place](engine, run, await engine.drafts.edit(id, { type: 'samples', changes }), watch.lab);
+    const [id] = await engine.folders.actions.review(run.id);
+    const { samples } = await engine.drafts.view(id);
+    expect(samples.map(({ excluded }) => excluded)).toEqual([false, false, false, true]);
+    const changes = [
+      { id: samples[0].id, name: 'P-1' },
+      { id: samples[1].id, excluded: true },
+    ];
+    await PLACES[place](engine, run, await engine.drafts.edit(id, { type: 'samples', changes }), watch.lab);
 
-  expect((await watch.jobs(1)).map(samplesIn)).toEqual([['P-1', 'barcode03']]);
-  const { submissions } = await watch.run({ state: 'queued' });
-  expect(engine.deliveries.stateOf(submissions.at(-1).id).dir).toContain(resultsDir);
-  await expect.poll(() => engine.drafts.list()).toEqual([]);
-});
+    expect((await watch.jobs(1)).map(samplesIn)).toEqual([['P-1', 'barcode03']]);
+    const { submissions } = await watch.run({ state: 'queued' });
+    expect(engine.deliveries.stateOf(submissions.at(-1).id).dir).toContain(resultsDir);
+    await expect.poll(() => engine.drafts.list()).toEqual([]);
+  },
+);
 
 test('a draft whose rules have changed since it was shown is not approved, and then shows them', async () => {
   const watch = await startWatching({ config: { mode: 'ask-before-upload' } });
@@ -48,7 +52,9 @@ test('a draft whose rules have changed since it was shown is not approved, and t
   const [id] = await folders.actions.review((await watch.run({ code: 'needs-approval' })).id);
   const { version } = await drafts.view(id);
   await watch.hurry({ mode: 'ask-before-upload', filters: { alias: ['!CSF-2'] } });
-  await expect(submissions.submitDraft(id, { version, again: false })).rejects.toMatchObject({ code: 'plan-changed' });
+  await expect(submissions.submitDraft(id, { version, again: false })).rejects.toMatchObject({
+    code: 'plan-changed',
+  });
   expect(watch.lab.storage.seen).toEqual([]);
   await submissions.submitDraft(id, { version: (await drafts.view(id)).version, again: false });
   expect((await watch.jobs(1)).map(samplesIn)).toEqual([['CSF-1', 'NTC']]);
@@ -62,7 +68,9 @@ test('Analyse now obeys a sheet that has just been required', async () => {
   await watch.engine().close();
   const { folders } = await watch.lab.engine();
   await folders.update(watch.folder.id, { ...watch.folder.config, requireSheet: true });
-  await expect(folders.actions.analyseNow(id, [samples[0].id])).rejects.toMatchObject({ code: 'needs-sheet' });
+  await expect(folders.actions.analyseNow(id, [samples[0].id])).rejects.toMatchObject({
+    code: 'needs-sheet',
+  });
 });
 
 test.each([
@@ -73,7 +81,11 @@ test.each([
   writeFileIn(sheetsDir, 'FAX12345.csv', text);
   const watch = await startWatching({ config: { sheetsDir } });
   writeMinknowRun(watch.root, { batches: 1 });
-  const { id } = await watch.run({ state: 'attention', code: 'sheet-mismatch', detail: expect.stringMatching(named) });
+  const { id } = await watch.run({
+    state: 'attention',
+    code: 'sheet-mismatch',
+    detail: expect.stringMatching(named),
+  });
   await watch.jobs(0);
   watch.engine().folders.actions.approve(id);
   expect((await watch.jobs(1)).map(samplesIn)).toEqual([sent]);
@@ -93,5 +105,7 @@ test('the samples of a dismissed run are on record as left out', async () => {
   const watch = await startWatching({ config: { mode: 'ask-before-upload' } });
   writeIlluminaRun(watch.root);
   await watch.engine().folders.actions.dismiss((await watch.run({ code: 'needs-approval' })).id);
-  expect(outcomesOf(watch, 'CSF-2')).toMatchObject([{ outcome: 'left-out', reason: 'Its run was dismissed.' }]);
+  expect(outcomesOf(watch, 'CSF-2')).toMatchObject([
+    { outcome: 'left-out', reason: 'Its run was dismissed.' },
+  ]);
 });

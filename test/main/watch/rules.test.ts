@@ -11,13 +11,14 @@ const ALL = { offset: 0, limit: 1000 };
 
 function backdate(folder: string, hours: number) {
   const time = new Date(Date.now() - hours * 3_600_000);
-  for (const entry of readdirSync(folder, { recursive: true, encoding: 'utf8' })) utimesSync(join(folder, entry), time, time);
+  for (const entry of readdirSync(folder, { recursive: true, encoding: 'utf8' }))
+    utimesSync(join(folder, entry), time, time);
 }
 
 /** Keeps every upload in flight until it is let go. */
 function holdUploads({ lab }) {
-  const { promise, resolve } = Promise.withResolvers<void>();
-  const held = { count: 0, letGo: resolve };
+  const held = { count: 0, letGo: () => undefined as unknown };
+  const promise = new Promise<void>((resolve) => (held.letGo = resolve));
   lab.storage.fail(postingForm, async ({ forward }) => (held.count++, await promise, forward()), Infinity);
   return held;
 }
@@ -34,7 +35,10 @@ test.each([
   await expect.poll(() => held.count).toBeGreaterThan(0);
   await other.folders.update(watch.folder.id, { ...QUICK, ...stricter });
   held.letGo();
-  await watch.run({ code, submissions: [expect.objectContaining({ state: 'collecting', waitingFor: 'rules' })] });
+  await watch.run({
+    code,
+    submissions: [expect.objectContaining({ state: 'collecting', waitingFor: 'rules' })],
+  });
   expect(held.count).toBeLessThan(120);
   await watch.jobs(0);
 });
@@ -56,7 +60,8 @@ test('a filter added while nothing watches stops a sealed run from being resumed
 
 test('a preset that is changed while the last file is in flight decides the post', async () => {
   const watch = await startWatching();
-  const preset = (sampleType) => watch.engine().presets.save({ name: 'Routine', options: { sampleType }, join: false }, { replace: true });
+  const preset = (sampleType) =>
+    watch.engine().presets.save({ name: 'Routine', options: { sampleType }, join: false }, { replace: true });
   preset('STOOL');
   await watch.hurry({ preset: 'Routine', options: {} });
   const held = holdUploads(watch);
@@ -128,7 +133,9 @@ test('filtered reads whose headers hold the protocol run id are known as their r
   await watch.jobs(1);
   const summary = readdirSync(run.folder).find((name) => name.startsWith('final_summary')) ?? '';
   const [, protocol] = /protocol_run_id=(.+)/.exec(readFileSync(join(run.folder, summary), 'utf8')) ?? [];
-  const reads = gunzipSync(readFileSync(run.files[0])).toString().replaceAll(/runid=\w+/g, `runid=${protocol}`);
+  const reads = gunzipSync(readFileSync(run.files[0]))
+    .toString()
+    .replaceAll(/runid=\w+/g, `runid=${protocol}`);
   writeFileIn(watch.root, 'filtered/barcode01.fastq', reads.split('\n').slice(4).join('\n'));
   await watch.run({ state: 'attention', code: 'partly-sent', detail: expect.stringContaining(run.folder) });
 });

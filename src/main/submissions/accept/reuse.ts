@@ -10,15 +10,15 @@ export function reuseStored({ store, transfer }: Tools, id: string, earlierId: s
     return;
   const stored = new Map(transfer.store.withSources(earlierId).map((upload) => [upload.remoteName, upload]));
   for (const upload of transfer.store.withSources(id)) {
-    const twin = stored.get(upload.remoteName);
-    if (upload.sha256 !== null || !twin?.sha256 || uploadKeyOf(twin) !== uploadKeyOf(upload)) continue;
-    const hasPassedGate = earlier.status.jobId !== null || twin.reused;
+    const same = stored.get(upload.remoteName);
+    if (upload.sha256 !== null || !same?.sha256 || uploadKeyOf(same) !== uploadKeyOf(upload)) continue;
+    const hasPassedGate = earlier.status.jobId !== null || same.reused;
     // A file written since may differ where its fingerprint does not look.
-    const isUntouched = twin.sources.every(({ mtimeMs, ctimeMs }, index) => {
+    const isUntouched = same.sources.every(({ mtimeMs, ctimeMs }, index) => {
       const now = upload.sources[index];
       return mtimeMs === now?.mtimeMs && (hasPassedGate || ctimeMs === now.ctimeMs);
     });
-    if (isUntouched) transfer.store.reuse(upload.id, twin.id, hasPassedGate);
+    if (isUntouched) transfer.store.reuse(upload.id, same.id, hasPassedGate);
   }
 }
 

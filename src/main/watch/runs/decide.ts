@@ -89,7 +89,10 @@ function onLook(before: WatchedRun, seen: Look, rules: RunRules, now: number): D
     return { run: before, effects: [], dueInMs: ASK_AGAIN_MS };
   const met = meetCopies(run, seen, seen.stillMs >= config.quietSeconds * 1000);
   if (met && !met.run.parked) return { dueInMs: quietLeft(seen, rules), ...met };
-  if (met) return met.run.record.status.code === 'copy' ? { ...met, run: { ...met.run, plannedUnder: rules.stamps } } : met;
+  if (met)
+    return met.run.record.status.code === 'copy'
+      ? { ...met, run: { ...met.run, plannedUnder: rules.stamps } }
+      : met;
   if (isAllCancelled(run, seen.stages)) return giveUp(run, { code: 'cancelled' }, seen);
   if (mayBeOld && isOld({ endedAt: seen.endedAt, isStart: false, hasGrown: false }, rules))
     return giveUp(run, { code: 'old' }, seen);
@@ -193,7 +196,10 @@ function onChange(
 /** Until its last job is made, a parked run answers to the rules in force. So do one of which they chose nothing, and a copy. */
 function onQueue(run: WatchedRun, { stages, replacedBy }: Seen<'queue'>, rules: RunRules): Decision {
   const { status } = run.record;
-  const canChange = status.code === 'nothing-chosen' || status.code === 'copy' || finalsAt(run, stages, ...REVISABLE, 'posting').length > 0;
+  const canChange =
+    status.code === 'nothing-chosen' ||
+    status.code === 'copy' ||
+    finalsAt(run, stages, ...REVISABLE, 'posting').length > 0;
   if (canChange) return isPlanCurrent(run, rules) ? { run, effects: [] } : planAgain(run);
   const isCancelled = isQueued(status) && isAllCancelled(run, stages);
   const done = { ...run, plannedUnder: null };

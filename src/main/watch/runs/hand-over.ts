@@ -1,6 +1,6 @@
 /** Decides whether a run's plan goes to the queue: batch by batch while it grows, and for good when it has finished. */
 import type { WatchMode } from '../../../shared/watch';
-import { finalsAt, giveUp, noting, REVISABLE, stay, withEffects } from './decision';
+import { finalsAt, giveUp, isPlanCurrent, noting, REVISABLE, stay, withEffects } from './decision';
 import type { CheckFacts, Decision, DraftFacts, Effect, Look, PlanFacts, RunRules } from './observation';
 import type { NotReady } from './readiness';
 import { holdsWork, type Approval, type RunRecord, type WatchedRun } from './run';
@@ -39,7 +39,9 @@ export function withApproval(
     only: only === undefined || before?.only === null ? null : [...(before?.only ?? []), only],
     waived: [...new Set([...(before?.waived ?? []), ...waives])],
   };
-  return { ...run, requests: { ...run.requests, approval } };
+  // Should the rules go back to those of an outdated plan, that plan is still not what was approved.
+  const plannedUnder = isPlanCurrent(run, rules) ? run.plannedUnder : [];
+  return { ...run, requests: { ...run.requests, approval }, plannedUnder };
 }
 
 export function modeOf({ config: { mode }, isEdited, wasWithheld }: RunRules): WatchMode {
