@@ -112,7 +112,7 @@
                   hit.interim && 'Interim',
                   isSent
                     ? `Results: ${SAVED_LABELS[hit.resultsSaved].toLowerCase()}`
-                    : 'What matches is not in it',
+                    : 'Submitted without what you searched for',
                 )}
               </p>
             </div>
