@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { pageOf, type Page, type PageRequest } from '../../shared/page';
 import type { DayRange, History, Receipt, ReceiptFormat, ReceiptSummary } from '../../shared/receipt';
+import { hasEnded } from '../../shared/service/enums';
 import type { Owner } from '../auth/auth';
 import { saveExport } from '../support/export-file';
 import { findMatches, historyOf } from './history';
@@ -13,6 +14,8 @@ import { receiptFileName, saveAllFormats, saveReceipt } from './receipt-files';
 import { findId, idsWithin, summaryOf } from './summaries';
 
 const REFRESH_WITHIN_MS = 3000;
+/** Only a search's newest matches are asked after although they have ended. Thousands would not be answered in time. */
+const ENDED_REFRESHED = 100;
 
 type RecordPorts = CopyPorts & {
   /** Asks the service about these jobs, and keeps its answer in the ledger. */
@@ -60,7 +63,8 @@ export class Records {
   async freshHistory(text: string): Promise<{ history: History; isFresh: boolean }> {
     const { ledger } = this.ports;
     const matches = findMatches(ledger, text);
-    const isFresh = await this.refresh(matches.flatMap(({ submissionId }) => submissionId ?? []));
+    const asked = matches.filter(({ jobStatus }, index) => index < ENDED_REFRESHED || !hasEnded(jobStatus ?? ''));
+    const isFresh = await this.refresh(asked.flatMap(({ submissionId }) => submissionId ?? []));
     return { history: historyOf(ledger, matches, { offset: 0, limit: Infinity }), isFresh };
   }
 

@@ -9,6 +9,7 @@ const match = provenance.pick({ run: true, leftOut: true }).extend({
   submissionId: z.string().nullable(),
   runKey: z.string(),
   interim: flag,
+  jobStatus: z.string().nullable(),
   /** Null when the analysis or its run matches, and so all that is in it. */
   sampleIds: json(z.array(z.string())).nullable(),
 });
@@ -20,10 +21,10 @@ const like = (...values: string[]): string =>
 
 const RUN_FACTS = ['id', 'name', 'flowCell', 'folder'].map((key) => `run ->> '${key}'`);
 const SEARCH = `WITH judged AS MATERIALIZED (
-    SELECT manifests.*, ${like('own.id', 'own.name', 'job_id', ...RUN_FACTS)} AS is_whole
+    SELECT manifests.*, job_status, ${like('own.id', 'own.name', 'job_id', ...RUN_FACTS)} AS is_whole
     FROM manifests LEFT JOIN submission_facts AS own ON own.id = submission_id),
   found AS MATERIALIZED (
-    SELECT seq AS manifest, submission_id AS submissionId, run_key AS runKey, run, interim,
+    SELECT seq AS manifest, submission_id AS submissionId, run_key AS runKey, run, interim, job_status AS jobStatus,
       iif(is_whole, NULL, (SELECT json_group_array(id) FROM (
         SELECT id FROM samples WHERE manifest = judged.seq AND (${like('name', 'barcode', 'stem')})
         UNION SELECT sample_id FROM uploads JOIN sources ON upload_id = uploads.id

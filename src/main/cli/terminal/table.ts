@@ -18,8 +18,11 @@ export function facts(pairs: [label: string, value: string | null | undefined][]
   return align(pairs.flatMap(([label, value]) => (value ? [[label, value]] : [])));
 }
 
+/** Measuring is slow, and a long history has tens of thousands of plain cells. */
+const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
+
 function align(rows: string[][], isRight: (column: number) => boolean = () => false): string[] {
-  const cells = rows.map((row) => row.map(printable).map((text) => ({ text, width: stringWidth(text) })));
+  const cells = rows.map((row) => row.map(printable).map((text) => ({ text, width: widthOf(text) })));
   const widths: number[] = [];
   for (const row of cells) {
     row.forEach(({ width }, column) => (widths[column] = Math.max(widths[column] ?? 0, width)));
