@@ -12,8 +12,9 @@ import { groupBy } from '../support/collections';
 import { isReads, standingOf } from './standing';
 import { summaryOf } from './summaries';
 
-const filesRow = z.object({ counts: json(z.record(z.string(), z.tuple([z.number(), z.number()]))) });
-const FILES = `SELECT json_group_object(sample_id, json_array(files, stored)) AS counts FROM
+const filesRow = z.object({ id: z.string(), files: z.number(), filesStored: z.number() });
+const filesRows = z.object({ samples: json(z.array(filesRow)) });
+const FILES = `SELECT json_group_array(json_object('id', sample_id, 'files', files, 'filesStored', stored)) AS samples FROM
   (SELECT sample_id, count(*) AS files, count(sha256) AS stored FROM uploads WHERE submission_id = ? GROUP BY sample_id)`;
 
 export function findMatches(ledger: Ledger, typed: string): Match[] {
@@ -60,14 +61,14 @@ export function historyOf(ledger: Ledger, matches: readonly Match[], page: PageR
 
 function hitOf(ledger: Ledger, summary: ReceiptSummary, match: Match, rows: SampleRow[]): HistoryHit {
   const { run, interim, sampleIds, leftOut } = match;
-  const counts = new Map(Object.entries(ledger.one(filesRow, FILES, summary.submissionId).counts));
+  const counts = new Map(ledger.one(filesRows, FILES, summary.submissionId).samples.map((row) => [row.id, row]));
   const sent = rows.filter(({ outcome }) => !isUnsent(outcome));
   return {
     ...summary,
     run,
     interim,
     samples: sent.map(({ id, outcome: { sample, barcode } }) => {
-      const [files, filesStored] = counts.get(id) ?? [0, 0];
+      const { files = 0, filesStored = 0 } = counts.get(id) ?? {};
       return { name: sample, barcode, files, filesStored };
     }),
     notSent: rows.length - sent.length,

@@ -15,6 +15,22 @@ const NO_READS_YET = {
 const text = z.string().nullable();
 const number = z.number().nullable();
 
+const sampleRow = z.object({
+  id: z.string(),
+  name: z.string(),
+  stem: text,
+  barcode: text,
+  role: z.enum(SAMPLE_ROLES),
+  unsent: z.enum(UNSENT_OUTCOMES).nullable(),
+  reason: text,
+  listed: z.number(),
+  reads: number,
+  bases: number,
+  mean_quality: number,
+  host_reads: number,
+});
+const SAMPLE = Object.keys(sampleRow.shape).map((column) => `'${column}', ${column}`).join(', ');
+
 const manifestRow = z.object({
   manifest: z.number(),
   submissionId: text,
@@ -28,25 +44,8 @@ const manifestRow = z.object({
   jobStatus: text,
   sealed: flag.nullable(),
   correction: text,
-  /** As tuples in one text, so that a long history crosses from SQLite in few rows. */
-  samples: json(
-    z.array(
-      z.tuple([
-        z.string(),
-        z.string(),
-        text,
-        text,
-        z.enum(SAMPLE_ROLES),
-        z.enum(UNSENT_OUTCOMES).nullable(),
-        text,
-        z.number(),
-        number,
-        number,
-        number,
-        number,
-      ]),
-    ),
-  ),
+  /** In one text, so that a long history crosses from SQLite in few rows. */
+  samples: json(z.array(sampleRow)),
 });
 
 /** The rows of these runs, oldest manifest first. */
@@ -57,7 +56,7 @@ export function rowsOfRuns(ledger: Ledger, runKeys: readonly string[]): SampleRo
       `SELECT manifests.seq AS manifest, submission_id AS submissionId, run_key AS runKey, manifests.run ->> 'name' AS run,
          interim, state, hold_message AS holdMessage, NOT approved AS awaitsApproval, sealed, job_id AS jobId, job_status AS jobStatus,
          (SELECT correction FROM submission_facts WHERE id = own.superseded_by) AS correction,
-         (SELECT json_group_array(json_array(id, name, stem, barcode, role, unsent, reason, listed, reads, bases, mean_quality, host_reads))
+         (SELECT json_group_array(json_object(${SAMPLE}))
           FROM (SELECT * FROM samples WHERE manifest = manifests.seq ORDER BY position)) AS samples
        FROM manifests LEFT JOIN submission_facts AS own ON own.id = submission_id
        WHERE run_key IN (SELECT value FROM json_each(?)) ORDER BY manifests.seq`,
@@ -77,7 +76,7 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
   // Statistics are stored with the job. Until then they are read from the checks made so far.
   const soFar = submissionId !== null && jobId === null ? yieldsOf(ledger, submissionId) : null;
   return found.samples.map(
-    ([id, sample, stem, barcode, role, unsent, reason, listed, reads, bases, meanQuality, hostReads]) => {
+    ({ id, name: sample, stem, barcode, role, unsent, reason, listed, reads, bases, mean_quality: meanQuality, host_reads: hostReads }) => {
       const now = soFar?.get(id);
       const own = unsent === 'no-reads' && isGrowing ? NO_READS_YET : unsent && { outcome: unsent, reason };
       return {

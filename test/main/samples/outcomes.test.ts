@@ -196,3 +196,17 @@ test('a watched run’s samples wait through an interim analysis, and only the f
   expect(outcomes().some(({ interim: isInterim }) => isInterim)).toBe(false);
   expect(unsentAlerts(engine())).toMatchObject([{ path: made.folder, message: expect.stringContaining('Lost') }]);
 });
+
+test('a watched run that makes no submission still gives its samples an outcome', async () => {
+  const { engine, run } = await startWatching({
+    before: (root) => writeMinknowRun(root, { barcodes: { barcode01: 'Passed-over' } }),
+    config: { filters: { path: [], barcode: ['barcode77'], alias: [], project: [] } },
+    includeExisting: true,
+  });
+  await run({ state: 'skipped' });
+  expect(engine().records.history('passed-over', ALL)).toMatchObject({
+    total: 0,
+    outcomes: [{ sample: 'Passed-over', outcome: 'left-out', reason: expect.stringContaining('filters') }],
+    runs: [{ complete: false, notSent: [{ sample: 'Passed-over' }] }],
+  });
+});

@@ -42,7 +42,8 @@ export class Output {
   result(value: unknown, lines: string[]): void {
     if (this.hasResult) return;
     this.hasResult = true;
-    this.print(...(this.json ? [printableJson(value)] : lines));
+    this.live([]);
+    this.write(process.stdout, this.json ? `${printableJson(value)}\n` : asText(lines));
   }
 
   /** From now on the result is the lines that are printed as things happen, and nothing is added at the end. */
