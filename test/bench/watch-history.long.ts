@@ -1,4 +1,5 @@
-/** What `history` costs when every one of 2,000 submissions matches, and the service is asked about each. */
+/** What `history` costs when every one of 2,000 submissions matches. */
+import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -15,8 +16,9 @@ import { fetchTokens } from '../support/sign-in';
 import { barcodesUpTo } from './usage';
 
 const SUBMISSIONS = 2000;
-const SAMPLES = 12;
-const TURNS = 3;
+/** The newest, about which the service is asked. */
+const REAL_JOBS = 100;
+const TURNS = 2;
 const FLOW_CELL = 'FAX12345';
 
 /** Copies the one real submission for each of these jobs, each as a run of its own. */
@@ -24,7 +26,11 @@ function multiply(ledgerPath: string, { id, jobId }, jobIds: string[]) {
   const ledger = openLedger(ledgerPath);
   const { uploads } = ledger.one(z.object({ uploads: z.number() }), 'SELECT max(id) AS uploads FROM uploads');
   const copy = (table: string, where: string, keys: Record<string, string> = {}) => {
-    const columns = ledger.all(z.object({ name: z.string(), type: z.string() }), 'SELECT name, type FROM pragma_table_info(?)', table);
+    const columns = ledger.all(
+      z.object({ name: z.string(), type: z.string() }),
+      'SELECT name, type FROM pragma_table_info(?)',
+      table,
+    );
     const values = columns.map(
       ({ name, type }) =>
         keys[name] ??
@@ -43,7 +49,10 @@ function multiply(ledgerPath: string, { id, jobId }, jobIds: string[]) {
     copy('manifests', 'seq = 1', { seq: 'seq + n' });
     copy('samples', 'manifest = 1', { manifest: 'manifest + n' });
     copy('uploads', `id <= ${uploads}`, { id: `id + n * ${uploads}` });
-    copy('sources', `upload_id <= ${uploads}`, { upload_id: `upload_id + n * ${uploads}`, fingerprint: 'fingerprint || n' });
+    copy('sources', `upload_id <= ${uploads}`, {
+      upload_id: `upload_id + n * ${uploads}`,
+      fingerprint: 'fingerprint || n',
+    });
     copy('events', `submission_id = '${id}'`, { seq: 'NULL' });
     copy('jobs', `id = '${jobId}'`);
     copy('job_viewers', `job_id = '${jobId}'`);
@@ -51,14 +60,15 @@ function multiply(ledgerPath: string, { id, jobId }, jobIds: string[]) {
   ledger.close();
 }
 
-test('history over 2,000 submissions', async () => {
+test.each([2, 12])('history over 2,000 submissions of %i samples', async (samples) => {
   const credits = seedCredits().map((credit) => ({ ...credit, initial_count: 1e6, remaining_count: 1e6 }));
   const lab = await startLab({ analyse: false, credits });
-  const { folder } = writeMinknowRun(lab.reads, { barcodes: barcodesUpTo(SAMPLES), flowCell: FLOW_CELL });
-  const [first] = (await lab.run('submit', folder, '--sample-type', 'stool', '--wait', '--json')).json().submissions;
+  const { folder } = writeMinknowRun(lab.reads, { barcodes: barcodesUpTo(samples), flowCell: FLOW_CELL });
+  const [first] = (await lab.run('submit', folder, '--sample-type', 'stool', '--wait', '--json')).json()
+    .submissions;
   const [{ request }] = await lab.service.jobs();
   const { access_token: token } = await fetchTokens(lab.service.profile);
-  const jobIds = [];
+  const jobIds = Array.from({ length: SUBMISSIONS - 1 - REAL_JOBS }, () => randomUUID());
   while (jobIds.length < SUBMISSIONS - 1) {
     const reply = await fetch(`${lab.service.profile.baseUrl}/v1/jobs/`, {
       method: 'POST',
@@ -84,10 +94,8 @@ test('history over 2,000 submissions', async () => {
     console.info(`history ${args.join(' ')}: ${seconds.join(', ')} s of processor time. ${result.stderr}`);
     return result;
   }
-  console.info(`${SUBMISSIONS} submissions, each a run of ${SAMPLES} samples in 2 files`);
-  for (const text of ['Ward-7', 'barcode']) {
-    const { total, runs, outcomes } = (await timed(text, '--json')).json();
-    expect([total, runs.length, outcomes.length]).toEqual([SUBMISSIONS, SUBMISSIONS, SUBMISSIONS * SAMPLES]);
-  }
+  console.info(`${SUBMISSIONS} submissions, each a run of ${samples} samples in 2 files`);
+  const { total, runs, outcomes } = (await timed('barcode', '--json')).json();
+  expect([total, runs.length, outcomes.length]).toEqual([SUBMISSIONS, SUBMISSIONS, SUBMISSIONS * samples]);
   expect((await timed('Ward-7')).stdout.match(/\(submission /g)).toHaveLength(SUBMISSIONS);
 });

@@ -43,7 +43,11 @@ test('History and a receipt show a sample that was not sent as that, and say why
   const { app, page } = await startSignedIn({ analyse: false });
   const barcodes = { barcode01: null, barcode02: null, barcode03: null };
   const { folder } = writeMinknowRun(scratchDir(), { barcodes });
-  const sheet = writeFileIn(scratchDir(), 'plate.csv', 'barcode,sample\nbarcode01,CSF 1\nbarcode02,NTC\nbarcode07,CSF 7\n');
+  const sheet = writeFileIn(
+    scratchDir(),
+    'plate.csv',
+    'barcode,sample\nbarcode01,CSF 1\nbarcode02,NTC\nbarcode07,CSF 7\n',
+  );
   await app.drop([folder, sheet]);
   await page.getByLabel('Sample type').selectOption({ label: 'Stool' });
   await submit(page);
@@ -62,7 +66,9 @@ test('History and a receipt show a sample that was not sent as that, and say why
   await inspect(app, 'history-run', { practice: false });
 
   await search('barcode03');
-  await expect.poll(() => rows.allInnerTexts()).toEqual([expect.stringMatching(/Not sent\s+plate.csv does not name/)]);
+  await expect
+    .poll(() => rows.allInnerTexts())
+    .toEqual([expect.stringMatching(/Not sent\s+plate.csv does not name/)]);
   expect(await page.locator('main .tone-success').count()).toBe(0);
   await inspect(app, 'history-not-sent', { practice: false });
 

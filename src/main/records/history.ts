@@ -61,7 +61,9 @@ export function historyOf(ledger: Ledger, matches: readonly Match[], page: PageR
 
 function hitOf(ledger: Ledger, summary: ReceiptSummary, match: Match, rows: SampleRow[]): HistoryHit {
   const { run, interim, sampleIds, leftOut } = match;
-  const counts = new Map(ledger.one(filesRows, FILES, summary.submissionId).samples.map((row) => [row.id, row]));
+  const counts = new Map(
+    ledger.one(filesRows, FILES, summary.submissionId).samples.map((row) => [row.id, row]),
+  );
   const sent = rows.filter(({ outcome }) => !isUnsent(outcome));
   return {
     ...summary,

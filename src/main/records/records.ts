@@ -63,7 +63,9 @@ export class Records {
   async freshHistory(text: string): Promise<{ history: History; isFresh: boolean }> {
     const { ledger } = this.ports;
     const matches = findMatches(ledger, text);
-    const asked = matches.filter(({ jobStatus }, index) => index < ENDED_REFRESHED || !hasEnded(jobStatus ?? ''));
+    const asked = matches.filter(
+      ({ jobStatus }, index) => index < ENDED_REFRESHED || !hasEnded(jobStatus ?? ''),
+    );
     const isFresh = await this.refresh(asked.flatMap(({ submissionId }) => submissionId ?? []));
     return { history: historyOf(ledger, matches, { offset: 0, limit: Infinity }), isFresh };
   }

@@ -29,7 +29,9 @@ const sampleRow = z.object({
   mean_quality: number,
   host_reads: number,
 });
-const SAMPLE = Object.keys(sampleRow.shape).map((column) => `'${column}', ${column}`).join(', ');
+const SAMPLE = Object.keys(sampleRow.shape)
+  .map((column) => `'${column}', ${column}`)
+  .join(', ');
 
 const manifestRow = z.object({
   manifest: z.number(),
@@ -76,7 +78,20 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
   // Statistics are stored with the job. Until then they are read from the checks made so far.
   const soFar = submissionId !== null && jobId === null ? yieldsOf(ledger, submissionId) : null;
   return found.samples.map(
-    ({ id, name: sample, stem, barcode, role, unsent, reason, listed, reads, bases, mean_quality: meanQuality, host_reads: hostReads }) => {
+    ({
+      id,
+      name: sample,
+      stem,
+      barcode,
+      role,
+      unsent,
+      reason,
+      listed,
+      reads,
+      bases,
+      mean_quality: meanQuality,
+      host_reads: hostReads,
+    }) => {
       const now = soFar?.get(id);
       const own = unsent === 'no-reads' && isGrowing ? NO_READS_YET : unsent && { outcome: unsent, reason };
       return {

@@ -13,7 +13,8 @@ const barcode = (n: number) => `barcode${String(n).padStart(2, '0')}`;
 const barcodes = (count: number) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [barcode(index + 1), null]));
 const brief = (outcomes) => outcomes.map(({ sample, outcome }) => `${sample} ${outcome}`);
-const unsentAlerts = ({ notices }) => notices.list(ALL).items.filter(({ type }) => type === 'samples-not-sent');
+const unsentAlerts = ({ notices }) =>
+  notices.list(ALL).items.filter(({ type }) => type === 'samples-not-sent');
 
 async function setStatus(lab, engine, { id, jobId }, status: string) {
   await lab.service.setJobStatus(jobId, status);
@@ -26,7 +27,17 @@ test('the 96th sample of a sheet, which has no reads, is on the receipt, in hist
   const rows = Object.keys(barcodes(96)).map((code, index) => `${code},P-${index + 1}`);
   const sheet = writeFileIn(lab.reads, 'plate.csv', ['barcode,sample', ...rows].join('\n'));
   const out = scratchDir();
-  const sent = await lab.run('submit', run.folder, '--sheet', sheet, '--sample-type', 'stool', '--download', out, '--json');
+  const sent = await lab.run(
+    'submit',
+    run.folder,
+    '--sheet',
+    sheet,
+    '--sample-type',
+    'stool',
+    '--download',
+    out,
+    '--json',
+  );
   const [{ id, jobId }] = sent.json().submissions;
 
   const [csv, pdf] = [join(out, 'r.csv'), join(out, 'r.pdf')];
@@ -48,7 +59,14 @@ test('the 96th sample of a sheet, which has no reads, is on the receipt, in hist
   };
   expect(outcomes).toHaveLength(96);
   expect(outcomes[95]).toEqual(missed);
-  expect(outcomes[0]).toMatchObject({ sample: 'P-1', remoteName: 'P-1', outcome: 'analysed', reason: null, jobId, reads: 5 });
+  expect(outcomes[0]).toMatchObject({
+    sample: 'P-1',
+    remoteName: 'P-1',
+    outcome: 'analysed',
+    reason: null,
+    jobId,
+    reads: 5,
+  });
   expect(parse(readFileSync(csv), { bom: true, columns: true })).toContainEqual(
     expect.objectContaining({ record: 'outcome', sample: 'P-96', value: 'no-reads', reads: '0' }),
   );
@@ -61,8 +79,12 @@ test('the 96th sample of a sheet, which has no reads, is on the receipt, in hist
   const history = engine.records.history('p-96', ALL);
   expect(history.outcomes).toEqual([missed]);
   expect(history.runs[0].complete).toBe(false);
-  expect(standingInWords(history.runs[0])).toContain('1 sample not sent: P-96 (barcode96). 95 others chosen: 95 analysed');
-  expect(unsentAlerts(engine)).toMatchObject([{ message: expect.stringContaining('P-96'), submission: { id } }]);
+  expect(standingInWords(history.runs[0])).toContain(
+    '1 sample not sent: P-96 (barcode96). 95 others chosen: 95 analysed',
+  );
+  expect(unsentAlerts(engine)).toMatchObject([
+    { message: expect.stringContaining('P-96'), submission: { id } },
+  ]);
 });
 
 test('a mixed run gives one alert, and each receipt has its own samples and those in no analysis', async () => {
@@ -79,7 +101,11 @@ test('a mixed run gives one alert, and each receipt has its own samples and thos
   const send = async (more = {}) =>
     (await submissions.submitPaths([run.folder], { ...choices, ...more })).submissions.map(({ id }) => id);
   const ids = await send();
-  expect(records.receipt(ids[0]).outcomes[0]).toMatchObject({ outcome: 'waiting', remoteName: null, reads: null });
+  expect(records.receipt(ids[0]).outcomes[0]).toMatchObject({
+    outcome: 'waiting',
+    remoteName: null,
+    reads: null,
+  });
   expect(unsentAlerts(engine)).toEqual([]);
   const views = await submissions.follow(ids);
   expect(ids.map((id) => brief(records.receipt(id).outcomes).sort()).sort()).toEqual([
@@ -103,7 +129,8 @@ test('a mixed run gives one alert, and each receipt has its own samples and thos
 
 test('statistics add up over a sample’s files as inspect’s do, and are never those of a part', async () => {
   const lab = await startLab({ analyse: false });
-  const fastq = (name: string, quality: string) => `@${name}\n${'ACGT'.repeat(quality.length / 4)}\n+\n${quality}\n`;
+  const fastq = (name: string, quality: string) =>
+    `@${name}\n${'ACGT'.repeat(quality.length / 4)}\n+\n${quality}\n`;
   const paths = [
     writeFileIn(lab.reads, 'A_S1_L001_R1_001.fastq', fastq('a', 'I'.repeat(12))),
     writeFileIn(lab.reads, 'A_S1_L002_R1_001.fastq', fastq('b', '+'.repeat(4))),
@@ -152,7 +179,10 @@ test('outcomes follow a correction, its failure, a withdrawal and a cancellation
     { outcome: 'superseded', reason: 'Mislabelled', jobId: first.jobId },
   ]);
   expect(brief(records.receipt(first.id).outcomes).sort()).toEqual(['Extra superseded', 'Wrong superseded']);
-  expect(records.history('FAX12345', ALL).runs[0]).toMatchObject({ samples: [{ name: 'Right' }], notSent: [{ sample: 'Extra' }] });
+  expect(records.history('FAX12345', ALL).runs[0]).toMatchObject({
+    samples: [{ name: 'Right' }],
+    notSent: [{ sample: 'Extra' }],
+  });
 
   await setStatus(lab, engine, correction, 'marked_in_error');
   expect(records.receipt(id).outcomes).toMatchObject([
@@ -163,18 +193,25 @@ test('outcomes follow a correction, its failure, a withdrawal and a cancellation
   const choices = { options: { ...OPTIONS, platform: 'ILLUMINA_SINGLE_END' }, again: false, checks: 'full' };
   const loose = await submissions.submitPaths([writeReads(lab.reads, 'Dropped.fastq')], choices);
   submissions.ask(loose.submissions[0].id, 'cancel');
-  expect(records.history('dropped', ALL).outcomes).toMatchObject([{ outcome: 'cancelled', remoteName: null, run: null }]);
+  expect(records.history('dropped', ALL).outcomes).toMatchObject([
+    { outcome: 'cancelled', remoteName: null, run: null },
+  ]);
 });
 
 test('a watched run’s samples wait through an interim analysis, and only the final one raises the alert', async () => {
   const writeSheet = (folder: string) => {
-    const rows = ['barcode01,A', 'barcode02,B', 'barcode03,Lost'].map((row) => `FAX12345,SQK-RBK114-24,Ward,${row}`);
+    const rows = ['barcode01,A', 'barcode02,B', 'barcode03,Lost'].map(
+      (row) => `FAX12345,SQK-RBK114-24,Ward,${row}`,
+    );
     const name = `sample_sheet_FAX12345_20250304_1015_${folder.slice(-8)}.csv`;
     writeFileIn(folder, name, ['flow_cell_id,kit,experiment_id,barcode,alias', ...rows].join('\n'));
   };
   const { made, engine, jobs, run } = await startWatching({
     before(root) {
-      const growing = writeMinknowRun(root, { barcodes: { barcode01: 'A', barcode02: 'B' }, finished: false });
+      const growing = writeMinknowRun(root, {
+        barcodes: { barcode01: 'A', barcode02: 'B' },
+        finished: false,
+      });
       writeSheet(growing.folder);
       return growing;
     },
@@ -186,15 +223,22 @@ test('a watched run’s samples wait through an interim analysis, and only the f
   const { id, samples } = await run({ actions: expect.arrayContaining(['analyse-now']) });
   await engine().folders.actions.analyseNow(id, [samples.find(({ name }) => name === 'A').id]);
   const [interim] = await jobs(1);
-  await expect.poll(() => engine().records.history(interim.id, ALL).outcomes[0]).toMatchObject({ sample: 'A', outcome: 'analysing', interim: true });
+  await expect
+    .poll(() => engine().records.history(interim.id, ALL).outcomes[0])
+    .toMatchObject({ sample: 'A', outcome: 'analysing', interim: true });
   expect(brief(engine().records.receipt(interim.id).outcomes)).toEqual(['A analysing']);
-  expect([brief(outcomes()), unsentAlerts(engine())]).toEqual([['A waiting', 'B waiting', 'Lost waiting'], []]);
+  expect([brief(outcomes()), unsentAlerts(engine())]).toEqual([
+    ['A waiting', 'B waiting', 'Lost waiting'],
+    [],
+  ]);
 
   made.finish();
   writeSheet(made.folder);
   await expect.poll(() => brief(outcomes())).toEqual(['A analysing', 'B analysing', 'Lost no-reads']);
   expect(outcomes().some(({ interim: isInterim }) => isInterim)).toBe(false);
-  expect(unsentAlerts(engine())).toMatchObject([{ path: made.folder, message: expect.stringContaining('Lost') }]);
+  expect(unsentAlerts(engine())).toMatchObject([
+    { path: made.folder, message: expect.stringContaining('Lost') },
+  ]);
 });
 
 test('a watched run that makes no submission still gives its samples an outcome', async () => {
