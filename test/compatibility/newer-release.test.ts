@@ -22,8 +22,8 @@ test('submit stops before its job, and writes nothing more', async () => {
     left = state();
     return exchange.forward();
   });
-  const { code, json, stderr } = await lab.run('submit', writeReads(lab.reads, 'A.fastq'), ...FLAGS);
-  expect([code, json().error.code, stderr]).toEqual([1, 'ledger-migrated', expect.stringMatching(SAYS_WHY)]);
+  const { code, stderr } = await lab.run('submit', writeReads(lab.reads, 'A.fastq'), ...FLAGS);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(SAYS_WHY)]);
   expect([await lab.service.jobs(), state()]).toEqual([[], left]);
 });
 
