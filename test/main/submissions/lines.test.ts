@@ -6,6 +6,7 @@ import { openLedger } from '../../../src/main/ledger/ledger';
 import { MIGRATIONS } from '../../../src/main/ledger/migrations';
 import { apiError, posting } from '../../support/faults';
 import { writeFastq } from '../../support/reads';
+import { writeIlluminaRun } from '../../support/runs';
 import { scratchDir } from '../../support/scratch';
 import { MIXED, startWindow } from './rig';
 
@@ -172,6 +173,33 @@ test('files that moved after they were chosen are reopened where they are now', 
   const correction = submissions.reopen(first.id, 'Mislabelled');
   await change(correction, { A: { name: 'B' } });
   expect(await send(correction)).toMatchObject([{ state: 'submitted' }]);
+});
+
+test('one without kept inputs, as format 1 stored it, reopens from its rows and reuses every file', async () => {
+  const { lab, submissions, command, send, uploaded } = await startWindow();
+  const run = writeIlluminaRun(lab.reads, { samples: ['A_1', 'A'], lanes: [3, 4] });
+  const [first] = await command({}, [run.folder]);
+  const ledger = openLedger(join(lab.env.READLIFT_HOME, 'ledger.sqlite'));
+  expect(ledger.run('DELETE FROM submission_inputs')).toBe(1);
+  ledger.close();
+  await send(submissions.reopen(first.id, null));
+  const [old, again] = await lab.service.jobs();
+  expect([again.request, uploaded()]).toEqual([old.request, 8]);
+});
+
+test('results are asked for where the rules say, also for a correction', async () => {
+  const { lab, engine, drafts, submissions, folder, write, drop, send } = await startWindow();
+  write('A');
+  const { inputs } = drafts.get(await drop());
+  const filters = { path: [], barcode: [], alias: [], project: [] };
+  const rules = {
+    ...inputs.rules,
+    folder: { path: folder, filters, resultsDir: join(lab.reads, 'results') },
+  };
+  const [first] = await send(drafts.open({ inputs: { ...inputs, rules } }));
+  const [second] = await send(submissions.reopen(first.id, 'Mislabelled'));
+  for (const { id } of [first, second])
+    expect(engine.deliveries.stateOf(id).dir).toBe(rules.folder.resultsDir);
 });
 
 test('of format 1’s two opposite corrections the newer is current, and the halves of a split both are', () => {
