@@ -40,6 +40,7 @@ const FOLDER_FAULTS = ['bad-folder', 'folder-in-the-way', 'disk-full', 'cannot-s
 const PATIENCE_MS = 30 * 60_000;
 const REST_AFTER_PATIENCE_MS = 2 * 60_000;
 
+const pathRow = z.object({ path: z.string() });
 const anyRow = z.object({});
 const keyOf = (id: string, dir: string): string => `${id} ${dir}`;
 
@@ -100,8 +101,9 @@ export class Deliveries {
     return isResultSet(names);
   }
 
-  isSavedOutput(path: string): boolean {
-    return this.ports.ledger.get(anyRow, 'SELECT 1 FROM saved_outputs WHERE path = ?', path) !== null;
+  savedOutputsIn(folder: string): Set<string> {
+    const sql = 'SELECT path FROM saved_outputs WHERE path > ?1 AND path < ?1 || char(1114111)';
+    return new Set(this.ports.ledger.all(pathRow, sql, folder).map(({ path }) => path));
   }
 
   start(): void {

@@ -24,10 +24,11 @@ export class SampleStore {
       const seq = this.write(submissionId, manifest, interim);
       // A stem stays with its files, but the id behind it can change, as it does for a submission from format 1.
       this.ledger.run(
-        `UPDATE uploads SET sample_id = moved.new FROM (
-           SELECT old.id AS old, value ->> 'id' AS new FROM json_each(?3) JOIN samples AS old
-           ON old.manifest = ?2 AND old.stem = value ->> 'stem' AND old.id != value ->> 'id') AS moved
-         WHERE submission_id = ?1 AND sample_id = moved.old`,
+        `WITH moved AS MATERIALIZED (
+           SELECT old.id AS old, value ->> 'id' AS new FROM json_each(?3) CROSS JOIN samples AS old
+           ON old.manifest = ?2 AND old.stem = value ->> 'stem' AND old.id != value ->> 'id')
+         UPDATE uploads SET sample_id = (SELECT new FROM moved WHERE old = sample_id)
+         WHERE submission_id = ?1 AND sample_id IN (SELECT old FROM moved)`,
         submissionId,
         seq,
         JSON.stringify(manifest.sent.map(({ id, stem }) => ({ id, stem }))),

@@ -15,3 +15,9 @@ export function sumOf<T>(items: Iterable<T>, valueOf: (item: T) => number): numb
   for (const item of items) sum += valueOf(item);
   return sum;
 }
+
+/** Remembers a pure function's last answer, which is all it takes where like items come one after another. */
+export function sameAsLast<T>(answer: (key: string) => T): (key: string) => T {
+  let last: { key: string; value: T } | undefined;
+  return (key) => (last = last?.key === key ? last : { key, value: answer(key) }).value;
+}

@@ -21,7 +21,7 @@ const IN_ORDER = 'ORDER BY id, position';
 /** No file has this change time, so a source given it has its bytes compared with what was sent. */
 const UNCONFIRMED = -1;
 
-const PAGE = 2000;
+export const PAGE = 2000;
 
 const mayRow = z.object({ may: flag });
 const idRow = z.object({ id: z.number() });

@@ -3,7 +3,7 @@ import type { SourceFile } from '../../shared/source-file';
 import { flag } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { groupBy } from '../support/collections';
-import { SourceStore, type Source } from './source-store';
+import { PAGE, SourceStore, type Source } from './source-store';
 
 const upload = z.object({
   id: z.number(),
@@ -36,6 +36,12 @@ const totals = z.object({
   bytes: z.number(),
   bytesStored: z.number(),
 });
+const brief = z.object({
+  id: z.number(),
+  remoteName: z.string(),
+  mtimeMs: z.number().nullable(),
+  text: z.string().nullable(),
+});
 const NO_TOTALS = { files: 0, filesStored: 0, bytes: 0, bytesStored: 0 };
 const id = z.object({ id: z.number() });
 const fileId = z.object({ id: z.string() });
@@ -51,6 +57,15 @@ const UPLOAD = `SELECT id, remote_name AS remoteName, sample, sample_id AS sampl
 
 /** A change to an upload's content goes through its store, which keeps its size and its stored bytes in step. */
 type Sources = Omit<SourceStore, 'append' | 'replace' | 'copyChecks' | 'forgetChecks'>;
+
+/** Whether a stored upload is one file, just as this new one would be. */
+export function isAsPlanned(
+  { text, mtimeMs }: z.infer<typeof brief>,
+  { sample, sources }: NewUpload,
+): boolean {
+  const [only] = sources.length === 1 ? sources : [];
+  return only?.mtimeMs === mtimeMs && text === `${sample}\n${only.fingerprint}\n${only.path}`;
+}
 
 /** The ledger's record of uploads: what each is to hold, and how much of that the service has. */
 export class UploadStore {
@@ -141,6 +156,18 @@ export class UploadStore {
     const sql = `SELECT files, files_stored AS filesStored, bytes, bytes_stored AS bytesStored
       FROM upload_totals WHERE submission_id = ?`;
     return this.ledger.get(totals, sql, submissionId) ?? NO_TOTALS;
+  }
+
+  /** Each upload in few words, for `isAsPlanned`. Reading a large run's rows whole would cost several times as much. */
+  *briefs(submissionId: string): Generator<z.infer<typeof brief>> {
+    const sql = `SELECT id, remote_name AS remoteName, mtime_ms AS mtimeMs,
+        iif(count(*) = 1, sample || char(10) || fingerprint || char(10) || path, NULL) AS text
+      FROM uploads LEFT JOIN sources ON upload_id = id WHERE submission_id = ? AND id > ? GROUP BY id ORDER BY id LIMIT ${PAGE}`;
+    for (let after: number | undefined = 0; after !== undefined;) {
+      const page: z.infer<typeof brief>[] = this.ledger.all(brief, sql, submissionId, after);
+      yield* page;
+      after = page[PAGE - 1]?.id;
+    }
   }
 
   withSources(submissionId: string): (Upload & { sources: Source[] })[] {

@@ -1,7 +1,7 @@
 /** Groups files of reads into samples. Pure, and blind to the order of the files. */
 import type { DraftSample, MissingSample } from '../../../shared/draft';
 import type { Problem } from '../../../shared/problem';
-import { groupBy } from '../../support/collections';
+import { groupBy, sameAsLast } from '../../support/collections';
 import { namesBelow } from '../../support/paths';
 import { illumina } from '../instruments/illumina/illumina';
 import type { Instrument, Placement, Reads } from '../instruments/instrument';
@@ -20,25 +20,32 @@ export type Grouped = {
   problems: Problem[];
   hasSecondMates: boolean;
 };
-type Placed = Placement & { reads: Reads };
+type Placed = Placement & { reads: Reads; id: string };
 
 /** Files with no reads help to tell mates from batches, but are in no sample. */
 export function groupSamples(
   files: readonly Reads[],
   { instrument, runFolder, sampleNames }: Grouping,
 ): Grouped {
+  const whereIs = sameAsLast((folder) =>
+    runFolder === null ? folder : namesBelow(runFolder, folder).join('/').normalize('NFC'),
+  );
   const placed = [...groupBy(files, ({ folder }) => folder).values()].flatMap((inFolder) => {
     const stems = new Set(inFolder.map(({ stem }) => stem));
-    return inFolder.map((reads) => ({ ...place(reads, stems, instrument), reads }));
+    return inFolder.map((reads) => {
+      const placement = place(reads, stems, instrument);
+      const id = idOf(reads, whereIs(placement.folder ?? reads.folder), placement.key);
+      return Object.assign(placement, { reads, id });
+    });
   });
   const withReads = placed.filter(({ reads }) => !reads.empty);
-  const samples = [...groupBy(withReads, (file) => idOf(file, runFolder))]
+  const samples = [...groupBy(withReads, ({ id }) => id)]
     .flatMap(([id, group]) => withoutClashes(id, group))
     .map(([id, group]) => sampleOf(id, group, sampleNames))
     .sort((a, b) => naturalOrder(a.name, b.name) || naturalOrder(a.id, b.id));
-  const filled = new Set(withReads.map((file) => idOf(file, runFolder)));
+  const filled = new Set(withReads.map(({ id }) => id));
   const emptyFiles = placed.filter(({ reads }) => reads.empty);
-  const missing = [...groupBy(emptyFiles, (file) => idOf(file, runFolder))]
+  const missing = [...groupBy(emptyFiles, ({ id }) => id)]
     .filter(([id]) => !filled.has(id))
     .map(([id, group]) => {
       const { name, barcode } = sampleOf(id, group, sampleNames);
@@ -62,10 +69,9 @@ function place(reads: Reads, stems: ReadonlySet<string>, instrument: Instrument 
   return own ?? placePlain(reads.stem, stems, canPair);
 }
 
-function idOf({ reads, folder = reads.folder, key }: Placed, runFolder: string | null): string {
-  const where = runFolder === null ? folder : namesBelow(runFolder, folder).join('/').normalize('NFC');
-  const apart = reads.restored.filter((code) => code !== 'failed').sort();
-  return [`${where}/${key}`, ...(reads.format === 'bam' ? ['bam'] : []), ...apart].join('//');
+function idOf({ format, restored }: Reads, where: string, key: string): string {
+  const apart = restored.filter((code) => code !== 'failed').sort();
+  return [`${where}/${key}`, ...(format === 'bam' ? ['bam'] : []), ...apart].join('//');
 }
 
 const partOf = ({ part, lane, batch }: Placed): string => part ?? `${lane ?? ''}-${batch ?? ''}`;
@@ -111,7 +117,11 @@ function sampleOf(id: string, group: Placed[], sampleNames: Grouping['sampleName
     moleculeType: null,
     lab: null,
     files: group.map((file) => ({
-      ...file.reads.file,
+      path: file.reads.path,
+      size: file.reads.file.size,
+      mtimeMs: file.reads.file.mtimeMs,
+      ctimeMs: file.reads.file.ctimeMs,
+      fingerprint: file.reads.file.fingerprint,
       format: file.reads.format,
       mate: file.mate ?? null,
       unit: `${id}#${partOf(file)}`,

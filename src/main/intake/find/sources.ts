@@ -2,7 +2,7 @@
 import { basename, dirname } from 'node:path';
 import type { LeftOut } from '../../../shared/draft';
 import type { Probe } from '../../reads/probe';
-import { groupBy } from '../../support/collections';
+import { groupBy, sameAsLast } from '../../support/collections';
 import { foldersAbove, namesBelow } from '../../support/paths';
 import { originalHeader } from '../instruments/archive';
 import { INSTRUMENTS, instrumentOf } from '../instruments/families';
@@ -26,6 +26,7 @@ export async function sourcesOf(
   probes: readonly Probe[],
   putBack: ReadonlySet<string>,
 ): Promise<Source[]> {
+  const shared = sameAsLast((folder) => folder);
   const skipped = [...walked.leftOut];
   const files: { reads: Reads; run: RunFolder | null }[] = [];
   for (const [index, { path, run, restored }] of walked.found.entries()) {
@@ -34,8 +35,10 @@ export async function sourcesOf(
       skipped.push({ path, ...unreadable(probe?.cause ?? 'it was not looked at'), run });
       continue;
     }
-    const [folder, stem] = [dirname(path), stemOf(basename(path))];
-    const reads = { ...probe, folder, stem, headers: probe.headers.map(originalHeader), restored };
+    const { file, format, empty, bamHeader, problems } = probe;
+    const [folder, stem] = [shared(dirname(path)), stemOf(basename(path))];
+    const headers = probe.headers.map(originalHeader);
+    const reads = { path, folder, stem, file, format, empty, headers, bamHeader, problems, restored };
     files.push({ reads, run });
   }
 

@@ -4,6 +4,7 @@ import type { Owner } from '../../auth/auth';
 import type { Plan } from '../../intake/plan/plan';
 import type { PlannedUpload } from '../../intake/plan/remote-names';
 import { SOURCE_CHANGED, SOURCE_UNREADABLE } from '../../transfer/source-failure';
+import { isAsPlanned } from '../../transfer/upload-store';
 import { keepInputs } from './inputs';
 import { insert } from './insert';
 import { recordSamples } from './sample-rows';
@@ -151,8 +152,13 @@ export class Collector {
     const { store } = this.tools.transfer;
     const pending = new Map<string, PlannedUpload>(plan.uploads.map((upload) => [upload.remoteName, upload]));
     let [added, disturbed] = [false, false];
-    for (const upload of store.withSources(id)) {
-      const planned = pending.get(upload.remoteName);
+    for (const brief of store.briefs(id)) {
+      const planned = pending.get(brief.remoteName);
+      if (planned && storageRegion === plan.storageRegion && isAsPlanned(brief, planned)) {
+        pending.delete(brief.remoteName);
+        continue;
+      }
+      const upload = { ...store.get(brief.id), sources: store.sources.ofUpload(brief.id) };
       const files = new Map(planned?.sources.map((file) => [file.fingerprint, file]));
       const fits =
         upload.sources.every(({ fingerprint }) => files.has(fingerprint)) &&

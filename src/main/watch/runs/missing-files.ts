@@ -30,7 +30,9 @@ export function missingFilesIn(
 }
 
 function missingFrom(runPath: string, draft: Draft, growsInBatches: boolean): MissingFiles {
-  const { problems } = reviewDraft(draft, null);
+  // Only mates and lanes can be found missing, and a review of a large run is costly.
+  const hasParts = draft.samples.some(({ files }) => files.some(({ mate, lane }) => (mate ?? lane) !== null));
+  const problems = hasParts ? reviewDraft(draft, null).problems : [];
   const missing = [
     ...messagesOf(errorsIn(problems), 'missing-mate'),
     ...messagesOf(draft.problems, 'unreadable'),

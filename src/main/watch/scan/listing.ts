@@ -121,7 +121,7 @@ export function parkedLookOf(listing: Listing, members: string[] = []): ParkedLo
   return {
     folders: folders.map(([folder]) => folder),
     times: digestOf(folders.map(([, time]) => time)),
-    reads: digestOf(reads.map(stampOf)),
+    reads: digestOf(reads, stampOf),
     bytes: sumOf(reads, ({ size }) => size),
     newestMs: reads.reduce((newest, file) => Math.max(newest, touchedAt(file)), 0),
     members,
@@ -144,6 +144,8 @@ export async function unchangedAmong<T extends { path: string; parked: ParkedLoo
   );
 }
 
-function digestOf(values: readonly (string | number | null)[]): string {
-  return createHash('sha256').update(values.join(' ')).digest('hex').slice(0, 16);
+function digestOf<T>(values: readonly T[], textOf = (value: T): string => String(value ?? '')): string {
+  const hash = createHash('sha256');
+  for (const [index, value] of values.entries()) hash.update((index > 0 ? ' ' : '') + textOf(value));
+  return hash.digest('hex').slice(0, 16);
 }

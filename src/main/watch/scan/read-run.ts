@@ -1,9 +1,11 @@
 /** Finds the reads of a run in a watched folder, with the same code that reads a drop. */
 import { readdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type { Found } from '../../../shared/inputs';
 import { findReads } from '../../intake/find/find';
 import { markInName, pooledRunsIn, runEnding, strayEnding, type Ending } from '../../intake/find/run-folders';
 import type { Checker } from '../../reads/checker';
+import { sameAsLast } from '../../support/collections';
 import { unlessGone } from '../../support/files';
 import { liesWithin } from '../../support/paths';
 import { allFiles, withoutFiles, type Part } from '../runs/parts';
@@ -30,9 +32,12 @@ export function resultsIn({ deliveries, folders }: WatchTools, root: string): Is
     .all()
     .flatMap(({ config }) => config.resultsDir ?? [])
     .filter((dir) => !liesWithin(dir, root));
+  const isInResults = sameAsLast((folder: string) => dirs.some((dir) => liesWithin(dir, folder)));
+  let saved: Set<string> | undefined;
   return (path, names) =>
-    dirs.some((dir) => liesWithin(dir, path)) ||
-    (names ? deliveries.isResultsFolder(names) : deliveries.isSavedOutput(path));
+    names
+      ? isInResults(path) || deliveries.isResultsFolder(names)
+      : (saved ??= deliveries.savedOutputsIn(root)).has(path) || isInResults(dirname(path));
 }
 
 /** Null when the run is not there. Of loose files it shows only those not yet dealt with, unless `withDone`. */
@@ -86,15 +91,13 @@ export async function readRun(
   const parts = all.filter(({ run: found }) => pooled === null || found?.id?.endsWith(pooled));
   const isResult = resultsIn(tools, folder.path);
   const done = run.kind === 'loose' && !withDone ? tools.runs.looseMembers(folder.id) : new Set();
-  const listed = new Set(listing.files.map(({ path }) => path));
   const own = parts.map((part) => {
     // Other reads that lay in a run's folder before it was watched are no part of what has finished since.
     const isStranger = part.run === null && parts.some(({ run: found }) => found?.folder === run.path);
     const oldBefore = isStranger && !folder.includeExisting ? folder.addedAt : -Infinity;
     return withoutFiles(
       part,
-      ({ path, fingerprint, mtimeMs }) =>
-        done.has(fingerprint) || mtimeMs < oldBefore || (!listed.has(path) && isResult(path)),
+      ({ path, fingerprint, mtimeMs }) => done.has(fingerprint) || mtimeMs < oldBefore || isResult(path),
     );
   });
   return own.filter(

@@ -3,9 +3,11 @@ import { basename } from 'node:path';
 import type { DraftFile } from '../../../shared/draft';
 import { errorsIn } from '../../../shared/problem';
 import { isBatchFile } from '../../intake/instruments/nanopore/copies';
+import { runFieldsOf } from '../../intake/instruments/nanopore/names';
+import { placeInSeries } from '../../intake/instruments/nanopore/series';
 import type { Checker } from '../../reads/checker';
 import type { Probe } from '../../reads/probe';
-import { versionOf } from '../../reads/snapshot';
+import type { FileStats } from '../../reads/snapshot';
 import type { Clock } from '../../support/clock';
 import { groupBy } from '../../support/collections';
 import { forEachAtOnce } from '../../support/concurrency';
@@ -13,23 +15,31 @@ import { fileCause, systemCode } from '../../support/errors';
 import { unlessGone } from '../../support/files';
 import type { ListedFile } from './listing';
 
-type Sighting = {
-  version: string;
+/** What a probe found at the start of a file. */
+type Start = Pick<Probed, 'format' | 'empty' | 'headers' | 'bamHeader' | 'problems'>;
+type Probed = Extract<Probe, { file: unknown }>;
+
+type Sighting = FileStats & {
   since: number;
-  probe?: Probe;
-  reads?: number;
+  /** The look that last saw it. */
+  look: number;
+  fingerprint: string;
+  start: Start | null;
+  reads: number | undefined;
   fault?: { message: string; at: number };
 };
 
 /** A fault may have been the share's, so the file is read again now and then. */
 const RECHECK_MS = 5 * 60_000;
+const PROBED_AT_ONCE = 2000;
 
 /** What a live run's files have looked like over time: which are closed, and which of those are whole. */
 export class RunFiles {
   /** For reading the run's drafts: it opens only files that have changed since the last look. */
   readonly checker: Checker;
-  private sightings = new Map<string, Sighting>();
-  private previous = new Map<string, Sighting>();
+  private readonly sightings = new Map<string, Sighting>();
+  private readonly starts = new Map<string, Start>();
+  private looks = 0;
   private changedAt: number;
 
   /** `checkedBefore` has the read counts of content that a submission already checked. */
@@ -44,9 +54,9 @@ export class RunFiles {
 
   /** Begins a look. A file's own time is never trusted: a copy may set it, and a share's clock may differ. */
   observe(files: readonly ListedFile[]): void {
-    [this.previous, this.sightings] = [this.sightings, new Map<string, Sighting>()];
+    this.looks++;
     this.add(files);
-    this.previous.clear();
+    for (const [path, { look }] of this.sightings) if (look < this.looks) this.sightings.delete(path);
   }
 
   /** Begins a look at these files alone. */
@@ -116,13 +126,14 @@ export class RunFiles {
     sighting.fault = message === undefined ? undefined : { message, at: this.clock.monotonic() };
   }
 
-  private see(file: ListedFile): Sighting {
-    const { path } = file;
-    const version = versionOf(file);
-    let sighting = this.sightings.get(path) ?? this.previous.get(path);
-    if (sighting?.version !== version)
-      sighting = { version, since: (this.changedAt = this.clock.monotonic()) };
-    this.sightings.set(path, sighting);
+  private see({ path, size, mtimeMs, ctimeMs }: ListedFile): Sighting {
+    let sighting = this.sightings.get(path);
+    if (sighting?.size !== size || sighting.mtimeMs !== mtimeMs || sighting.ctimeMs !== ctimeMs) {
+      const since = (this.changedAt = this.clock.monotonic());
+      sighting = { size, mtimeMs, ctimeMs, since, look: 0, fingerprint: '', start: null, reads: undefined };
+      this.sightings.set(path, sighting);
+    }
+    sighting.look = this.looks;
     return sighting;
   }
 
@@ -131,26 +142,43 @@ export class RunFiles {
       const found = await unlessGone(stat(path)).catch(() => null);
       if (found) this.see({ path, size: found.size, mtimeMs: found.mtimeMs, ctimeMs: found.ctimeMs });
     }
-    const probed = await this.real.probe(
-      paths.filter((path) => !this.sightings.get(path)?.probe),
-      signal,
-    );
-    for (const probe of probed) if ('file' in probe) this.see(probe.file).probe = toKeep(probe);
-    const fresh = new Map(probed.map((probe) => [probe.path, probe]));
-    return paths.flatMap((path) => fresh.get(path) ?? this.sightings.get(path)?.probe ?? []);
+    const unread = new Map<string, Probe>();
+    const unknown = paths.filter((path) => !this.sightings.get(path)?.start);
+    for (let first = 0; first < unknown.length; first += PROBED_AT_ONCE)
+      for (const probe of await this.real.probe(unknown.slice(first, first + PROBED_AT_ONCE), signal)) {
+        if (!('file' in probe)) unread.set(probe.path, probe);
+        else
+          Object.assign(this.see(probe.file), {
+            fingerprint: probe.file.fingerprint,
+            start: this.startOf(probe),
+          });
+      }
+    return paths.flatMap((path) => unread.get(path) ?? this.probeOf(path) ?? []);
   }
-}
 
-/** A run's probes stay in memory while it lasts. A second header only shows interleaved mates, which no batch has. */
-function toKeep({
-  path,
-  file,
-  format,
-  empty,
-  headers,
-  bamHeader,
-  problems,
-}: Extract<Probe, { file: unknown }>): Probe {
-  const kept = isBatchFile(basename(path)) ? headers.slice(0, 1) : headers;
-  return { path, file, format, empty, headers: kept, bamHeader, problems };
+  private probeOf(path: string): Probe | null {
+    const sighting = this.sightings.get(path);
+    if (!sighting?.start) return null;
+    const { size, mtimeMs, ctimeMs, fingerprint } = sighting;
+    const { format, empty, headers, bamHeader, problems } = sighting.start;
+    return {
+      path,
+      file: { path, size, mtimeMs, ctimeMs, fingerprint },
+      format,
+      empty,
+      headers,
+      bamHeader,
+      problems,
+    };
+  }
+
+  /** A run's probes stay in memory while it lasts, so sound batches whose headers say the same of it share one. */
+  private startOf(probe: Probed): Start {
+    const { path, format, empty, headers, bamHeader, problems } = probe;
+    const start = { format, empty, headers, bamHeader, problems };
+    if (empty || problems.length > 0 || !isBatchFile(basename(path))) return start;
+    const key = `${placeInSeries(path)?.series ?? path} ${runFieldsOf(probe)}`;
+    if (!this.starts.has(key)) this.starts.set(key, start);
+    return this.starts.get(key) ?? start;
+  }
 }

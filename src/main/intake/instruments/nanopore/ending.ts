@@ -7,7 +7,7 @@ import { filesUnder, modifiedAt, namesIn, textOf } from '../run-files';
 import { isBatchFile } from './copies';
 import { isDoradoOutput, isOneBatchEach } from './dorado';
 import { RUN_FOLDER } from './names';
-import { seriesOf, type Series } from './series';
+import { seriesUnder, type Series } from './series';
 
 export const FINAL_SUMMARY = /^final_summary(?:_.+_([0-9a-f]{8})|_.+)?\.txt$/;
 export const MARKER_NAME = 'final_summary_*.txt';
@@ -37,7 +37,7 @@ export async function batchesIn(folder: string, names: readonly string[]): Promi
     names
       .filter((name) => OUTPUT.test(name))
       .map(async (output) =>
-        seriesOf(await filesUnder(join(folder, output), 1, NO_READS_HERE))
+        (await seriesUnder(join(folder, output), NO_READS_HERE))
           .filter(({ path }) => formatOf(path))
           .map((series) => ({ ...series, output })),
       ),
@@ -46,7 +46,7 @@ export async function batchesIn(folder: string, names: readonly string[]): Promi
 }
 
 async function copiedBatches(folder: string): Promise<Batches[]> {
-  return seriesOf(await filesUnder(folder, 1, NOT_COPIED))
+  return (await seriesUnder(folder, NOT_COPIED))
     .filter(({ path }) => isBatchFile(basename(path)))
     .map((series) => ({
       ...series,

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { warningProblem } from '../../../../shared/problem';
-import { groupBy } from '../../../support/collections';
+import { groupBy, sameAsLast } from '../../../support/collections';
 import { namesBelow } from '../../../support/paths';
 import { nameOf } from '../../names';
 import { REASONS } from '../../reasons';
@@ -108,7 +108,8 @@ function experimentAbove(folder: string): string | null {
 
 /** Of the reads that were dropped, MinKNOW's FASTQs come first, then its BAMs, then any later basecalling. */
 function repeatsIn(folder: string, reads: readonly Reads[]): Run['repeats'] {
-  const byTop = groupBy(reads, ({ path }) => namesBelow(folder, path)[0] ?? '');
+  const topOf = sameAsLast((inner) => namesBelow(folder, inner)[0]);
+  const byTop = groupBy(reads, (file) => topOf(file.folder) ?? basename(file.path));
   const holdsReads = (top: string) => byTop.get(top)?.some(({ empty }) => !empty) ?? false;
   const kind = ['fastq', 'bam'].find((candidate) => holdsReads(`${candidate}_pass`));
   const repeats: Run['repeats'] = new Map();

@@ -1,4 +1,5 @@
 /** What MinKNOW, Guppy and Dorado say in file names and read headers. */
+import { sameAsLast } from '../../../support/collections';
 import { realId } from '../ids';
 import type { Reads } from '../instrument';
 
@@ -34,7 +35,18 @@ const BATCH_NAMES = [
 
 const given = (text: string | undefined): string | null => (text === undefined || text === '' ? null : text);
 
+const NUMBER = /^\d+$/;
+const firstOfSeries = sameAsLast((start) => parse(`${start}0`));
+
 export function batchName(stem: string): BatchName | null {
+  const end = stem.lastIndexOf('_') + 1;
+  // Guppy puts another number after the batch's.
+  if (stem.includes('_runid_') || !NUMBER.test(stem.slice(end))) return parse(stem);
+  const first = firstOfSeries(stem.slice(0, end));
+  return first && { ...first, batch: Number(stem.slice(end)) };
+}
+
+function parse(stem: string): BatchName | null {
   for (const pattern of BATCH_NAMES) {
     const found = pattern.exec(stem)?.groups;
     if (!found?.run) continue;
@@ -75,6 +87,15 @@ export function headerField(
   const found = FIELDS[field].exec(headers[0] ?? '') ?? FIELDS[field].exec(bamHeader ?? '');
   const value = found?.[1] ?? found?.[2] ?? null;
   return field === 'run' || field === 'flowCell' ? realId(value) : value;
+}
+
+/** All that a header says but the time, of which a run's date takes only the day. */
+export function runFieldsOf(reads: Pick<Reads, 'headers' | 'bamHeader'>): string {
+  const fields = ['run', 'flowCell', 'library', 'experiment', 'barcode', 'model'] as const;
+  return [
+    ...fields.map((field) => headerField(reads, field)),
+    headerField(reads, 'started')?.slice(0, 10),
+  ].join(' ');
 }
 
 /** MinKNOW's stand-ins for a name that was left blank are no names. */

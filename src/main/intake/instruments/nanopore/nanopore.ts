@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { warningProblem } from '../../../../shared/problem';
+import { sameAsLast } from '../../../support/collections';
 import { nameOf } from '../../names';
 import { REASONS } from '../../reasons';
 import { isMarkedMate } from '../../find/plain-names';
@@ -48,24 +49,33 @@ export const nanopore: Instrument = {
   layout,
 };
 
-function placeBatch(reads: Reads, { label, flowCell, ids, run, batch }: BatchName): Placement {
-  const own = nameOf(reads.folder);
-  const isSampleFolder = BARCODE.test(own) || PASS_OR_FAIL.test(basename(dirname(reads.folder)));
-  const verdictFolder = isSampleFolder ? dirname(reads.folder) : reads.folder;
+const batchFolder = sameAsLast((folder) => {
+  const own = nameOf(folder);
+  const isSampleFolder = BARCODE.test(own) || PASS_OR_FAIL.test(basename(dirname(folder)));
+  const verdictFolder = isSampleFolder ? dirname(folder) : folder;
   const verdict = basename(verdictFolder);
   // Failed reads that are put back join the reads that passed.
   const passed = PASS_OR_FAIL.test(verdict) ? verdict.replace(/fail$/i, 'pass') : verdict;
-  const labels = [label, isSampleFolder ? own : null].filter((text) => text !== null);
+  return {
+    folder: join(dirname(verdictFolder), passed, isSampleFolder ? basename(folder) : ''),
+    own: isSampleFolder ? own : null,
+    isFailed: passed !== verdict,
+  };
+});
+
+function placeBatch(reads: Reads, { label, flowCell, ids, run, batch }: BatchName): Placement {
+  const { folder, own, isFailed } = batchFolder(reads.folder);
+  const labels = [label, own].filter((text) => text !== null);
   const numbered = labels.find((text) => BARCODE.test(text))?.toLowerCase();
   const barcode = numbered ?? (labels.length > 0 ? headerField(reads, 'barcode') : null);
   const name = labels.find((text) => !BARCODE.test(text)) ?? barcode;
   return {
-    folder: join(dirname(verdictFolder), passed, isSampleFolder ? basename(reads.folder) : ''),
+    folder,
     key: label ? `${label} ${ids}` : ids,
     name: name ?? realName(headerField(reads, 'library')) ?? flowCell ?? (run ? `run-${run}` : reads.stem),
     knownAs: labels,
     barcode,
-    part: `${passed === verdict ? '' : 'failed '}${reads.stem}`,
+    part: isFailed ? `failed ${reads.stem}` : reads.stem,
     batch,
   };
 }

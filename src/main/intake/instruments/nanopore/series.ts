@@ -1,5 +1,8 @@
 /** A run has tens of thousands of batches, but few series of them, so each series' name is parsed once. */
+import { readdir } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { childOf } from '../../../support/paths';
+import { isHidden } from '../../../support/system-names';
 import { stemOf } from '../../names';
 import { batchName, type BatchName } from './names';
 
@@ -28,4 +31,18 @@ export function seriesOf(paths: readonly string[]): Series[] {
     }
   }
   return [...found.values()];
+}
+
+/** Of the files in a folder and in the folders just below it. What cannot be read counts as empty. */
+export async function seriesUnder(folder: string, skip: RegExp, depth = 1): Promise<Series[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const [names, inner] = [[] as string[], [] as string[]];
+  for (const entry of entries) (entry.isDirectory() ? inner : names).push(entry.name);
+  const found = seriesOf(names.sort())
+    .filter(({ path }) => !isHidden(path))
+    .map((series) => ({ ...series, path: childOf(folder, series.path) }));
+  for (const name of depth > 0 ? inner.sort() : [])
+    if (!isHidden(name) && !skip.test(name))
+      found.push(...(await seriesUnder(childOf(folder, name), skip, depth - 1)));
+  return found;
 }
