@@ -100,7 +100,6 @@
         />
       {/if}
       {#each history.items as hit (hit.submissionId)}
-        {@const isSent = hit.samples.length > 0}
         <article class="card" aria-label={hit.name}>
           <div class="row padded">
             <div class="grow">
@@ -110,13 +109,13 @@
                   formatMoment(hit.submittedAt ?? hit.acceptedAt),
                   hit.job && `Analysis ${hit.job.id}`,
                   hit.interim && 'Interim',
-                  isSent
+                  hit.samples.length > 0
                     ? `Results: ${SAVED_LABELS[hit.resultsSaved].toLowerCase()}`
                     : 'Submitted without what you searched for',
                 )}
               </p>
             </div>
-            {#if isSent}
+            {#if hit.samples.length > 0}
               <AnalysisStatus summary={hit} />
               {#if hit.notSent > 0 && !hit.interim}<Badge
                   {...NOT_SENT}

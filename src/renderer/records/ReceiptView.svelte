@@ -35,8 +35,9 @@
   {#if savedAs}<p class="name" role="status">Saved as {savedAs}</p>{/if}
   <Loaded {query}>
     {#snippet children(receipt: Receipt)}
-      {@const unsent = receipt.outcomes.filter(isUnsent)}
-      {#if unsent.length > 0}<Banner tone="warning">{notSentInWords(unsent)}</Banner>{/if}
+      {#if receipt.outcomes.some(isUnsent)}<Banner tone="warning">
+          {notSentInWords(receipt.outcomes.filter(isUnsent))}
+        </Banner>{/if}
       <p class="muted">{receipt.notice}</p>
       <dl class="card padded facts">
         {#each factsOf(receipt) as [label, value], at (at)}<dt>{label}</dt>
