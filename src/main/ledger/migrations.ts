@@ -2,8 +2,6 @@ import { ACCOUNT_TABLES, CREDIT_TABLES } from './schema/account';
 import { DELIVERY_TABLES } from './schema/deliveries';
 import { DRAFT_TABLES } from './schema/drafts';
 import { EVENT_TABLES } from './schema/events';
-import { DRAFTS } from './schema/format-2/drafts';
-import { RESULTS } from './schema/format-2/results';
 import { RUNS } from './schema/format-2/runs';
 import { SAMPLES } from './schema/format-2/samples';
 import { SOURCES } from './schema/format-2/sources';
@@ -33,5 +31,5 @@ export const MIGRATIONS: readonly Migration[] = [
       RECEIPT_TABLES,
     ].join('\n'),
   ],
-  [SUBMISSIONS, SOURCES, RUNS, DRAFTS, SAMPLES, RESULTS].flat(),
+  [SUBMISSIONS, SOURCES, RUNS, SAMPLES].flat(),
 ];

@@ -1,3 +1,0 @@
-import type { Step } from '../../step';
-
-export const RESULTS: Step[] = [];
