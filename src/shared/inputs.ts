@@ -62,6 +62,8 @@ export const sampleFields = draftSample
 export const sheetReport = z.object({
   path: z.string(),
   namesSamples: z.boolean(),
+  /** The ids of the samples that it has a row for. */
+  listed: z.array(z.string()).optional(),
   problems: z.array(problem),
 });
 

@@ -45,9 +45,11 @@ function label({ name, barcode }: MissingSample | DraftSample): string {
 /** A row with no reads beside reads with no row: barcode20 typed for barcode02, or CSF-22 for CSF-2. */
 function mismatch(draft: Draft, isChosen: (sample: DraftSample) => boolean): Problem[] {
   const rows = draft.missing.filter(({ sheet }) => sheet !== null);
-  const [first] = rows;
-  if (!first?.sheet) return [];
-  const [listed, decided] = [new Set(draft.listed), choicesOf(draft)];
+  const path = rows.at(-1)?.sheet?.path;
+  if (path === undefined) return [];
+  // A row in the instrument's own sheet does not make up for a slip in the lab's, which comes after it.
+  const sheets = draft.sheets.slice(Math.max(0, draft.sheets.findIndex((sheet) => sheet.path === path)));
+  const [listed, decided] = [new Set(sheets.flatMap((sheet) => sheet.listed ?? [])), choicesOf(draft)];
   const hasRow = ({ id, exclusion }: DraftSample): boolean =>
     listed.has(id) && exclusion?.code !== NOT_IN_SHEET;
   const isCounted = draft.samples.every(({ files }) => files.every(({ reads }) => reads !== undefined));
@@ -63,7 +65,6 @@ function mismatch(draft: Draft, isChosen: (sample: DraftSample) => boolean): Pro
       rows.some(({ name }) => isChosen({ ...sample, name })),
   );
   if (strangers.length === 0) return [];
-  const { path } = first.sheet;
   const message = `${basename(path)} lists ${firstFew(rows.map(label), NAMED)}, with no reads, and has no row for ${firstFew(strangers.map(label), NAMED)}, with reads. One may be a slip for the other: check the sheet.`;
   return [warningProblem(SHEET_MISMATCH, message, path)];
 }

@@ -52,13 +52,14 @@ export function applySheet(draft: Draft, sheet: Sheet): Draft {
   const report = {
     path: sheet.path,
     namesSamples,
+    listed: draft.samples.filter((sample) => found.has(sample)).map(({ id }) => id),
     problems: [...sheet.problems, ...abridged(sheet.path, problems)],
   };
   return {
     ...draft,
     samples: forgetMovedNames(samples, fit),
     missing: [...draft.missing, ...withoutReads.map((row) => missingOf(row, sheet))],
-    listed: [...draft.listed, ...draft.samples.filter((sample) => found.has(sample)).map(({ id }) => id)],
+    listed: [...draft.listed, ...report.listed],
     sheets: [...draft.sheets, report],
   };
 }
