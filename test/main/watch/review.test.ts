@@ -96,7 +96,7 @@ test('a row CSF-22 beside reads CSF-2 holds the run, and the corrected sheet let
   writeFileIn(sheetsDir, 'Ward 7.csv', 'sample\nCSF-1\nCSF-22\nNTC\n');
   const watch = await startWatching({ config: { sheetsDir } });
   writeIlluminaRun(watch.root);
-  await watch.run({ code: 'sheet-mismatch', detail: expect.stringMatching(/“CSF-22”.*“CSF-2”/) });
+  await watch.run({ code: 'sheet-mismatch', detail: expect.stringMatching(/"CSF-22".*"CSF-2"/) });
   writeFileIn(sheetsDir, 'Ward 7.csv', 'sample\nCSF-1\nCSF-2\nNTC\n');
   expect((await watch.jobs(1)).map(samplesIn)).toEqual([['CSF-1', 'CSF-2', 'NTC']]);
 });
