@@ -48,7 +48,12 @@ function mismatch(draft: Draft, isChosen: (sample: DraftSample) => boolean): Pro
   const path = rows.at(-1)?.sheet?.path;
   if (path === undefined) return [];
   // A row in the instrument's own sheet does not make up for a slip in the lab's, which comes after it.
-  const sheets = draft.sheets.slice(Math.max(0, draft.sheets.findIndex((sheet) => sheet.path === path)));
+  const sheets = draft.sheets.slice(
+    Math.max(
+      0,
+      draft.sheets.findIndex((sheet) => sheet.path === path),
+    ),
+  );
   const [listed, decided] = [new Set(sheets.flatMap((sheet) => sheet.listed ?? [])), choicesOf(draft)];
   const hasRow = ({ id, exclusion }: DraftSample): boolean =>
     listed.has(id) && exclusion?.code !== NOT_IN_SHEET;

@@ -5,7 +5,6 @@ import type { Ending } from '../../intake/instruments/ending';
 import type { SheetVersion, Stage } from '../../submissions/status';
 import type { ParkedLook, RunRecord, WatchedRun } from './run';
 import type { RunStatus } from './status';
-import type { CANCEL_CAUSES } from './wording';
 
 export type RunRules = {
   /** With its preset laid in. */
@@ -117,7 +116,7 @@ export type Effect =
   /** Makes each submission hold its slot's plan. One with no id is begun, and joins the run's record. */
   | { type: 'collect'; slot: string; id: string | null; approved: boolean; sealed: boolean }
   | { type: 'unseal' | 'relocate'; id: string }
-  | { type: 'cancel'; id: string; cause: keyof typeof CANCEL_CAUSES }
+  | { type: 'cancel'; id: string; cause: 'moved' | 'regrouped' | 'dismissed' | 'unneeded' }
   | { type: 'forget'; runId: number }
   | { type: 'save-other'; run: WatchedRun }
   /** Gives the samples of a run that makes no submission their rows. */

@@ -2,10 +2,11 @@
 import { createHash } from 'node:crypto';
 import type { Edit } from '../../../shared/inputs';
 import type { FolderConfig } from '../../../shared/watch';
+import type { Drafts } from '../../intake/drafts/drafts';
+import type { Ledger } from '../../ledger/ledger';
 import { Failure } from '../../support/errors';
 import type { FolderPresets } from '../folders/presets';
 import type { Folder, FolderStore } from '../folders/store';
-import type { WatchPorts } from '../ports';
 import type { RunRules } from './observation';
 import type { WatchedRun } from './run';
 import type { WithheldRuns } from './withheld';
@@ -13,7 +14,9 @@ import type { WithheldRuns } from './withheld';
 /** `edits` is by the run's part. */
 export type InForce = RunRules & { folder: Folder; edits: Record<string, Edit[]> };
 
-type Tools = Pick<WatchPorts, 'ledger' | 'drafts'> & {
+type Tools = {
+  ledger: Ledger;
+  drafts: Drafts;
   folders: FolderStore;
   configs: FolderPresets;
   withheld: WithheldRuns;

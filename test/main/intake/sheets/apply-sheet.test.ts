@@ -41,7 +41,9 @@ describe('matching', () => {
         metadata: { ward: '7', bed: '2' },
       },
     ]);
-    expect(after.sheets).toEqual([{ path: '/sheets/s.csv', namesSamples: true, listed: ['barcode01'], problems: [] }]);
+    expect(after.sheets).toEqual([
+      { path: '/sheets/s.csv', namesSamples: true, listed: ['barcode01'], problems: [] },
+    ]);
     expect(before).toEqual(copy);
   });
 
