@@ -66,7 +66,9 @@ test('from the first run to downloaded results', async () => {
   await app.answerDialog([another]);
   await button(page, `Download ${outputs[0].filename}`).click();
   await page.getByText(`Saved 1 file in ${another}`).waitFor();
-  expect(filesUnder(another)).toEqual([join(another, subfolder, outputs[0].filename)]);
+  expect(filesUnder(another).sort()).toEqual(
+    ['.readlift-incomplete', outputs[0].filename].map((name) => join(another, subfolder, name)),
+  );
   expect((await app.desktop()).dialogs.at(-1).defaultPath).toBe(folder);
 
   const link = await app.linkOpenedBy(() => button(page, 'Open results in browser').click());
