@@ -6,10 +6,26 @@ import type { Tools } from '../ports';
 
 /** A run's paths are much alike, so the quickest level takes away most of their bulk. */
 const LEVEL = 1;
+const PIECE_LENGTH = 400_000;
 
 export function keepInputs({ ledger }: Tools, id: string, kept: Inputs): void {
-  const packed = gzipSync(JSON.stringify(kept), { level: LEVEL }).toString('base64');
+  const members = Array.from(textOf(kept), (text) => gzipSync(text, { level: LEVEL }));
+  const packed = Buffer.concat(members).toString('base64');
   ledger.run('INSERT OR REPLACE INTO submission_inputs VALUES (?, ?)', id, packed);
+}
+
+/** The JSON, about a thousand files at a time: all of a large run's at once would be tens of megabytes. */
+function* textOf({ found, ...rest }: Inputs): Generator<string> {
+  const { samples, ...facts } = found;
+  const unclosed = (value: object): string => JSON.stringify(value).slice(0, -1);
+  let text = `${unclosed(rest)},"found":${unclosed(facts)},"samples":[`;
+  for (const [index, sample] of samples.entries()) {
+    text += (index > 0 ? ',' : '') + JSON.stringify(sample);
+    if (text.length < PIECE_LENGTH) continue;
+    yield text;
+    text = '';
+  }
+  yield `${text}]}}`;
 }
 
 /** Null for one that format 1 stored. */
