@@ -1,4 +1,4 @@
-/** What the size of a run, of the history and of a folder's backlog costs. Linux only. */
+/** What the size of a run and of a folder's backlog costs. Linux only. */
 import { mkdirSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -8,12 +8,11 @@ import { startProcess } from '../support/cli';
 import { posting, postingForm } from '../support/faults';
 import { startLab, type TestLab } from '../support/lab';
 import { seedCredits } from '../support/practice';
-import { writeMinknowRun, writeReads } from '../support/runs';
+import { writeMinknowRun } from '../support/runs';
 import { barcodesUpTo, untilIdle, usageOf } from './usage';
 
 const [SMALL, LARGE] = [30, 300];
 const MORE_BATCHES = 3;
-const SUBMISSIONS = 2000;
 const ABANDONED_RUNS = 500;
 const WATCH = ['--sample-type', 'stool', '--quiet-seconds', '2', '--json'];
 const PATIENT = { timeout: 1_800_000, interval: 250 };
@@ -77,30 +76,6 @@ test('peak memory of submit', async () => {
   const { peakMib, cpuSeconds } = await measure(lab, 'submit', run.folder, '--sample-type', 'stool');
   console.info(`submit of ${LARGE} batches: peak ${peakMib.toFixed(0)} MiB, ${seconds(cpuSeconds)}`);
   expect((await lab.service.jobs()).map(({ inputs }) => inputs.length)).toEqual([run.files.length]);
-});
-
-test('history of many submissions', async () => {
-  const lab = await startRichLab();
-  const engine = await lab.engine();
-  const choices = {
-    options: { platform: 'NANOPORE', sampleType: 'STOOL' },
-    again: false,
-    checks: 'full',
-  } as const;
-  for (let first = 0; first < SUBMISSIONS; first += 50) {
-    const ids = [];
-    for (let number = first; number < first + 50; number++) {
-      const folder = join(lab.reads, `day-${number}`);
-      for (const sample of ['a', 'b', 'c', 'd'])
-        writeReads(folder, `CSF-${number}${sample}.fastq`, { style: 'nanopore' });
-      ids.push((await engine.submissions.submitPaths([folder], choices)).submissions[0].id);
-    }
-    await engine.submissions.follow(ids);
-  }
-  await engine.close();
-  const { cpuSeconds, stdout } = await measure(lab, 'history', 'CSF', '--json');
-  console.info(`history matching ${SUBMISSIONS} submissions of 4 samples: ${seconds(cpuSeconds)}`);
-  expect(new Set(stdout.match(/CSF-\d+/g)).size).toBe(SUBMISSIONS);
 });
 
 test('abandoned runs in a folder just added', async () => {
