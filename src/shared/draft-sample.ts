@@ -1,5 +1,6 @@
 /** What a draft is made of: its run, its samples and their files, and what was left out. */
 import { z } from 'zod';
+import type { SampleRole } from './outcome';
 import { MOLECULE_TYPES, SAMPLE_TYPES } from './service/enums';
 import { metadataRow } from './service/requests';
 import { sourceFile } from './source-file';
@@ -32,6 +33,8 @@ export const draftSample = z.object({
   exclusion: reasoned.nullable(),
   /** Null until a sheet or a person has said; see `isNegativeControl`. */
   negativeControl: z.boolean().nullable(),
+  /** Absent until a sheet or a person has said; see `roleOf`. */
+  positiveControl: z.boolean().optional(),
   metadata: metadataRow,
   /** These three override the draft's options, and so split a mixed run. */
   sampleType: z.enum(SAMPLE_TYPES).nullable(),
@@ -43,7 +46,7 @@ export const draftSample = z.object({
 
 /** A sample that a sheet's row or an empty file names, and that has no reads. */
 export const missingSample = draftSample
-  .pick({ id: true, name: true, barcode: true, negativeControl: true, metadata: true })
+  .pick({ id: true, name: true, barcode: true, negativeControl: true, positiveControl: true, metadata: true })
   .extend({ sheet: z.object({ path: z.string(), row: z.number() }).nullable() });
 
 /** A file, or a folder that stands for its contents. Only reads are `restorable`. */
@@ -73,10 +76,29 @@ export type RunFacts = z.infer<typeof runFacts>;
 const CONTROL_NAME =
   /(^|[^a-z0-9])(ntc|no[ _-]?template[ _-]?control|neg(ative)?[ _-]?(control|ctrl))\d*($|[^a-z0-9])/i;
 
+const POSITIVE_NAME = /(^|[^a-z0-9])pos(itive)?[ _-]?(control|ctrl)\d*($|[^a-z0-9])/i;
+
 /** Where nothing has said, only a name that can mean nothing else makes a control. */
 export function isNegativeControl({
   negativeControl,
   name,
 }: Pick<DraftSample, 'negativeControl' | 'name'>): boolean {
   return negativeControl ?? CONTROL_NAME.test(name);
+}
+
+type WithRole = Pick<DraftSample, 'negativeControl' | 'positiveControl' | 'name'>;
+
+export function roleOf(sample: WithRole): SampleRole {
+  if (isNegativeControl(sample)) return 'negative-control';
+  return (sample.positiveControl ?? POSITIVE_NAME.test(sample.name)) ? 'positive-control' : 'sample';
+}
+
+/** Negative or positive: it goes with its run's specimens, and is no analysis by itself. */
+export function isControl(sample: WithRole): boolean {
+  return roleOf(sample) !== 'sample';
+}
+
+/** What a sample says of itself once its role is settled. */
+export function flagsOf(role: SampleRole): { negativeControl: boolean; positiveControl: boolean } {
+  return { negativeControl: role === 'negative-control', positiveControl: role === 'positive-control' };
 }

@@ -17,6 +17,7 @@ export type SampleView = Pick<
   excluded: boolean;
   exclusionReason: string | null;
   negativeControl: boolean;
+  positiveControl: boolean;
   paired: boolean;
   fileCount: number;
   bytes: number;

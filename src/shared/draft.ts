@@ -27,7 +27,7 @@ export type Draft = Omit<Found, 'ownSheets'> &
     listed: string[];
     chosen: ChosenOptions;
     join: boolean;
-    /** Whether, in a mixed run, a negative control joins every analysis of its lab. */
+    /** Whether, in a mixed run, a control joins every analysis of its lab. */
     shareControls: boolean;
     /** What a person changed, in words, for the record. */
     edits: string[];

@@ -54,6 +54,7 @@ export const sampleFields = draftSample
     name: z.string().max(NAME_LIMIT),
     excluded: z.boolean(),
     negativeControl: z.boolean(),
+    positiveControl: z.boolean(),
     /** Merged in; an empty string clears a key. */
     metadata: metadataRow,
   })

@@ -19,6 +19,7 @@ export type ReceiptSample = {
   name: string;
   barcode: string | null;
   negativeControl: boolean | null;
+  positiveControl?: boolean;
   metadata: MetadataRow;
 };
 

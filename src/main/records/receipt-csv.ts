@@ -35,8 +35,8 @@ export function receiptCsv(receipt: Receipt): string {
       name,
       value,
     })),
-    ...receipt.samples.map(({ name, barcode, negativeControl, metadata }) => ({
-      record: negativeControl ? 'negative-control' : 'sample',
+    ...receipt.samples.map(({ name, barcode, negativeControl, positiveControl, metadata }) => ({
+      record: negativeControl ? 'negative-control' : positiveControl ? 'positive-control' : 'sample',
       sample: name,
       barcode,
       value: metadataInWords(metadata).join('\n'),

@@ -76,6 +76,7 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
       name,
       barcode,
       negativeControl: role === 'negative-control',
+      ...(role === 'positive-control' && { positiveControl: true }),
       metadata,
     })),
     outcomes: samples.outcomes(id),

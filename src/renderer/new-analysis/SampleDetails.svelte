@@ -26,6 +26,7 @@
           barcode !== name && barcode,
           sample.remoteName !== null && sample.remoteName !== name && `Sent as ${sample.remoteName}`,
           sample.negativeControl && 'Negative control',
+          sample.positiveControl && 'Positive control',
           plural(sample.fileCount, 'file'),
           formatBytes(sample.bytes),
         )}

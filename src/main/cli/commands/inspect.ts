@@ -74,7 +74,7 @@ function draftLines(draft: Draft, listsFiles: boolean): string[] {
     [
       {
         title: 'Sample',
-        cell: ({ name, negativeControl }) => (negativeControl ? `${name} (negative control)` : name),
+        cell: ({ name, role }) => (role === 'sample' ? name : `${name} (${role.replace('-', ' ')})`),
       },
       { title: 'Files', cell: ({ files }) => formatCount(files.length), align: 'right' },
       { title: 'Size', cell: ({ files }) => formatBytes(sumOf(files, ({ size }) => size)), align: 'right' },

@@ -1,5 +1,5 @@
 import type { AccountDetails } from '../../../shared/account';
-import { isNegativeControl, type Draft } from '../../../shared/draft';
+import { flagsOf, isControl, roleOf, type Draft } from '../../../shared/draft';
 import type { DraftSummary, DraftView, SampleView } from '../../../shared/draft-view';
 import type { Problem } from '../../../shared/problem';
 import { groupBy } from '../../support/collections';
@@ -60,7 +60,7 @@ export function viewOf(
       remoteName: stems.get(sample) ?? null,
       excluded: exclusion !== null,
       exclusionReason: exclusion?.reason ?? null,
-      negativeControl: isNegativeControl(sample),
+      ...flagsOf(roleOf(sample)),
       paired: files.some(({ mate }) => mate === 2),
       fileCount: files.length,
       bytes: bytesOf(sample),
@@ -93,7 +93,7 @@ export function viewOf(
       name,
       resolved,
       sampleCount: named.length,
-      controlCount: named.filter(({ sample }) => isNegativeControl(sample)).length,
+      controlCount: named.filter(({ sample }) => isControl(sample)).length,
     })),
     metadataColumns: [...keys].map((key) => ({ key, sent: labKeys.includes(key) })),
     joinable: sent.some((sample) => canJoin(sample) && unitsOf(sample).length > 1),

@@ -1,4 +1,5 @@
-import { isNegativeControl, type Draft } from '../../../shared/draft';
+import { flagsOf, roleOf, type Draft } from '../../../shared/draft';
+import type { SampleRole } from '../../../shared/outcome';
 import { warningProblem, type Problem } from '../../../shared/problem';
 import type { Kit, MoleculeType, Platform, SampleType } from '../../../shared/service/enums';
 import type { MetadataRow } from '../../../shared/service/requests';
@@ -13,7 +14,9 @@ import { readUnreviewed, type DraftChoices } from './unreviewed';
 type InspectedSample = {
   name: string;
   barcode: string | null;
+  role: SampleRole;
   negativeControl: boolean;
+  positiveControl: boolean;
   metadata: MetadataRow;
   files: { path: string; remoteName: string; size: number; mate: 1 | 2 | null }[];
   stats: { reads: number; bases: number; n50: number; gcPercent: number; meanQuality: number | null } | null;
@@ -102,7 +105,8 @@ function describeSample({ sample, uploads }: NamedSample, examination: Examinati
   return {
     name: sample.name,
     barcode: sample.barcode,
-    negativeControl: isNegativeControl(sample),
+    role: roleOf(sample),
+    ...flagsOf(roleOf(sample)),
     metadata: sample.metadata,
     files: uploads.flatMap(({ remoteName, mate, sources }) =>
       sources.map(({ path, size }) => ({ path, remoteName, size, mate })),

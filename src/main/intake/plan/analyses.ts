@@ -1,9 +1,9 @@
 /** Divides a draft into the analyses it makes: a job has one sample type, one molecule type and one lab. */
 import type { AccountDetails } from '../../../shared/account';
-import { isNegativeControl, type Draft, type DraftSample } from '../../../shared/draft';
+import { isControl, roleOf, type Draft, type DraftSample } from '../../../shared/draft';
 import { labelOf, MOLECULE_TYPE_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import { cutName, NAME_LIMIT, type ChosenOptions, type ResolvedOptions } from '../../../shared/options';
-import type { Problem } from '../../../shared/problem';
+import { errorProblem, type Problem } from '../../../shared/problem';
 import { resolveOptions } from '../../../shared/resolve-options';
 import { groupBy } from '../../support/collections';
 import type { NamedSample } from './remote-names';
@@ -56,7 +56,11 @@ export function divide(
     }));
     return { named: entry, resolved, problems: ofSample };
   };
-  const isShared = ({ sample }: NamedSample): boolean => draft.shareControls && isNegativeControl(sample);
+  const keyFor = (entry: NamedSample): string => keyOf(place(entry, ownOptions(entry.sample)).resolved);
+  const isPositive = ({ sample }: NamedSample): boolean => roleOf(sample) === 'positive-control';
+  const withSpecimens = new Set(named.filter(({ sample }) => !isControl(sample)).map(keyFor));
+  const isShared = (entry: NamedSample): boolean =>
+    draft.shareControls ? isControl(entry.sample) : isPositive(entry) && !withSpecimens.has(keyFor(entry));
   const placed = named
     .filter((entry) => !isShared(entry))
     .map((entry) => place(entry, ownOptions(entry.sample)));
@@ -74,6 +78,10 @@ export function divide(
     const joined = ofItsLab.length === 0 && entry.sample.lab === null ? hosts : ofItsLab;
     for (const host of joined) add({ ...host, named: entry });
     if (joined.length === 0) add(control);
+    if (joined.length === 0 && hosts.length > 0 && isPositive(entry)) {
+      const message = `The positive control ${entry.sample.name} is for a lab that has no specimen here, so it would be a paid analysis of its own. Clear its lab, or exclude it.`;
+      problems.push(errorProblem('control-alone', message, entry.sample.files[0]?.path));
+    }
     problems.push(
       ...control.problems.filter(
         ({ code }) => joined.length === 0 || (code === 'unknown-lab' && entry.sample.lab !== null),

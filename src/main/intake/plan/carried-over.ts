@@ -20,6 +20,7 @@ export type EditedDraft = z.input<typeof editedDraft>;
 const UNDESCRIBED = {
   exclusion: null,
   negativeControl: null,
+  positiveControl: undefined,
   metadata: {},
   sampleType: null,
   moleculeType: null,

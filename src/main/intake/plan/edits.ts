@@ -1,6 +1,12 @@
 /** What a person's edits do. One whose sample is not there does nothing, and counts again when the sample is back. */
 import { basename } from 'node:path';
-import { isNegativeControl, type Draft, type DraftFile, type DraftSample } from '../../../shared/draft';
+import {
+  isNegativeControl,
+  roleOf,
+  type Draft,
+  type DraftFile,
+  type DraftSample,
+} from '../../../shared/draft';
 import type { EditOf, SampleFields, SampleRef } from '../../../shared/inputs';
 import { labelOf, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import { chosenOptions } from '../../../shared/options';
@@ -188,7 +194,9 @@ function changed(sample: DraftSample, change: SampleFields): DraftSample {
   const {
     name = '',
     excluded = sample.exclusion !== null,
-    negativeControl = sample.negativeControl,
+    // One role takes the place of the other.
+    negativeControl = change.positiveControl ? false : sample.negativeControl,
+    positiveControl = change.negativeControl ? undefined : sample.positiveControl,
   } = change;
   const { sampleType = sample.sampleType, moleculeType = sample.moleculeType, lab = sample.lab } = change;
   return {
@@ -196,6 +204,7 @@ function changed(sample: DraftSample, change: SampleFields): DraftSample {
     name: name.trim() === '' ? sample.name : name.trim().normalize(),
     exclusion: excluded ? (sample.exclusion ?? BY_HAND) : null,
     negativeControl,
+    positiveControl,
     sampleType,
     moleculeType,
     lab,
@@ -211,6 +220,7 @@ function factsOf(sample: DraftSample): Record<string, string> {
     name: sample.name,
     excluded: sample.exclusion ? 'yes' : 'no',
     'negative control': isNegativeControl(sample) ? 'yes' : 'no',
+    'positive control': roleOf(sample) === 'positive-control' ? 'yes' : 'no',
     'sample type': labelOf(SAMPLE_TYPE_LABELS, sample.sampleType ?? ''),
     'molecule type': sample.moleculeType ?? '',
     lab: sample.lab ?? '',

@@ -1,6 +1,12 @@
 /** Every sample of a draft as the ledger will know it, sent or not. */
 import { basename } from 'node:path';
-import { isNegativeControl, type Draft, type DraftSample, type MissingSample } from '../../../shared/draft';
+import {
+  isNegativeControl,
+  roleOf,
+  type Draft,
+  type DraftSample,
+  type MissingSample,
+} from '../../../shared/draft';
 import type { SampleRole } from '../../../shared/outcome';
 import type { MetadataRow } from '../../../shared/service/requests';
 import { inLabTerms } from './metadata';
@@ -27,7 +33,7 @@ export type UnsentSample = Described & {
 
 function described(sample: DraftSample | MissingSample): Described {
   const { id, name, barcode, metadata } = sample;
-  return { id, name, barcode, metadata, role: isNegativeControl(sample) ? 'negative-control' : 'sample' };
+  return { id, name, barcode, metadata, role: roleOf(sample) };
 }
 
 export function plannedSample({ sample, stem }: NamedSample, labKeys: readonly string[]): PlannedSample {

@@ -1,5 +1,5 @@
 /** The inputs whose draft is one submission: its own samples, with their sheet and edits, and what was left out. */
-import type { DraftFile, DraftSample } from '../../../shared/draft';
+import { flagsOf, type DraftFile, type DraftSample } from '../../../shared/draft';
 import type { Inputs } from '../../../shared/inputs';
 import { chosenOptions, type ChosenOptions } from '../../../shared/options';
 import type { SourceFile } from '../../../shared/source-file';
@@ -88,7 +88,7 @@ function inputsOfRows(tools: Tools, submission: Submission): Inputs {
       name,
       barcode,
       metadata,
-      negativeControl: role === 'negative-control',
+      ...flagsOf(role),
       knownAs: [name],
       project: null,
       exclusion: null,
@@ -115,7 +115,7 @@ function inputsOfRows(tools: Tools, submission: Submission): Inputs {
       name,
       barcode,
       metadata,
-      negativeControl: role === 'negative-control',
+      ...flagsOf(role),
       sheet: null,
     }));
   return { ...inputs, found: { ...inputs.found, missing } };

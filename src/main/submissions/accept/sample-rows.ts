@@ -1,5 +1,5 @@
 /** Gives every sample of a plan, or of a run that has none, its row in the ledger. */
-import { isNegativeControl, type Draft } from '../../../shared/draft';
+import { isControl, type Draft } from '../../../shared/draft';
 import type { Found } from '../../../shared/inputs';
 import type { Plan } from '../../intake/plan/plan';
 import { unsentOf } from '../../intake/plan/planned-samples';
@@ -38,6 +38,6 @@ export function recordRunWithoutSubmission(
 
 /** One control's files can go with many runs, so they identify none. */
 function keyOf({ run, samples, roots }: Found): string {
-  const files = samples.flatMap((sample) => (isNegativeControl(sample) ? [] : sample.files));
+  const files = samples.flatMap((sample) => (isControl(sample) ? [] : sample.files));
   return runKeyOf(run, files, roots.join('\n'));
 }

@@ -92,7 +92,7 @@ function filesInQuestion({ store }: Tools, plan: Plan): { fingerprint: string; s
   const inBase = new Set(
     base === undefined ? [] : store.holders.filesOf(base).map(({ fingerprint }) => fingerprint),
   );
-  const controls = new Set(plan.samples.filter(({ negativeControl }) => negativeControl).map(({ id }) => id));
+  const controls = new Set(plan.samples.filter(({ role }) => role !== 'sample').map(({ id }) => id));
   return plan.uploads.flatMap(({ sources, sample, sampleId }) =>
     sources
       .filter(({ fingerprint }) => !inBase.has(fingerprint) || (!plan.follows && !controls.has(sampleId)))

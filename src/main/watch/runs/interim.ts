@@ -1,5 +1,5 @@
 /** Analyse now: some samples' closed batches and their controls, from the run's own drafts. */
-import { isNegativeControl, type Draft } from '../../../shared/draft';
+import { isControl, type Draft } from '../../../shared/draft';
 import { cutName, NAME_LIMIT } from '../../../shared/options';
 import { nameOf } from '../../intake/plan/analyses';
 import { Failure } from '../../support/errors';
@@ -29,7 +29,7 @@ export async function interimDrafts(
       'input',
     );
   const narrowed = (draft: Draft): Draft =>
-    excluding(draft, (sample) => !sampleIds.includes(sample.id) && !isNegativeControl(sample), NOT_CHOSEN);
+    excluding(draft, (sample) => !sampleIds.includes(sample.id) && !isControl(sample), NOT_CHOSEN);
 
   const checked = tools.submissions.collector.checkedReads(submissionsOf(run));
   const closedBefore = tools.clock.now() - config.quietSeconds * 1000;

@@ -1,6 +1,6 @@
 /** Observes one live run. It remembers what its files have looked like, and holds all that grows with them. */
 import { stat } from 'node:fs/promises';
-import { isNegativeControl, type Draft } from '../../../shared/draft';
+import { isControl, type Draft } from '../../../shared/draft';
 import type { Found } from '../../../shared/inputs';
 import type { Ending } from '../../intake/instruments/ending';
 import { nameOf } from '../../intake/plan/analyses';
@@ -293,7 +293,7 @@ function repeatOf(
   runs: readonly string[],
 ): PlanFacts['repeat'] {
   const samples = chosenSamples(drafts);
-  const specimens = samples.filter((sample) => !isNegativeControl(sample));
+  const specimens = samples.filter((sample) => !isControl(sample));
   const files = (specimens.length > 0 ? specimens : samples).flatMap((sample) => sample.files);
   const { earlier, unsent } = submissions.sentBefore({ service, files, runs, except: submissionsOf(run) });
   const [first] = earlier;

@@ -1,5 +1,5 @@
 /** A run's drafts and plans. The watcher, Review and Analyse now all make them here. */
-import { isNegativeControl, type Draft, type DraftSample } from '../../../shared/draft';
+import { isControl, type Draft, type DraftSample } from '../../../shared/draft';
 import type { Found, Inputs, Rules } from '../../../shared/inputs';
 import { errorsIn, type Problem } from '../../../shared/problem';
 import type { Sheet } from '../../../shared/sheet';
@@ -35,8 +35,8 @@ export function remade(draft: Draft, change: Partial<Inputs>): Draft {
 export function withoutTaken(drafts: readonly Draft[], isTaken: (sample: DraftSample) => boolean): Draft[] {
   const taken = new Set(drafts.flatMap(({ samples }) => samples.filter(isTaken)));
   if (taken.size === 0) return [...drafts];
-  const isAlone = chosenSamples(drafts).every((sample) => taken.has(sample) || isNegativeControl(sample));
-  const goes = (sample: DraftSample): boolean => (isNegativeControl(sample) ? isAlone : taken.has(sample));
+  const isAlone = chosenSamples(drafts).every((sample) => taken.has(sample) || isControl(sample));
+  const goes = (sample: DraftSample): boolean => (isControl(sample) ? isAlone : taken.has(sample));
   return drafts.map((draft) => remade(draft, { elsewhere: draft.samples.filter(goes).map(({ id }) => id) }));
 }
 

@@ -1,5 +1,5 @@
 /** Review opens a run's own draft. What a person changes there is what the watcher plans from. */
-import { isNegativeControl, type Draft } from '../../../shared/draft';
+import { isControl, type Draft } from '../../../shared/draft';
 import { errorsIn } from '../../../shared/problem';
 import { planDraft } from '../../intake/plan/plan';
 import { Failure } from '../../support/errors';
@@ -151,7 +151,7 @@ export class Reviews {
     });
     const isUnsent = new Set(unsent.map(({ fingerprint }) => fingerprint));
     return drafts.map(({ inputs, samples }) => {
-      const controls = new Set(samples.filter(isNegativeControl).map(({ id }) => id));
+      const controls = new Set(samples.filter(isControl).map(({ id }) => id));
       const found = excluding(
         inputs.found,
         (sample) =>
