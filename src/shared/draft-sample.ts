@@ -1,6 +1,7 @@
 /** What a draft is made of: its run, its samples and their files, and what was left out. */
 import { z } from 'zod';
 import type { SampleRole } from './outcome';
+import { fileMeasure } from './read-stats';
 import { MOLECULE_TYPES, SAMPLE_TYPES } from './service/enums';
 import { metadataRow } from './service/requests';
 import { sourceFile } from './source-file';
@@ -15,7 +16,7 @@ export const draftFile = sourceFile.extend({
   lane: z.number().nullable(),
   batch: z.number().nullable(),
   /** Known once the file has been read to its end. */
-  reads: z.number().optional(),
+  measure: fileMeasure.optional(),
 });
 
 const reasoned = z.object({ code: z.string(), reason: z.string() });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formOf, parseLimit, type LimitKey } from './limits';
 import { DATABASES, KITS, MOLECULE_TYPES, PIPELINE_VERSIONS, PLATFORMS, SAMPLE_TYPES } from './service/enums';
 
 export const NAME_LIMIT = 200;
@@ -7,6 +8,17 @@ export const NAME_LIMIT = 200;
 export function cutName(name: string, limit = NAME_LIMIT): string {
   return name.slice(0, limit).replace(/\p{Cs}$/u, '');
 }
+
+/** A number, or text such as "50M". */
+function limit(key: LimitKey) {
+  const fault = `must be ${formOf(key)}`;
+  return z
+    .union([z.number(), z.string()], fault)
+    .transform((given) => parseLimit(key, String(given)))
+    .pipe(z.number(fault));
+}
+
+const mapping = z.record(z.string(), z.string());
 
 /** What a person, a flag or a folder chose. A missing key leaves the choice to the lab or the service. */
 export const chosenOptions = z
@@ -25,6 +37,14 @@ export const chosenOptions = z
     testMode: z.boolean(),
     storageRegion: z.string().max(100),
     cloudRegion: z.string().max(100),
+    minReads: limit('minReads'),
+    minBases: limit('minBases'),
+    minQuality: limit('minQuality'),
+    maxControlReads: limit('maxControlReads'),
+    /** A sheet's headings, each with the field that it holds. */
+    columns: mapping,
+    /** A sheet's words, each with the sample type, molecule type or role that it means. */
+    values: mapping,
   })
   .partial();
 

@@ -41,6 +41,8 @@ export type PresetView = Preset & {
 };
 export type PresetImport = Record<'added' | 'replaced' | 'unchanged', string[]>;
 
+type Takes = Labels | 'text' | 'switch' | 'limit' | 'mapping';
+
 export const PRESET_OPTIONS = {
   lab: { title: 'Lab', takes: 'text' },
   sampleType: { title: 'Sample type', takes: SAMPLE_TYPE_LABELS },
@@ -54,23 +56,37 @@ export const PRESET_OPTIONS = {
   testMode: { title: 'Test mode', takes: 'switch' },
   storageRegion: { title: 'Storage region', takes: 'text' },
   cloudRegion: { title: 'Analysis region', takes: 'text' },
-} as const satisfies Record<PresetOption, { title: string; takes: Labels | 'text' | 'switch' }>;
+  minReads: { title: 'Minimum reads', takes: 'limit' },
+  minBases: { title: 'Minimum bases', takes: 'limit' },
+  minQuality: { title: 'Minimum quality', takes: 'limit' },
+  maxControlReads: { title: 'Maximum control reads', takes: 'limit' },
+  columns: { title: 'Sheet columns', takes: 'mapping' },
+  values: { title: 'Sheet values', takes: 'mapping' },
+} as const satisfies Record<PresetOption, { title: string; takes: Takes }>;
 export const PRESET_OPTION_KEYS = presetOptions.keyof().options;
 
 type Choices = { options: ChosenOptions; join?: boolean };
 
 /** What was chosen by hand lies over the preset; what was left open comes from it. */
 export function overPreset(base: Preset | null | undefined, own: Choices): Required<Choices> {
-  const given = Object.entries<unknown>(own.options).filter(([, value]) => value !== undefined);
-  return {
-    options: { ...base?.options, ...Object.fromEntries(given) },
-    join: own.join ?? base?.join ?? false,
-  };
+  return { options: overOptions(base?.options ?? {}, own.options), join: own.join ?? base?.join ?? false };
 }
+
+/** One more heading or word adds to a mapping, and does not replace it. */
+function overOptions(base: ChosenOptions, own: ChosenOptions): ChosenOptions {
+  const given = Object.entries<unknown>(own).filter(([, value]) => value !== undefined);
+  const options: ChosenOptions = { ...base, ...Object.fromEntries(given) };
+  for (const key of ['columns', 'values'] as const)
+    if (base[key] && own[key]) options[key] = { ...base[key], ...own[key] };
+  return options;
+}
+
+const comparable = (value: ChosenOptions[PresetOption]): unknown =>
+  value && typeof value === 'object' ? JSON.stringify(Object.entries(value).sort()) : value;
 
 export function sameChoices(one: Choices, other: Choices): boolean {
   return (
-    one.join === other.join && PRESET_OPTION_KEYS.every((key) => one.options[key] === other.options[key])
+    one.join === other.join && PRESET_OPTION_KEYS.every((key) => comparable(one.options[key]) === comparable(other.options[key]))
   );
 }
 
@@ -85,6 +101,9 @@ export function describeChoices({ options, join }: Choices): string {
     if (value === undefined) return [];
     if (value === null) return 'No lab';
     if (typeof value === 'boolean') return `${title}: ${value ? 'yes' : 'no'}`;
+    if (typeof value === 'number') return `${title}: ${value.toLocaleString('en-GB')}`;
+    if (typeof value === 'object')
+      return `${title}: ${Object.entries(value).map((pair) => pair.join(' = ')).join(', ')}`;
     return `${title}: ${typeof takes === 'string' ? value : labelOf(takes, value)}`;
   });
   return [...parts, ...(join ? ['Files joined'] : [])].join(' · ') || 'No options';

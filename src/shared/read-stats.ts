@@ -1,3 +1,17 @@
+import { z } from 'zod';
+
+/** What reading one file to its end counted. It is taken, key for key, from the `whole` of the file's report. */
+export const fileMeasure = z.object({
+  reads: z.number(),
+  bases: z.number(),
+  /** Bases that have a quality, and the sum of their chances of being wrong. */
+  scoredBases: z.number(),
+  errors: z.number(),
+  /** Reads by the barcode that their headers name. */
+  barcodes: z.record(z.string(), z.number()).optional(),
+});
+export type FileMeasure = z.infer<typeof fileMeasure>;
+
 /** Counts of reads in bins. Bin N holds values from `edges[N]` up to, not including, `edges[N + 1]`. */
 export type Histogram = { edges: number[]; counts: number[] };
 

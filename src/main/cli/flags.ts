@@ -1,5 +1,6 @@
 /** Flags that several commands share. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { formOf, parseLimit, type LimitKey } from '../../shared/limits';
 import type { ChosenOptions } from '../../shared/options';
 import {
   DATABASES,
@@ -88,6 +89,25 @@ export function checksFlag(): Option {
   ]).default('full');
 }
 
+function limitFlag(key: LimitKey, flags: string, description: string): Option {
+  return new Option(flags, description).argParser((text) => {
+    const value = parseLimit(key, text);
+    if (value === undefined) throw new InvalidArgumentError(`Give ${formOf(key)}.`);
+    return value;
+  });
+}
+
+/** Repeatable. The last = divides, since a lab's own text may have one. */
+function mappingFlag(name: string, form: string, description: string): Option {
+  return new Option(`${name} <${form}>`, `${description}; repeatable`).argParser(
+    (text, earlier: Record<string, string> | undefined) => {
+      const [, from = '', to = ''] = /^(.*)=(.*)$/s.exec(text)?.map((part) => part.trim()) ?? [];
+      if (from === '' || to === '') throw new InvalidArgumentError(`Write it as ${form}.`);
+      return { ...earlier, [from]: to };
+    },
+  );
+}
+
 /** The options that bear on a draft. Each flag is named after its key in `ChosenOptions`. */
 export function addDraftFlags(command: Command, name = 'name of the analysis'): Command {
   return addSampleFlags(
@@ -107,7 +127,13 @@ export function addSampleFlags(command: Command): Command {
     .option('--lab <id>', 'submit under this lab, by id or name (default: your default lab)', nonEmpty)
     .option('--no-lab', 'submit under no lab')
     .option('--join', "send each sample's lanes or batches as one file per mate")
-    .option('--no-join', 'send the files as they are');
+    .option('--no-join', 'send the files as they are')
+    .addOption(mappingFlag('--column', 'HEADING=FIELD', "what a sheet's column holds, such as sample, sample_type or ignore"))
+    .addOption(mappingFlag('--value', 'TEXT=VALUE', "the sample type, molecule type or role that a sheet's word means"))
+    .addOption(limitFlag('minReads', '--min-reads <n>', 'leave out a sample with fewer reads, such as 5000 or 2M; a pair is two'))
+    .addOption(limitFlag('minBases', '--min-bases <n>', 'leave out a sample with fewer bases, such as 50M'))
+    .addOption(limitFlag('minQuality', '--min-quality <q>', 'leave out a sample of lower mean quality'))
+    .addOption(limitFlag('maxControlReads', '--max-control-reads <n>', 'hold a run whose negative control has more reads'));
 }
 
 /** The options that only the service reads. */
@@ -141,10 +167,16 @@ export async function withPreset(
 /** What the flags chose. A flag that was not given leaves the choice to the lab or the service. */
 export async function chosenOptionsOf(flags: Record<string, unknown>): Promise<ChosenOptions> {
   const { chosenOptions } = await import('../../shared/options');
-  const parsed = chosenOptions.safeParse(flags.lab === false ? { ...flags, lab: null } : flags);
+  const { lab, column, value } = flags;
+  const renamed = Object.entries({ lab: lab === false ? null : lab, columns: column, values: value });
+  const parsed = chosenOptions.safeParse({
+    ...flags,
+    ...Object.fromEntries(renamed.filter(([, given]) => given !== undefined)),
+  });
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map((issue) => {
-    const flag = `--${issue.path.join().replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+    const key = String(issue.path[0]).replace(/^(column|value)s$/, '$1');
+    const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
     return issue.code === 'too_big'
       ? `${flag} takes at most ${String(issue.maximum)} characters.`
       : `${flag}: ${issue.message}.`;

@@ -2,6 +2,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { parseChoice } from '../../shared/labels';
+import { formOf, LIMIT_KEYS, parseLimit } from '../../shared/limits';
 import {
   isEmptyPreset,
   keyOfPreset,
@@ -12,6 +13,7 @@ import {
   type Preset,
   type PresetOption,
 } from '../../shared/presets';
+import { isOneOf } from '../../shared/service/enums';
 import { Failure, fileCause, messageOf, systemCode } from '../support/errors';
 import { decode } from '../support/decode';
 
@@ -123,7 +125,19 @@ function fieldsOf<Key extends string>(value: unknown, known: readonly Key[]): Ma
 function valueOf(key: PresetOption, value: unknown): unknown {
   if (value === null) return key === 'lab' ? null : undefined;
   if (typeof value === 'string' && value.trim() === '') return undefined;
+  if (isOneOf(LIMIT_KEYS, key)) {
+    const limit = parseLimit(key, typeof value === 'string' ? value : JSON.stringify(value));
+    if (limit === undefined) throw new Fault(`${key} is ${quoted(value)}. Write ${formOf(key)}.`);
+    return limit;
+  }
   const { takes } = PRESET_OPTIONS[key];
+  if (takes === 'mapping') {
+    const { data, error } = preset.shape.options.shape[key].safeParse(value);
+    if (!error) return data;
+    const [issue] = error.issues;
+    const rule = issue?.code === 'custom' ? issue.message : 'must be pairs of text between { and }';
+    throw new Fault(`${key} ${rule}. Correct it.`);
+  }
   if (takes === 'switch') return switchOf(key, value);
   if (typeof value !== 'string')
     throw new Fault(`${key} is ${quoted(value)}. Write it as text, in quotation marks.`);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { fileMeasure } from '../../shared/read-stats';
 import { sourceFile, type SourceFile } from '../../shared/source-file';
 import { flag, json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
@@ -25,7 +26,7 @@ export const PAGE = 2000;
 
 const mayRow = z.object({ may: flag });
 const idRow = z.object({ id: z.number() });
-const readsRow = z.object({ fingerprint: z.string(), reads: z.number() });
+const measureRow = z.object({ fingerprint: z.string(), measure: json(fileMeasure) });
 
 /** `from` gives the `id` of each upload in question, and the `first` position in it that is. */
 const toCompareAmong = (from: string): string => `
@@ -85,11 +86,11 @@ export class SourceStore {
     );
   }
 
-  /** The count of reads of each file that has been checked in full. */
-  readCounts(submissionId: string): z.infer<typeof readsRow>[] {
+  /** The measure of each file that has been checked in full. */
+  measures(submissionId: string): z.infer<typeof measureRow>[] {
     return this.ledger.all(
-      readsRow,
-      `SELECT fingerprint, report ->> '$.whole.reads' AS reads ${OF_SUBMISSION} AND reads IS NOT NULL`,
+      measureRow,
+      `SELECT fingerprint, report -> '$.whole' AS measure ${OF_SUBMISSION} AND report ->> '$.whole.bases' IS NOT NULL`,
       submissionId,
     );
   }

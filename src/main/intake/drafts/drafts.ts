@@ -27,6 +27,8 @@ type Open = {
   draft: Draft;
   /** From when it is first looked at. */
   checks?: { examination: Examination; repairs: RepairLookout } | undefined;
+  /** The draft has all that its checks counted. */
+  isMeasured?: boolean;
   planned?: { context: string; value: Planned };
 };
 
@@ -199,6 +201,13 @@ export class Drafts {
   private opened(id: string): Open {
     const open = this.all().get(id);
     if (!open) throw new Failure('unknown-draft', 'This draft was already submitted or discarded.', 'input');
+    const examination = open.checks?.examination;
+    if (examination && !open.isMeasured && !examination.progress()) {
+      const found = examination.measured(open.draft.inputs.found);
+      if (found !== open.draft.inputs.found)
+        Object.assign(open, { draft: remade(open.draft, { found }), planned: undefined });
+      open.isMeasured = true;
+    }
     return open;
   }
 

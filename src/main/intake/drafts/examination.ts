@@ -1,6 +1,7 @@
 import type { DraftFile, DraftSample } from '../../../shared/draft';
+import type { Found } from '../../../shared/inputs';
 import { errorProblem, type Problem } from '../../../shared/problem';
-import type { ReadStats } from '../../../shared/read-stats';
+import type { FileMeasure, ReadStats } from '../../../shared/read-stats';
 import type { Checker } from '../../reads/checker';
 import { matesProblem, repeatProblems, type CheckedFile } from '../../reads/compare';
 import type { CheckDepth } from '../../reads/report';
@@ -10,6 +11,7 @@ import { sumOf } from '../../support/collections';
 import { Emitter } from '../../support/emitter';
 import { fileCause } from '../../support/errors';
 import { outlastLock } from '../../support/locked-files';
+import { measureIn, withMeasures } from '../plan/measures';
 
 const UNITS_AT_ONCE = 3;
 const NEWS_MS = 500;
@@ -37,6 +39,7 @@ export class Examination {
   private readonly studies = new Map<string, Study>();
   private readonly waiting = new Map<Unit, Study>();
   private readonly running = new Map<Unit, Study>();
+  private readonly measures = new Map<string, FileMeasure | undefined>();
   private readonly settled = new Emitter();
   private readonly work = { bytesDone: 0, bytes: 0 };
   private lastProblems: { studies: Study[]; problems: Problem[] } | null = null;
@@ -67,6 +70,11 @@ export class Examination {
   /** Null until all of its files have passed a full check. */
   statsOf(sample: DraftSample): ReadStats | null {
     return this.studyOf(sample)?.stats ?? null;
+  }
+
+  /** With the measure of each file that has passed a full check. */
+  measured(found: Found): Found {
+    return withMeasures(found, (file) => this.measures.get(versionOf(file)));
   }
 
   /** Those found so far. */
@@ -164,9 +172,10 @@ export class Examination {
   }
 
   private async examineFile(
-    { path, fingerprint }: DraftFile,
+    file: DraftFile,
     study: Study,
   ): Promise<{ problems: Problem[]; checked?: CheckedFile; tally?: Tally | null }> {
+    const { path, fingerprint } = file;
     const { signal } = study.controller;
     try {
       const { report, tally } = await outlastLock(
@@ -177,6 +186,7 @@ export class Examination {
         signal,
       );
       const { problems } = report;
+      if (tally && problems.length === 0) this.measures.set(versionOf(file), measureIn(report));
       return problems.length > 0 ? { problems } : { problems, tally, checked: { path, fingerprint, report } };
     } catch (error) {
       study.unreadableAt = Date.now();
@@ -220,6 +230,9 @@ function unitsOf(files: readonly DraftFile[]): Unit[] {
 
 const isDueAgain = ({ unreadableAt, unitsLeft }: Study): boolean =>
   unreadableAt !== null && unitsLeft === 0 && Date.now() - unreadableAt > RETRY_UNREADABLE_MS;
+
+const versionOf = ({ path, fingerprint, mtimeMs, ctimeMs }: DraftFile): string =>
+  [fingerprint, mtimeMs, ctimeMs, path].join(' ');
 
 const bytesOf = ({ files }: Unit): number => sumOf(files, ({ size }) => size);
 

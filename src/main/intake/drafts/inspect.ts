@@ -1,15 +1,16 @@
 import { flagsOf, roleOf, type Draft } from '../../../shared/draft';
 import type { SampleRole } from '../../../shared/outcome';
+import { hasLimits } from '../../../shared/limits';
 import { warningProblem, type Problem } from '../../../shared/problem';
 import type { Kit, MoleculeType, Platform, SampleType } from '../../../shared/service/enums';
 import type { MetadataRow } from '../../../shared/service/requests';
 import type { Checker } from '../../reads/checker';
 import type { CheckDepth } from '../../reads/report';
 import { nameOf, resolveFor } from '../plan/analyses';
-import { Examination } from './examination';
+import type { Examination } from './examination';
 import type { NamedSample } from '../plan/remote-names';
 import { everythingLeftOut, reviewDraft, tidy } from '../plan/review';
-import { readUnreviewed, type DraftChoices } from './unreviewed';
+import { examineAll, measured, readUnreviewed, type DraftChoices } from './unreviewed';
 
 type InspectedSample = {
   name: string;
@@ -47,21 +48,13 @@ export async function inspect(
   choices: DraftChoices & { checks: CheckDepth },
   signal?: AbortSignal,
 ): Promise<Inspection> {
-  const inspection: Inspection = { drafts: [], skipped: [] };
-  for (const draft of await readUnreviewed(checker, paths, choices, signal)) {
-    const examination = new Examination(checker, choices.checks);
-    try {
-      examination.examine(draft.samples.filter(({ exclusion }) => !exclusion));
-      await examination.done(signal);
-      inspection.drafts.push(...describe(draft, examination));
-    } finally {
-      examination.close();
-    }
-    inspection.skipped = inspection.skipped.concat(
-      everythingLeftOut(draft).map(({ path, code, reason }) => ({ path, code, reason })),
-    );
-  }
-  return inspection;
+  const unmeasured = await readUnreviewed(checker, paths, choices, signal);
+  const examination = await examineAll(checker, unmeasured, hasLimits(choices.options) ? 'full' : choices.checks, signal);
+  const drafts = measured(unmeasured, examination);
+  return {
+    drafts: drafts.flatMap((draft) => describe(draft, examination)),
+    skipped: drafts.flatMap(everythingLeftOut).map(({ path, code, reason }) => ({ path, code, reason })),
+  };
 }
 
 function describe(draft: Draft, examination: Examination): InspectedDraft[] {

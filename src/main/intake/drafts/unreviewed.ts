@@ -3,7 +3,9 @@ import type { Draft } from '../../../shared/draft';
 import { cutName, type ChosenOptions } from '../../../shared/options';
 import { errorProblem, type Problem } from '../../../shared/problem';
 import type { Checker } from '../../reads/checker';
+import type { CheckDepth } from '../../reads/report';
 import { draftOf } from '../plan/draft';
+import { Examination } from './examination';
 import { readInputs } from './read-inputs';
 
 export type DraftChoices = { options: ChosenOptions; sheet?: string; join?: boolean };
@@ -24,6 +26,34 @@ export async function readUnreviewed(
         : options.name;
     return draftOf({ ...inputs, rules: { options: { ...options, name }, join, folder: null } });
   });
+  return withCommandProblems(drafts);
+}
+
+/** Checks every sample that would be sent. */
+export async function examineAll(
+  checker: Checker,
+  drafts: readonly Draft[],
+  depth: CheckDepth,
+  signal?: AbortSignal,
+): Promise<Examination> {
+  const examination = new Examination(checker, depth);
+  try {
+    examination.examine(drafts.flatMap(({ samples }) => samples.filter(({ exclusion }) => !exclusion)));
+    await examination.done(signal);
+    return examination;
+  } finally {
+    examination.close();
+  }
+}
+
+/** The drafts again, with what their examination counted. */
+export function measured(drafts: readonly Draft[], examination: Examination): Draft[] {
+  return withCommandProblems(
+    drafts.map(({ inputs }) => draftOf({ ...inputs, found: examination.measured(inputs.found) })),
+  );
+}
+
+function withCommandProblems(drafts: readonly Draft[]): Draft[] {
   const copies = copiesAmong(drafts);
   return drafts.map((draft) => ({
     ...draft,

@@ -57,10 +57,10 @@ function mismatch(draft: Draft, isChosen: (sample: DraftSample) => boolean): Pro
   const [listed, decided] = [new Set(sheets.flatMap((sheet) => sheet.listed ?? [])), choicesOf(draft)];
   const hasRow = ({ id, exclusion }: DraftSample): boolean =>
     listed.has(id) && exclusion?.code !== NOT_IN_SHEET;
-  const isCounted = draft.samples.every(({ files }) => files.every(({ reads }) => reads !== undefined));
+  const isCounted = draft.samples.every(({ files }) => files.every(({ measure }) => measure !== undefined));
   // Until the reads are counted, their bytes stand for them.
   const amountOf = ({ files }: DraftSample): number =>
-    sumOf(files, ({ reads = 0, size }) => (isCounted ? reads : size));
+    sumOf(files, ({ measure, size }) => (isCounted ? (measure?.reads ?? 0) : size));
   const others = draft.samples.filter(hasRow).map(amountOf);
   const strangers = draft.samples.filter(
     (sample) =>

@@ -1,4 +1,5 @@
 /** Submissions of watched runs, which begin before their last file is known. */
+import type { FileMeasure } from '../../../shared/read-stats';
 import type { SourceFile } from '../../../shared/source-file';
 import type { Owner } from '../../auth/auth';
 import type { Plan } from '../../intake/plan/plan';
@@ -137,10 +138,10 @@ export class Collector {
     );
   }
 
-  /** The count of reads of each file that these have checked in full, by fingerprint. */
-  checkedReads(ids: readonly string[]): Map<string, number> {
-    const counts = ids.flatMap((id) => this.tools.transfer.store.sources.readCounts(id));
-    return new Map(counts.map(({ fingerprint, reads }) => [fingerprint, reads]));
+  /** The measure of each file that these have checked in full, by fingerprint. */
+  measures(ids: readonly string[]): Map<string, FileMeasure> {
+    const counts = ids.flatMap((id) => this.tools.transfer.store.sources.measures(id));
+    return new Map(counts.map(({ fingerprint, measure }) => [fingerprint, measure]));
   }
 
   /** An upload is kept while all its sources still belong under its name; any other is sent afresh. */

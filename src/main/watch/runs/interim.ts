@@ -31,7 +31,7 @@ export async function interimDrafts(
   const narrowed = (draft: Draft): Draft =>
     excluding(draft, (sample) => !sampleIds.includes(sample.id) && !isControl(sample), NOT_CHOSEN);
 
-  const checked = tools.submissions.collector.checkedReads(submissionsOf(run));
+  const checked = tools.submissions.collector.measures(submissionsOf(run));
   const closedBefore = tools.clock.now() - config.quietSeconds * 1000;
   const closed = shareOf(tools, run, reading).map((draft) =>
     remade(draft, {

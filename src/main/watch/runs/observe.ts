@@ -5,6 +5,7 @@ import type { Found } from '../../../shared/inputs';
 import type { Ending } from '../../intake/instruments/ending';
 import { nameOf } from '../../intake/plan/analyses';
 import { fillName } from '../../intake/plan/folder-rules';
+import { withMeasures } from '../../intake/plan/measures';
 import type { SheetVersion } from '../../submissions/status';
 import { unlessGone } from '../../support/files';
 import { liesWithin } from '../../support/paths';
@@ -55,7 +56,7 @@ export class RunObserver {
     private readonly isWatched: (folderId: string) => boolean,
   ) {
     const { checker, clock, submissions } = tools;
-    this.files = new RunFiles(checker, clock, submissions.collector.checkedReads(submissionsOf(run)));
+    this.files = new RunFiles(checker, clock, submissions.collector.measures(submissionsOf(run)));
     this.sheets = new RunFiles(checker, clock, new Map());
   }
 
@@ -207,29 +208,22 @@ export class RunObserver {
         withoutFiles(draft.inputs.found, ({ path }) => openPaths.has(path)),
         faults,
       );
-      const mayMismatch =
-        sight.ending.state !== 'waiting' && draft.missing.some(({ sheet }) => sheet !== null);
-      whole.push(remade(draft, { found: mayMismatch ? await this.counted(found, signal) : found }));
+      const hasEnded = sight.ending.state !== 'waiting';
+      // Whether a sample that no row names is a specimen or a stray barcode is told by its count of reads.
+      if (hasEnded && draft.missing.some(({ sheet }) => sheet !== null))
+        await files.faultsOf(allFiles([found]), signal);
+      const isMeasured = hasEnded || run.requests.submitNow;
+      whole.push(remade(draft, { found: isMeasured ? withMeasures(found, (file) => files.measureOf(file)) : found }));
     }
     looking.drafts = whole;
     looking.progress = progress;
     const { missing, doubts } = missingFilesIn(run.path, sight.listing, whole, sight.ending.growsInBatches);
     return {
-      ...progress.add(whole, growth?.isNew ?? (() => true), (file) => files.readsOf(file)),
+      ...progress.add(whole, growth?.isNew ?? (() => true), (file) => files.measureOf(file)?.reads),
       ...findingsOf(whole),
       fault: [...faults.values(), ...missing][0] ?? null,
       doubt: doubts[0] ?? null,
     };
-  }
-
-  /** Whether a sample that no row names is a specimen or a stray barcode is told by its count of reads. */
-  private async counted(found: Found, signal: AbortSignal): Promise<Found> {
-    await this.files.faultsOf(allFiles([found]), signal);
-    const samples = found.samples.map((sample) => ({
-      ...sample,
-      files: sample.files.map((file) => ({ ...file, reads: this.files.readsOf(file) })),
-    }));
-    return { ...found, samples };
   }
 
   private async plan(looking: Looking, run: WatchedRun, isFinal: boolean): Promise<void> {

@@ -2,9 +2,11 @@ import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { DraftFile } from '../../../shared/draft';
 import { errorsIn } from '../../../shared/problem';
+import type { FileMeasure } from '../../../shared/read-stats';
 import { isBatchFile } from '../../intake/instruments/nanopore/copies';
 import { runFieldsOf } from '../../intake/instruments/nanopore/names';
 import { placeInSeries } from '../../intake/instruments/nanopore/series';
+import { measureIn } from '../../intake/plan/measures';
 import type { Checker } from '../../reads/checker';
 import type { Probe } from '../../reads/probe';
 import type { FileStats } from '../../reads/snapshot';
@@ -25,13 +27,14 @@ type Sighting = FileStats & {
   look: number;
   fingerprint: string;
   start: Start | null;
-  reads: number | undefined;
+  measure: FileMeasure | undefined;
   fault?: { message: string; at: number };
 };
 
 /** A fault may have been the share's, so the file is read again now and then. */
 const RECHECK_MS = 5 * 60_000;
 const PROBED_AT_ONCE = 2000;
+const NO_READS: FileMeasure = { reads: 0, bases: 0, scoredBases: 0, errors: 0 };
 
 /** What a live run's files have looked like over time: which are closed, and which of those are whole. */
 export class RunFiles {
@@ -42,11 +45,11 @@ export class RunFiles {
   private looks = 0;
   private changedAt: number;
 
-  /** `checkedBefore` has the read counts of content that a submission already checked. */
+  /** `checkedBefore` has the measures of content that a submission already checked. */
   constructor(
     private readonly real: Checker,
     private readonly clock: Clock,
-    private readonly checkedBefore: ReadonlyMap<string, number>,
+    private readonly checkedBefore: ReadonlyMap<string, FileMeasure>,
   ) {
     this.changedAt = clock.monotonic();
     this.checker = { ...real, probe: (paths, signal) => this.probe(paths, signal) };
@@ -84,14 +87,14 @@ export class RunFiles {
     return oldest === Infinity ? null : oldest - openSince;
   }
 
-  readsOf({ path, fingerprint }: DraftFile): number | undefined {
-    return this.sightings.get(path)?.reads ?? this.checkedBefore.get(fingerprint);
+  measureOf({ path, fingerprint }: DraftFile): FileMeasure | undefined {
+    return this.sightings.get(path)?.measure ?? this.checkedBefore.get(fingerprint);
   }
 
   /** Reads these closed files to their ends, once each. Gives what is wrong, by path; a mate shares its partner's fault. */
   async faultsOf(files: readonly DraftFile[], signal: AbortSignal): Promise<Map<string, string>> {
     await forEachAtOnce(
-      files.filter((file) => this.readsOf(file) === undefined),
+      files.filter((file) => this.measureOf(file) === undefined),
       4,
       (file, laneSignal) => this.check(file, laneSignal),
       signal,
@@ -100,7 +103,7 @@ export class RunFiles {
     for (const unit of groupBy(files, (file) => file.unit).values()) {
       const names = unit.map(({ path }) => basename(path)).join(' and ');
       const unequal =
-        new Set(unit.map((file) => this.readsOf(file))).size > 1
+        new Set(unit.map((file) => this.measureOf(file)?.reads)).size > 1
           ? `${names} do not have the same number of reads.`
           : undefined;
       const fault = unit.map(({ path }) => this.sightings.get(path)?.fault?.message).find(Boolean) ?? unequal;
@@ -116,7 +119,7 @@ export class RunFiles {
     try {
       const report = await this.real.check(path, 'full', signal);
       message = errorsIn(report.problems)[0]?.message;
-      if (message === undefined) sighting.reads = report.whole?.reads ?? 0;
+      if (message === undefined) sighting.measure = measureIn(report) ?? NO_READS;
     } catch (error) {
       if (signal.aborted || systemCode(error) === undefined) throw error;
       // Not remembered as read, so the next look tries again.
@@ -130,7 +133,7 @@ export class RunFiles {
     let sighting = this.sightings.get(path);
     if (sighting?.size !== size || sighting.mtimeMs !== mtimeMs || sighting.ctimeMs !== ctimeMs) {
       const since = (this.changedAt = this.clock.monotonic());
-      sighting = { size, mtimeMs, ctimeMs, since, look: 0, fingerprint: '', start: null, reads: undefined };
+      sighting = { size, mtimeMs, ctimeMs, since, look: 0, fingerprint: '', start: null, measure: undefined };
       this.sightings.set(path, sighting);
     }
     sighting.look = this.looks;

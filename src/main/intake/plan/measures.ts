@@ -1,0 +1,20 @@
+/** What the full checks counted joins the files found, so that the pure plan can judge from it. */
+import type { DraftFile } from '../../../shared/draft';
+import type { Found } from '../../../shared/inputs';
+import { fileMeasure, type FileMeasure } from '../../../shared/read-stats';
+import type { ReadsReport } from '../../reads/report';
+
+export function measureIn({ whole }: ReadsReport): FileMeasure | undefined {
+  return fileMeasure.safeParse(whole).data;
+}
+
+/** The same object when nothing new is known. */
+export function withMeasures(found: Found, measureOf: (file: DraftFile) => FileMeasure | undefined): Found {
+  const isNew = (file: DraftFile): boolean => !file.measure && measureOf(file) !== undefined;
+  if (!found.samples.some(({ files }) => files.some(isNew))) return found;
+  const samples = found.samples.map((sample) => ({
+    ...sample,
+    files: sample.files.map((file) => (isNew(file) ? { ...file, measure: measureOf(file) } : file)),
+  }));
+  return { ...found, samples };
+}

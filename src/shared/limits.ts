@@ -1,0 +1,34 @@
+/** The limits that a lab sets on its reads, and how one is written. */
+
+const MAX_QUALITY = 93;
+const MULTIPLES: Partial<Record<string, number>> = { k: 1e3, m: 1e6, g: 1e9 };
+
+export const LIMIT_KEYS = ['minReads', 'minBases', 'minQuality', 'maxControlReads'] as const;
+export type LimitKey = (typeof LIMIT_KEYS)[number];
+export type Limits = Partial<Record<LimitKey, number>>;
+
+/** Completes "Give …" and "must be …". */
+export function formOf(key: LimitKey): string {
+  return key === 'minQuality'
+    ? `a Phred score from 0 to ${String(MAX_QUALITY)}, such as 10 or 12.5`
+    : 'a whole number, such as 5000, 20k or 1.5M';
+}
+
+/** Undefined for text that is no such limit. A comma only groups thousands, so "1,5M" is not read as 15M. */
+export function parseLimit(key: LimitKey, written: string): number | undefined {
+  const text = written.trim().toLowerCase();
+  if (key === 'minQuality') {
+    const score = Number(/^q?(\d*\.?\d+)$/.exec(text)?.[1]);
+    return score <= MAX_QUALITY ? score : undefined;
+  }
+  const [, amount, unit = ''] = /^(\d*\.?\d+|[1-9]\d{0,2}(?:,\d{3})+(?!\s*[kmg])) ?([kmg]?)$/.exec(text) ?? [];
+  // "5.000" is five thousand in much of the world, and must not pass for five.
+  if (unit === '' && amount?.includes('.')) return undefined;
+  const count = Number((Number(amount?.replaceAll(',', '')) * (MULTIPLES[unit] ?? 1)).toPrecision(15));
+  return Number.isSafeInteger(count) ? count : undefined;
+}
+
+/** A least figure of 0 turns off a preset's limit, whereas a control may be allowed no reads at all. */
+export function hasLimits({ minReads, minBases, minQuality, maxControlReads }: Limits): boolean {
+  return [minReads, minBases, minQuality].some(Boolean) || maxControlReads !== undefined;
+}
