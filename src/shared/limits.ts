@@ -21,7 +21,8 @@ export function parseLimit(key: LimitKey, written: string): number | undefined {
     const score = Number(/^q?(\d*\.?\d+)$/.exec(text)?.[1]);
     return score <= MAX_QUALITY ? score : undefined;
   }
-  const [, amount, unit = ''] = /^(\d*\.?\d+|[1-9]\d{0,2}(?:,\d{3})+(?!\s*[kmg])) ?([kmg]?)$/.exec(text) ?? [];
+  const [, amount, unit = ''] =
+    /^(\d*\.?\d+|[1-9]\d{0,2}(?:,\d{3})+(?!\s*[kmg])) ?([kmg]?)$/.exec(text) ?? [];
   // "5.000" is five thousand in much of the world, and must not pass for five.
   if (unit === '' && amount?.includes('.')) return undefined;
   const count = Number((Number(amount?.replaceAll(',', '')) * (MULTIPLES[unit] ?? 1)).toPrecision(15));

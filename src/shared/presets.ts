@@ -86,7 +86,8 @@ const comparable = (value: ChosenOptions[PresetOption]): unknown =>
 
 export function sameChoices(one: Choices, other: Choices): boolean {
   return (
-    one.join === other.join && PRESET_OPTION_KEYS.every((key) => comparable(one.options[key]) === comparable(other.options[key]))
+    one.join === other.join &&
+    PRESET_OPTION_KEYS.every((key) => comparable(one.options[key]) === comparable(other.options[key]))
   );
 }
 
@@ -103,7 +104,9 @@ export function describeChoices({ options, join }: Choices): string {
     if (typeof value === 'boolean') return `${title}: ${value ? 'yes' : 'no'}`;
     if (typeof value === 'number') return `${title}: ${value.toLocaleString('en-GB')}`;
     if (typeof value === 'object')
-      return `${title}: ${Object.entries(value).map((pair) => pair.join(' = ')).join(', ')}`;
+      return `${title}: ${Object.entries(value)
+        .map((pair) => pair.join(' = '))
+        .join(', ')}`;
     return `${title}: ${typeof takes === 'string' ? value : labelOf(takes, value)}`;
   });
   return [...parts, ...(join ? ['Files joined'] : [])].join(' · ') || 'No options';

@@ -128,12 +128,36 @@ export function addSampleFlags(command: Command): Command {
     .option('--no-lab', 'submit under no lab')
     .option('--join', "send each sample's lanes or batches as one file per mate")
     .option('--no-join', 'send the files as they are')
-    .addOption(mappingFlag('--column', 'HEADING=FIELD', "what a sheet's column holds, such as sample, sample_type or ignore"))
-    .addOption(mappingFlag('--value', 'TEXT=VALUE', "the sample type, molecule type or role that a sheet's word means"))
-    .addOption(limitFlag('minReads', '--min-reads <n>', 'leave out a sample with fewer reads, such as 5000 or 2M; a pair is two'))
+    .addOption(
+      mappingFlag(
+        '--column',
+        'HEADING=FIELD',
+        "what a sheet's column holds, such as sample, sample_type or ignore",
+      ),
+    )
+    .addOption(
+      mappingFlag(
+        '--value',
+        'TEXT=VALUE',
+        "the sample type, molecule type or role that a sheet's word means",
+      ),
+    )
+    .addOption(
+      limitFlag(
+        'minReads',
+        '--min-reads <n>',
+        'leave out a sample with fewer reads, such as 5000 or 2M; a pair is two',
+      ),
+    )
     .addOption(limitFlag('minBases', '--min-bases <n>', 'leave out a sample with fewer bases, such as 50M'))
     .addOption(limitFlag('minQuality', '--min-quality <q>', 'leave out a sample of lower mean quality'))
-    .addOption(limitFlag('maxControlReads', '--max-control-reads <n>', 'hold a run whose negative control has more reads'));
+    .addOption(
+      limitFlag(
+        'maxControlReads',
+        '--max-control-reads <n>',
+        'hold a run whose negative control has more reads',
+      ),
+    );
 }
 
 /** The options that only the service reads. */

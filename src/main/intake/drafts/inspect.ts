@@ -49,7 +49,12 @@ export async function inspect(
   signal?: AbortSignal,
 ): Promise<Inspection> {
   const unmeasured = await readUnreviewed(checker, paths, choices, signal);
-  const examination = await examineAll(checker, unmeasured, hasLimits(choices.options) ? 'full' : choices.checks, signal);
+  const examination = await examineAll(
+    checker,
+    unmeasured,
+    hasLimits(choices.options) ? 'full' : choices.checks,
+    signal,
+  );
   const drafts = measured(unmeasured, examination);
   return {
     drafts: drafts.flatMap((draft) => describe(draft, examination)),

@@ -51,7 +51,7 @@ export function inputsOfEdited(edited: EditedDraft): Inputs {
   }));
   return {
     found: { ...rest, samples: bare, isPartOfRun: false, missing: [], ownSheets: [] },
-    rules: { options: chosen, join, folder: null },
+    rules: { options: chosenOptions.parse(chosen), join, folder: null },
     sheet: null,
     edits: [
       ...(shareControls ? [] : [{ type: 'options' as const, set: {}, cleared: [], shareControls }]),

@@ -213,7 +213,9 @@ export class RunObserver {
       if (hasEnded && draft.missing.some(({ sheet }) => sheet !== null))
         await files.faultsOf(allFiles([found]), signal);
       const isMeasured = hasEnded || run.requests.submitNow;
-      whole.push(remade(draft, { found: isMeasured ? withMeasures(found, (file) => files.measureOf(file)) : found }));
+      whole.push(
+        remade(draft, { found: isMeasured ? withMeasures(found, (file) => files.measureOf(file)) : found }),
+      );
     }
     looking.drafts = whole;
     looking.progress = progress;
