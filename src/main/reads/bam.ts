@@ -1,3 +1,4 @@
+import type { BarcodeCounter } from './barcode-counter';
 import type { LastBytes } from './fastq';
 import { cutOff, Fault, malformed } from './fault';
 import type { OpenFile } from './open-file';
@@ -10,6 +11,14 @@ const FIXED_BYTES = 32;
 const UNMAPPED = 4;
 const NO_QUALITIES = 0xff;
 const KEPT_HEADER_BYTES = 64 * 1024;
+const [TEXT, HEX, ARRAY] = Buffer.from('ZHB');
+/** The bytes in a tag's value, by the letter of its type. */
+const WIDTHS = new Map(
+  Object.entries({ A: 1, c: 1, C: 1, s: 2, S: 2, i: 4, I: 4, f: 4 }).map(([type, width]) => [
+    type.charCodeAt(0),
+    width,
+  ]),
+);
 
 /** A record's bases and then its qualities are spelt here as in FASTQ, so that both formats measure alike. */
 let spelling = new DataView(new ArrayBuffer(0));
@@ -51,6 +60,7 @@ export class BamParser {
       );
     }
 
+    if (read.barcodes) countBarcode(this.data, qualities + length, start + size, read.barcodes);
     if (spelling.byteLength <= length) spelling = new DataView(new ArrayBuffer(2 * length + 2));
     const spelt = spelling;
     for (let at = bases, to = 0; at < qualities; at++, to += 2) {
@@ -76,6 +86,20 @@ export class BamParser {
     const start = this.take(4);
     return this.data.view.getUint32(start, true);
   }
+}
+
+/** Goes through a record's tags, as far as they make sense. */
+function countBarcode({ bytes, view }: Window, start: number, end: number, barcodes: BarcodeCounter): void {
+  for (let at = start; at + 3 < end;) {
+    const type = view.getUint8(at + 2);
+    if (type === TEXT) barcodes.samTag(view, at, at + 3);
+    at += 3;
+    if (type === TEXT || type === HEX) while (at < end && bytes[at++] !== 0);
+    else if (type === ARRAY && at + 5 <= end)
+      at += 5 + (WIDTHS.get(view.getUint8(at)) ?? end) * view.getUint32(at + 1, true);
+    else at += WIDTHS.get(type) ?? end;
+  }
+  barcodes.endRead(bytes, end);
 }
 
 export function checkBamEnd({ tail }: OpenFile): void {

@@ -1,3 +1,4 @@
+import type { Hash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { READ_AT_ONCE } from '../support/files';
 import { FINGERPRINT_BYTES } from './snapshot';
@@ -35,8 +36,8 @@ export class OpenFile {
     return stats;
   }
 
-  /** Its bytes from the start, up to the size that it had when opened. */
-  bytes(): ByteSource {
+  /** Its bytes from the start, up to the size that it had when opened. `hash` is fed them as they go by. */
+  bytes(hash?: Hash): ByteSource {
     let position = 0;
     return (into, offset, length) => {
       if (this.descriptor === null || position >= this.size) return 0;
@@ -45,6 +46,7 @@ export class OpenFile {
           ? this.head.copy(into, offset, position, Math.min(position + length, this.head.length))
           : readSync(this.descriptor, into, offset, Math.min(length, this.size - position), position);
       position += count;
+      hash?.update(into.subarray(offset, offset + count));
       return count;
     };
   }

@@ -1,4 +1,5 @@
 /** The inner loops of a check. They take four bytes at a time, through tables of every pair of bytes. */
+import type { BarcodeCounter } from './barcode-counter';
 
 const NOT_A_BASE = 8;
 const SPACE = 0x20;
@@ -55,6 +56,8 @@ function withoutMateMark(bytes: Buffer, start: number, end: number): number {
 export class Read {
   /** Set this to have `header` and `id` filled in, which is slow. */
   keepsText = false;
+  /** Set this to have the reads' barcodes counted. */
+  barcodes: BarcodeCounter | null = null;
   header = '';
   /** What its mate's id must be. */
   id = '';
@@ -72,8 +75,11 @@ export class Read {
     const idEnd = withoutMateMark(bytes, start, at);
     for (; at < end; at++) {
       const byte = bytes[at] ?? 0;
+      if (byte > SPACE) continue;
       if (byte < SPACE && byte !== TAB) return false;
+      this.barcodes?.headerField(bytes, view, at + 1, end);
     }
+    this.barcodes?.endRead(bytes, end);
     let digest = idEnd - start;
     for (at = start; at + 4 <= idEnd; at += 4) digest = mix(digest, view.getInt32(at, true));
     for (; at < idEnd; at++) digest = mix(digest, view.getUint8(at));

@@ -1,3 +1,4 @@
+import type { Hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import type { ReadsFormat } from '../../shared/draft';
 import { BamParser, checkBamEnd } from './bam';
@@ -25,14 +26,16 @@ export class Reader {
   /** Call `close` even when this throws. */
   open(path: string): Stats {
     this.count = 0;
+    this.read.barcodes = null;
     this.parser = new FastqParser(this.window);
     return this.file.open(path);
   }
 
-  begin(format: ReadsFormat): void {
+  begin(format: ReadsFormat, hash?: Hash): void {
     const { file, window } = this;
     const compressed = isGzip(file.head);
-    window.begin(compressed ? this.inflater.inflate(file.bytes()) : file.bytes());
+    const bytes = file.bytes(hash);
+    window.begin(compressed ? this.inflater.inflate(bytes) : bytes);
     window.has(SIGNATURE_BYTES);
     checkContentKind(format, compressed, window.bytes.subarray(0, window.end));
     if (format === 'bam' && window.end > 0) this.parser = new BamParser(window);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { problem } from '../../shared/problem';
+import { readEvidence } from '../../shared/read-evidence';
 
 export const checkDepth = z.enum(['quick', 'full']);
 export type CheckDepth = z.infer<typeof checkDepth>;
@@ -20,10 +21,11 @@ export const readsReport = z.object({
       reads: z.number(),
       idsDigest: z.string(),
       readsDigest: z.string(),
-      /** As in a tally. The checks of ledger format 1 lack these three. */
+      /** As in a tally. The checks of ledger format 1 lack these, and the evidence. */
       bases: z.number().optional(),
       scoredBases: z.number().optional(),
       errors: z.number().optional(),
+      evidence: readEvidence.optional(),
     })
     .nullable()
     .default(null),

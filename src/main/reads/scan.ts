@@ -1,11 +1,16 @@
+import { createHash } from 'node:crypto';
 import type { ReadsFormat } from '../../shared/draft';
+import { BarcodeCounter } from './barcode-counter';
 import { Fault } from './fault';
 import { Digest } from './read';
+import { ReadSet } from './read-set';
 import type { Reader } from './reader';
 import type { CheckDepth, ReadsReport } from './report';
 import type { TallyCounter } from './tally';
 
 const HEADERS_KEPT = 2;
+/** MinKNOW lists its batches' checksums only when the run ends, long after the first were checked. */
+const MAY_BE_LISTED = /[_\\/](pass|fail)[_\\/]|_[0-9a-f]{8}_\d+\.[a-z.]+$/;
 
 export type ScanRequest = {
   path: string;
@@ -36,12 +41,16 @@ export function scan(
   const ids = new Digest();
   const bases = new Digest();
   const sums = { bases: 0, scoredBases: 0, errors: 0 };
+  const set = new ReadSet();
+  const barcodes = (read.barcodes = readsAll ? new BarcodeCounter() : null);
+  const hash = readsAll && MAY_BE_LISTED.test(path) ? createHash('sha256') : undefined;
   try {
-    reader.begin(format);
+    reader.begin(format, hash);
     read.keepsText = true;
     while (reader.next()) {
       ids.add(read.idDigest);
       bases.add(read.basesDigest ^ read.idDigest);
+      set.add(read);
       sums.bases += read.length;
       if (read.errors > 0) {
         sums.scoredBases += read.length;
@@ -56,7 +65,14 @@ export function scan(
       if (!readsAll) return { report: { ...report, ...reader.checkEnd(format) }, headers };
     }
     if (format === 'bam') reader.checkEnd(format);
-    const whole = { reads: reader.count, idsDigest: ids.toString(), readsDigest: bases.toString(), ...sums };
+    const [reads, readsDigest] = [reader.count, bases.toString()];
+    const evidence = {
+      barcodes: barcodes?.finish(reads) ?? {},
+      ...set.finish(),
+      order: readsDigest.slice(0, 8),
+      sha256: hash?.digest('hex'),
+    };
+    const whole = { reads, idsDigest: ids.toString(), readsDigest, ...sums, evidence };
     return { report: { ...report, ...reader.parser.ending, whole }, headers };
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
