@@ -19,7 +19,7 @@ const FOREIGN: [signature: RegExp, name: string, nextStep: string][] = [
   [/^(\xef\xbb\xbf)?\s*</, 'a web page', 'Its download probably failed. Download it again.'],
   [/^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)/, 'text that an editor saved with a byte order mark', COPY_AGAIN],
   [/^@HD\tVN:/, 'SAM', CONVERT],
-  [/^CRAM/, 'CRAM', CONVERT],
+  [/^CRAM/, 'CRAM', 'Convert it to FASTQ with "samtools fastq" first.'],
   [/^\x8bPOD/, 'POD5 signal data', BASECALL],
   [/^\x89HDF/, 'FAST5 signal data', BASECALL],
 ];

@@ -6,7 +6,7 @@ import { mayBeLock } from '../support/locked-files';
 import { formatOf } from './formats';
 import type { Reader } from './reader';
 import type { ReadsReport } from './report';
-import { scan } from './scan';
+import { scan, type FirstRead } from './scan';
 import { FINGERPRINT_BYTES, fingerprintOf } from './snapshot';
 
 /** A first look at a file, from its start and its end. */
@@ -26,6 +26,7 @@ export type Probe =
       empty: boolean;
       /** The first header lines without their @, or the first read names of a BAM. */
       headers: string[];
+      firstReads: FirstRead[];
       bamHeader: string | null;
       problems: Problem[];
       /** Where this look was all that a quick check would do. */
@@ -42,13 +43,19 @@ export function probeFile(reader: Reader, path: string): Probe {
   try {
     const { size, mtimeMs, ctimeMs } = reader.open(path);
     const fingerprint = fingerprintOf(size, reader.file.head, reader.file.tail);
-    const { report, headers } = scan(reader, { path, format, depth: 'quick', wholeUpTo: WHOLE_UP_TO });
+    const { report, headers, firstReads } = scan(reader, {
+      path,
+      format,
+      depth: 'quick',
+      wholeUpTo: WHOLE_UP_TO,
+    });
     return {
       path,
       file: { path, size, mtimeMs, ctimeMs, fingerprint },
       format,
       empty: report.whole?.reads === 0,
       headers,
+      firstReads,
       bamHeader: reader.parser.bamHeader,
       problems: report.problems,
       quick: size <= WHOLE_UP_TO || size > QUICK_WHOLE_UP_TO ? report : undefined,

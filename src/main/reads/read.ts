@@ -6,6 +6,7 @@ const SPACE = 0x20;
 const TAB = 0x09;
 const SLASH = 0x2f;
 const DOT = 0x2e;
+const COLON = 0x3a;
 export const PHRED_ZERO = 33;
 export const MAX_PHRED = 93;
 
@@ -41,7 +42,7 @@ function mix(digest: number, word: number): number {
 
 const isDigit = (byte = 0): boolean => byte >= 0x30 && byte <= 0x39;
 
-/** Where an id ends once a mate's mark is taken off: /1, or the .1 of SRA's accession.spot.1. */
+/** Where an id ends once a mate's mark is taken off: /1, or the .1 of SRA's accession.spot.1 and Illumina's x:y.1. */
 function withoutMateMark(bytes: Buffer, start: number, end: number): number {
   const last = bytes[end - 1] ?? 0;
   if (end - start < 3 || last < 0x31 || last > 0x33) return end;
@@ -49,7 +50,7 @@ function withoutMateMark(bytes: Buffer, start: number, end: number): number {
   if (bytes[end - 2] !== DOT) return end;
   let at = end - 3;
   while (at > start && isDigit(bytes[at])) at--;
-  return at < end - 3 && bytes[at] === DOT ? end - 2 : end;
+  return at < end - 3 && (bytes[at] === DOT || bytes[at] === COLON) ? end - 2 : end;
 }
 
 /** The measures of one read, overwritten by the next. Each `take` is false for bytes that have no place there. */

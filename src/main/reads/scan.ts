@@ -12,6 +12,9 @@ const HEADERS_KEPT = 2;
 /** MinKNOW lists its batches' checksums only when the run ends, long after the first were checked. */
 const MAY_BE_LISTED = /[_\\/](pass|fail)[_\\/]|_[0-9a-f]{8}_\d+\.[a-z.]+$/;
 
+/** `id` lacks the mark of a mate, and `bases` is a digest. */
+export type FirstRead = { id: string; length: number; bases: number };
+
 export type ScanRequest = {
   path: string;
   format: ReadsFormat;
@@ -25,9 +28,10 @@ export type ScanRequest = {
 export function scan(
   reader: Reader,
   { path, format, depth, wholeUpTo, counter }: ScanRequest,
-): { report: ReadsReport; headers: string[] } {
+): { report: ReadsReport; headers: string[]; firstReads: FirstRead[] } {
   const { read } = reader;
   const headers: string[] = [];
+  const firstReads: FirstRead[] = [];
   const report: ReadsReport = {
     depth,
     problems: [],
@@ -60,9 +64,10 @@ export function scan(
       if (reader.count > HEADERS_KEPT) continue;
       report.firstId ??= read.id;
       headers.push(read.header);
+      firstReads.push({ id: read.id, length: read.length, bases: read.basesDigest });
       if (reader.count < HEADERS_KEPT) continue;
       read.keepsText = false;
-      if (!readsAll) return { report: { ...report, ...reader.checkEnd(format) }, headers };
+      if (!readsAll) return { report: { ...report, ...reader.checkEnd(format) }, headers, firstReads };
     }
     if (format === 'bam') reader.checkEnd(format);
     const [reads, readsDigest] = [reader.count, bases.toString()];
@@ -73,9 +78,13 @@ export function scan(
       sha256: hash?.digest('hex'),
     };
     const whole = { reads, idsDigest: ids.toString(), readsDigest, ...sums, evidence };
-    return { report: { ...report, ...reader.parser.ending, whole }, headers };
+    return { report: { ...report, ...reader.parser.ending, whole }, headers, firstReads };
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    return { report: { ...report, problems: [error.toProblem(path, reader.count + 1)] }, headers };
+    return {
+      report: { ...report, problems: [error.toProblem(path, reader.count + 1)] },
+      headers,
+      firstReads,
+    };
   }
 }

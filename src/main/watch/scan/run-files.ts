@@ -27,6 +27,8 @@ type Sighting = FileStats & {
   look: number;
   fingerprint: string;
   start: Start | null;
+  /** Never shared as a start is: files with the same first read are copies. */
+  firstReads?: Probed['firstReads'];
   measure: FileMeasure | undefined;
   fault?: { message: string; at: number };
 };
@@ -154,6 +156,7 @@ export class RunFiles {
           Object.assign(this.see(probe.file), {
             fingerprint: probe.file.fingerprint,
             start: this.startOf(probe),
+            firstReads: probe.firstReads.slice(0, isBatchFile(basename(probe.path)) ? 1 : undefined),
           });
       }
     return paths.flatMap((path) => unread.get(path) ?? this.probeOf(path) ?? []);
@@ -162,7 +165,7 @@ export class RunFiles {
   private probeOf(path: string): Probe | null {
     const sighting = this.sightings.get(path);
     if (!sighting?.start) return null;
-    const { size, mtimeMs, ctimeMs, fingerprint } = sighting;
+    const { size, mtimeMs, ctimeMs, fingerprint, firstReads = [] } = sighting;
     const { format, empty, headers, bamHeader, problems } = sighting.start;
     return {
       path,
@@ -170,6 +173,7 @@ export class RunFiles {
       format,
       empty,
       headers,
+      firstReads,
       bamHeader,
       problems,
     };
