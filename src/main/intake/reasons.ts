@@ -29,6 +29,14 @@ export const REASONS = {
     'unsupported-format',
     'It may hold reads, but in a form that cannot be sent. Unpack or convert it to FASTQ first.',
   ),
+  cram: forGood(
+    'unsupported-format',
+    'CRAM and SAM cannot be sent. Convert it to FASTQ with "samtools fastq" first.',
+  ),
+  numbered: forGood(
+    'unsupported-format',
+    'It is named like reads, but with a number after its extension, as downloads can be. Rename it without that number.',
+  ),
   temporary: forGood('temporary', 'It is temporary, and may still be being written.'),
   hidden: forGood('hidden', 'It is hidden, as system files and unfinished copies are.'),
   notReads: forGood('not-reads', 'It is not a FASTQ or BAM file.'),

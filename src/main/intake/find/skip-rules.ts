@@ -11,8 +11,8 @@ type Rules = [RegExp, Reason][];
 const FOLDERS: Rules = [
   [/^pod5(_(pass|fail|skip))?$/i, REASONS.pod5],
   [/^fast5(_(pass|fail|skip))?$/i, REASONS.fast5],
-  [/^((fastq|bam)_fail|fail|fail_reads)$/i, REASONS.failed],
-  [/^unclassified$/i, REASONS.unclassified],
+  [/^((fastq|bam)_fail(_simplex|_duplex)?|fail|fail_reads)$/i, REASONS.failed],
+  [/^unclassified(_simplex|_duplex)?$/i, REASONS.unclassified],
   [/^(unassigned|undetermined(_indices)?)$/i, REASONS.undetermined],
   [/^queued_reads$/i, REASONS.temporary],
 ];
@@ -24,7 +24,7 @@ const UNLESS_CHOSEN: Rules = [
 ];
 
 const RAW_LANE = /^(BaseCalls|Intensities)\/L\d{3}$/i;
-const FAILED_BATCHES = /^(fastq|bam)_fail$/;
+const FAILED_BATCHES = /^(fastq|bam)_fail(_simplex|_duplex)?$/;
 
 const FILES: Rules = [
   [/^~\$|(\.(tmp|temp|part|partial|filepart|crdownload|download)|~)$/i, REASONS.temporary],
@@ -32,6 +32,8 @@ const FILES: Rules = [
   [/\.fast5$/i, REASONS.fast5],
   [/\.c?bcl(\.gz|\.bgzf)?$/i, REASONS.bcl],
   [/\.ora$/i, REASONS.ora],
+  [/\.(cram|sam(\.gz)?)$/i, REASONS.cram],
+  [/\.(f(ast)?q(\.gz)?|bam)\.\d+$/i, REASONS.numbered],
   [/\.(f(ast)?q(\.gz)?\.(bz2|xz|zst|zip|7z|bgz|gzip|tar|tar\.gz|tgz)|sra)$/i, REASONS.packed],
 ];
 

@@ -11,7 +11,7 @@ import { seriesUnder, type Series } from './series';
 
 export const FINAL_SUMMARY = /^final_summary(?:_.+_([0-9a-f]{8})|_.+)?\.txt$/;
 export const MARKER_NAME = 'final_summary_*.txt';
-const OUTPUT = /^(fastq|bam)_(pass|fail)$/;
+const OUTPUT = /^(fastq|bam)_(pass|fail)(_simplex|_duplex)?$/;
 const LIVE_SIGNS = /^(final_summary|report_|sample_sheet_|pod5|fast5|other_reports$|sequencing_summary_)/;
 const NO_READS_HERE = /^(pod5|fast5|tmp$|queued_reads$|intermediate$)/;
 const NOT_COPIED = new RegExp(`${NO_READS_HERE.source}|^(pass|fail)$|basecall|dorado|guppy`, 'i');
@@ -116,7 +116,9 @@ async function countedEnding(
         `MinKNOW could not write ${stranded} of the run’s files here, and kept them in its fallback folder.`,
       );
     // The count includes failed reads, which some labs never copy.
-    const hasFailed = contents.names.includes(`${kind}_fail`) || has(`${kind}_fail`);
+    const hasFailed =
+      contents.names.some((name) => name.startsWith(`${kind}_fail`) && OUTPUT.test(name)) ||
+      has(`${kind}_fail`);
     if (hasFailed || arrivedCount === 0 || hasGaps(arrived)) return awaitingFiles(shortfall);
   }
   return finished([path], arrivedCount < promised ? shortfall : undefined);

@@ -9,9 +9,9 @@ import { realId, realIds } from '../ids';
 import type { Reads, Run, RunLayout } from '../instrument';
 import { dayOf, namesIn } from '../run-files';
 import { contentsOf, endingOf, FINAL_SUMMARY, runsIn, summaryOf, type Contents } from './ending';
-import { BARCODE, batchName, headerField, PASS_OR_FAIL, realName, RUN_FOLDER } from './names';
+import { BARCODE, batchName, headerField, PASS_OR_FAIL, realName, RUN_FOLDER, withoutStrands } from './names';
 
-const OUTPUT = /^((fastq|bam)_(pass|fail)|(pod5|fast5)_(pass|fail|skip))$/;
+const OUTPUT = /^((fastq|bam)_(pass|fail)(_simplex|_duplex)?|(pod5|fast5)_(pass|fail|skip))$/;
 const PARTS = /^(pod5|fast5|tmp|queued_reads|intermediate|unclassified|other_reports)$/i;
 const BASECALLED = /basecall|dorado|guppy|^(sup|hac)$/i;
 const OWN_FILE = /^(sample_sheet|report)_.+_\d{8}_\d{4}_[0-9a-f]{8}\./;
@@ -84,10 +84,12 @@ async function describe(
       name: library ?? realName(experiment) ?? nameOf(folder),
       instrument: values.get('instrument') ?? 'Oxford Nanopore',
       flowCell: flowCell ?? realId(cellOfFolder),
-      position: values.get('position') ?? position ?? null,
+      position: values.get('position') ?? realId(position),
       date: dayOf(day) ?? dayOf(values.get('started')) ?? dayOf(header('started')),
     },
-    shownBy: summary ? basename(summary.path) : (names.find((name) => /pass$/.test(name)) ?? nameOf(folder)),
+    shownBy: summary
+      ? basename(summary.path)
+      : (names.find((name) => /pass(_simplex)?$/.test(name)) ?? nameOf(folder)),
     reads,
     ending: await endingOf(contents, run),
     sheet: sheet && join(folder, sheet),
@@ -110,11 +112,12 @@ function experimentAbove(folder: string): string | null {
 function repeatsIn(folder: string, reads: readonly Reads[]): Run['repeats'] {
   const topOf = sameAsLast((inner) => namesBelow(folder, inner)[0]);
   const byTop = groupBy(reads, (file) => topOf(file.folder) ?? basename(file.path));
-  const holdsReads = (top: string) => byTop.get(top)?.some(({ empty }) => !empty) ?? false;
+  const holdsReads = (output: string) =>
+    [...byTop].some(([top, files]) => withoutStrands(top) === output && files.some(({ empty }) => !empty));
   const kind = ['fastq', 'bam'].find((candidate) => holdsReads(`${candidate}_pass`));
   const repeats: Run['repeats'] = new Map();
   for (const [top, files] of byTop) {
-    if (!kind || top === `${kind}_pass` || top === `${kind}_fail`) continue;
+    if (!kind || [`${kind}_pass`, `${kind}_fail`].includes(withoutStrands(top))) continue;
     const reason = OUTPUT.test(top) && kind === 'fastq' ? REASONS.bamTwin : REASONS.otherBasecalling;
     for (const { path } of files) repeats.set(path, { reason, folder: join(folder, top) });
   }

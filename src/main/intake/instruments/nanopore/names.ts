@@ -3,12 +3,16 @@ import { sameAsLast } from '../../../support/collections';
 import { realId } from '../ids';
 import type { Reads } from '../instrument';
 
-export const PASS_OR_FAIL = /^(?:(fastq|bam)_)?(pass|fail)$/i;
+export const PASS_OR_FAIL = /^(?:(fastq|bam)_)?(pass|fail)(?:_(?:simplex|duplex))?$/i;
 export const BARCODE = /^barcode\d{2,4}$/i;
 export const RUN_FOLDER = /^(\d{8})_\d{4}_((?:P2S_)?[^_]+)_(.+)_([0-9a-f]{8})$/;
 /** The files that MinKNOW leaves beside its reads. */
 export const RECORDS =
   /^(final_summary|sequencing_summary|barcode_alignment|throughput|pore_activity|duty_time|mux_scan_data|drift_correction|output_hash)/;
+
+/** With duplex basecalling, MinKNOW gives each kind of read folders of its own. */
+export const withoutStrands = (folder: string): string =>
+  folder.replace(/(?<=pass|fail|barcode\d+)_(simplex|duplex)$/, '');
 
 export type BatchName = {
   flowCell: string | null;
@@ -27,7 +31,7 @@ export type BatchName = {
 };
 
 const BATCH_NAMES = [
-  /^(?<flowCell>.+?)_(?<verdict>pass|fail)_(?:(?<label>.*?)_)??(?:(?<protocol>[0-9a-f]{8})_)?(?<run>[0-9a-f]{8})_(?<batch>\d+)$/,
+  /^(?<flowCell>.+?)_(?<verdict>pass|fail)(?:_(?:simplex|duplex))?_(?:(?<label>.*?)_)??(?:(?<protocol>[0-9a-f]{8})_)?(?<run>[0-9a-f]{8})_(?<batch>\d+)$/,
   /^(?:fastq|bam)_runid_(?<run>[0-9a-f]{8})[0-9a-f-]*_(?<batch>\d+)(?:_\d+)?$/,
   /^(?<flowCell>[^_]+)_(?:(?<label>.+)_)?(?<run>[0-9a-f]{8})[0-9a-f]{32}_(?<batch>\d+)$/,
   /^(?<flowCell>[A-Z]{3}\d+)_(?:(?<label>.+)_)?(?<protocol>[0-9a-f]{8})_(?<run>[0-9a-f]{8})_(?<batch>\d+)$/,
