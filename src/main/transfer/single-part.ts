@@ -11,6 +11,8 @@ import type { Upload } from './upload-store';
 export class SinglePartSender {
   /** For each file that waits for room and has no form yet, the way to ask for one. */
   private readonly formless = new Set<() => void>();
+  private waiting = 0;
+  private sending = 0;
 
   constructor(private readonly context: TransferContext) {}
 
@@ -28,23 +30,27 @@ export class SinglePartSender {
           () => client.initSinglePart(request, signal),
           signal,
         );
-        const target = await orRelease(lease, form.take());
-        await orRelease(lease, content.read(lease.buffer, 0));
-        const hash = hasher.stream();
-        const digests = Promise.all([hash.update(lease.buffer), hash.finish()]);
-        const md5 = digests.then(([digest]) => digest);
-        await sendLease(context, { uploadId: upload.id, lease, md5, signal, losses }, async (sending) => {
-          const { verified } = await postFile(context.transport, target, upload.remoteName, sending);
-          const [, sha256] = await digests;
-          store.markStored(upload.id, { fileId: target.fileId, size: content.size, sha256, verified });
-        });
+        try {
+          const target = await orRelease(lease, form.take());
+          await orRelease(lease, content.read(lease.buffer, 0));
+          const hash = hasher.stream();
+          const digests = Promise.all([hash.update(lease.buffer), hash.finish()]);
+          const md5 = digests.then(([digest]) => digest);
+          await sendLease(context, { uploadId: upload.id, lease, md5, signal, losses }, async (sending) => {
+            const { verified } = await postFile(context.transport, target, upload.remoteName, sending);
+            const [, sha256] = await digests;
+            store.markStored(upload.id, { fileId: target.fileId, size: content.size, sha256, verified });
+          });
+        } finally {
+          this.sending--;
+        }
       },
       { clock, signal, patience: 'endless', onWait: observer.retries() },
     );
   }
 
   /**
-   * Waits for room. Each file that gets it lets one more ask for its form, so forms are ready a wave ahead
+   * Waits for room. As many waiting files ask for their forms as are being sent, so forms are ready a wave ahead
    * at any speed, and a submission that waits behind another asks for none.
    */
   private async turn<T>(
@@ -59,10 +65,22 @@ export class SinglePartSender {
       return (form ??= new Presigned(clock, ask));
     };
     this.formless.add(askOnce);
-    const lease = await pool.acquire(size, rank, signal).finally(() => this.formless.delete(askOnce));
+    this.waiting++;
+    this.askAhead();
+    const lease = await pool.acquire(size, rank, signal).finally(() => {
+      this.formless.delete(askOnce);
+      this.waiting--;
+    });
+    this.sending++;
     const own = askOnce();
-    const [askNext] = this.formless;
-    askNext?.();
+    this.askAhead();
     return { lease, form: own };
+  }
+
+  private askAhead(): void {
+    for (const ask of this.formless) {
+      if (this.waiting - this.formless.size >= this.sending) return;
+      ask();
+    }
   }
 }
