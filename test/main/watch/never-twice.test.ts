@@ -34,8 +34,10 @@ test('finished runs already there are previewed and not sent, even renamed or co
   live.finish();
   await watch.jobs(1);
   await watch.moreScans();
+  await expect
+    .poll(() => watch.runs().filter(({ state }) => state === 'waiting' || state === 'attention'))
+    .toEqual([]);
   await watch.lab.expectOneJobWith(live.files);
-  expect(watch.runs().filter(({ state }) => state === 'waiting' || state === 'attention')).toEqual([]);
 });
 
 test('finished runs are sent when that is asked, and nothing is written among them', async () => {

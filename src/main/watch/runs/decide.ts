@@ -88,7 +88,7 @@ function onLook(before: WatchedRun, seen: Look, rules: RunRules, now: number): D
   if (finalsAt(run, seen.stages, 'posting').length > 0)
     return { run: before, effects: [], dueInMs: ASK_AGAIN_MS };
   const met = meetCopies(run, seen, seen.stillMs >= config.quietSeconds * 1000);
-  if (met && !met.run.parked) return { dueInMs: quietLeft(seen, rules), ...met };
+  if (met && !met.run.parked) return { ...met, dueInMs: met.dueInMs ?? quietLeft(seen, rules) };
   if (met)
     return met.run.record.status.code === 'copy'
       ? { ...met, run: { ...met.run, plannedUnder: rules.stamps } }
