@@ -20,6 +20,12 @@ export const REASONS = {
   otherBasecalling: ofReads('other-basecalling', 'It may repeat the reads that were called during the run.'),
   otherConversion: ofReads('other-conversion', 'It may repeat the reads of the instrument’s own analysis.'),
   unpaired: ofReads('unpaired', 'It holds the reads that have no mate; the pair beside it is sent.'),
+  shortIndex: ofReads(
+    'short-reads',
+    'Its reads are as short as an index or UMI, and belong to the longer reads beside it.',
+  ),
+  bin: ofReads('likely-unclassified', 'Its name or its headers say that these reads matched no barcode.'),
+  duplex: ofReads('duplex', 'Duplex reads are called from simplex reads, which are sent.'),
   pod5: forGood('signal', 'It is POD5 signal data. Basecall it to FASTQ with Dorado or MinKNOW first.'),
   fast5: forGood('signal', 'It is FAST5 signal data. Convert it to POD5 and basecall it with Dorado first.'),
   bcl: forGood('signal', 'It is raw BCL data. Convert it to FASTQ with BCL Convert or bcl2fastq first.'),
@@ -56,6 +62,13 @@ export function unreadable(cause: string): Reason {
   return forGood('unreadable', `It cannot be read because ${cause}.`);
 }
 
+export function joinedCopyOf(firstPart: string): Reason {
+  return ofReads(
+    'joined-copy',
+    `It is a joined copy of reads that are sent in their own files, from ${firstPart} on.`,
+  );
+}
+
 export function needsConverting({ code }: Reason): boolean {
   return code === 'signal' || code === 'ora';
 }
@@ -66,6 +79,9 @@ const WARNED = new Set([
   'unreadable',
   'no-reads',
   'unpaired',
+  'short-reads',
+  'likely-unclassified',
+  'joined-copy',
   'other-basecalling',
   'other-conversion',
 ]);

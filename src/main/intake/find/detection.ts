@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { Draft } from '../../../shared/draft';
 import type { Reads } from '../instruments/instrument';
 import type { Sheet } from '../sheets/sheet';
+import { isInterleaved, mateMarkOf } from './first-reads';
 import type { Source } from './sources';
 
 type Detection = Pick<Draft, 'detected' | 'evidence' | 'expectsMates'>;
@@ -52,6 +53,6 @@ export function detect(
 }
 
 /** Interleaved reads, a BAM, or second reads under a name that does not say so. */
-function mayHoldMates({ format, headers }: Reads): boolean {
-  return format === 'bam' || headers.some((header) => /\s2:[YN]:|\/2$/.test(header));
+function mayHoldMates(reads: Reads): boolean {
+  return reads.format === 'bam' || isInterleaved(reads) || mateMarkOf(reads) === 2;
 }

@@ -8,12 +8,10 @@ import type { Checker } from '../../reads/checker';
 import { foldersAbove, isWithin } from '../../support/paths';
 import { detect } from './detection';
 import { droppedSheets, ownSheetsOf, readFoundSheet } from './found-sheets';
-import { groupSamples } from './grouping';
-import { unpairedFamilyOf } from '../instruments/families';
 import { agreed, nameOf } from '../names';
-import { isMarkedMate } from './plain-names';
 import { leftOutProblems } from '../reasons';
 import type { Sheet } from '../../../shared/sheet';
+import { sortOut, type Sorted } from './sorting';
 import { sourcesOf, type Source } from './sources';
 import { walk } from './walk';
 
@@ -55,9 +53,10 @@ export async function findReads(
   signal?.throwIfAborted();
 
   const found: Found[] = [];
-  for (const source of sources) {
-    const own = sources.length === 1 ? roots : rootsOf(source, roots);
-    found.push(await foundIn(source, { roots: own, folders: walked.folders }, options));
+  const sorted = sortOut(sources, new Set(putBack), options.platform);
+  for (const part of sorted) {
+    const own = sorted.length === 1 ? roots : rootsOf(part.source, roots);
+    found.push(await foundIn(part, { roots: own, folders: walked.folders }, options));
   }
   return { found, dropped };
 }
@@ -75,16 +74,11 @@ function rootsOf({ run, reads, leftOut }: Source, roots: string[]): string[] {
   return roots.filter((root) => paths.has(root));
 }
 
-async function foundIn(source: Source, drop: Drop, options: FindOptions): Promise<Found> {
+async function foundIn({ source, grouped }: Sorted, drop: Drop, options: FindOptions): Promise<Found> {
   const { run, reads, leftOut } = source;
-  const instrument =
-    source.instrument ??
-    (reads.some(({ stem }) => isMarkedMate(stem)) ? null : unpairedFamilyOf(options.platform));
   const sheets = await Promise.all(
     ownSheetsOf(source).map((path) => readFoundSheet(path, options.hasSheet ?? false)),
   );
-  const runFolder = run?.folder ?? null;
-  const grouped = groupSamples(reads, { instrument, runFolder, sampleNames: run?.sampleNames });
   const { samples } = grouped;
   const runName = sheets.find(({ kind }) => kind === 'illumina')?.runName?.normalize('NFC');
   const facts = run && { ...run.facts, name: runName ?? run.facts.name, folder: run.folder };

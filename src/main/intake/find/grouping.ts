@@ -1,12 +1,17 @@
 /** Groups files of reads into samples. Pure, and blind to the order of the files. */
-import type { DraftSample, MissingSample } from '../../../shared/draft';
+import { isNegativeControl, type DraftSample, type MissingSample } from '../../../shared/draft';
 import type { Problem } from '../../../shared/problem';
 import { groupBy, sameAsLast } from '../../support/collections';
 import { namesBelow } from '../../support/paths';
-import { illumina } from '../instruments/illumina/illumina';
 import type { Instrument, Placement, Reads } from '../instruments/instrument';
+import { hasBarcodeInName } from '../instruments/nanopore/names';
 import { agreed, extensionOf, naturalOrder, plainOrder } from '../names';
-import { placePlain } from './plain-names';
+import type { Reason } from '../reasons';
+import { batchesByReads } from './batches';
+import { lanesByReads } from './lanes';
+import { orphans, type Leftovers } from './leftovers';
+import { interleavedProblems, matesByReads } from './mates';
+import { partOf, placeByName, readsMates, type Placed } from './placement';
 
 export type Grouping = {
   instrument: Instrument | null;
@@ -19,25 +24,14 @@ export type Grouped = {
   missing: MissingSample[];
   problems: Problem[];
   hasSecondMates: boolean;
+  /** Only the pairs show these. They are still in the samples. */
+  orphans: Leftovers;
 };
-type Placed = Placement & { reads: Reads; id: string };
 
 /** Files with no reads help to tell mates from batches, but are in no sample. */
-export function groupSamples(
-  files: readonly Reads[],
-  { instrument, runFolder, sampleNames }: Grouping,
-): Grouped {
-  const whereIs = sameAsLast((folder) =>
-    runFolder === null ? folder : namesBelow(runFolder, folder).join('/').normalize('NFC'),
-  );
-  const placed = [...groupBy(files, ({ folder }) => folder).values()].flatMap((inFolder) => {
-    const stems = new Set(inFolder.map(({ stem }) => stem));
-    return inFolder.map((reads) => {
-      const placement = place(reads, stems, instrument);
-      const id = idOf(reads, whereIs(placement.folder ?? reads.folder), placement.key);
-      return Object.assign(placement, { reads, id });
-    });
-  });
+export function groupSamples(files: readonly Reads[], grouping: Grouping): Grouped {
+  const { instrument, sampleNames } = grouping;
+  const placed = placeAll(files, grouping);
   const withReads = placed.filter(({ reads }) => !reads.empty);
   const samples = [...groupBy(withReads, ({ id }) => id)]
     .flatMap(([id, group]) => withoutClashes(id, group))
@@ -45,7 +39,13 @@ export function groupSamples(
     .sort((a, b) => naturalOrder(a.name, b.name) || naturalOrder(a.id, b.id));
   const filled = new Set(withReads.map(({ id }) => id));
   const emptyFiles = placed.filter(({ reads }) => reads.empty);
-  const missing = [...groupBy(emptyFiles, ({ id }) => id)]
+  const strays = straysAmong(emptyFiles, withReads);
+  const missing = [
+    ...groupBy(
+      emptyFiles.filter((file) => !strays.has(file)),
+      ({ id }) => id,
+    ),
+  ]
     .filter(([id]) => !filled.has(id))
     .map(([id, group]) => {
       const { name, barcode } = sampleOf(id, group, sampleNames);
@@ -57,24 +57,51 @@ export function groupSamples(
     missing,
     problems: withReads
       .flatMap(({ warning }) => warning ?? [])
+      .concat(readsMates(instrument) ? interleavedProblems(files) : [])
       .sort((a, b) => plainOrder(a.message, b.message)),
     hasSecondMates: placed.some(({ mate }) => mate === 2),
+    orphans: readsMates(instrument) ? orphans(placed) : new Map<Reads, Reason>(),
   };
 }
 
-function place(reads: Reads, stems: ReadonlySet<string>, instrument: Instrument | null): Placement {
-  const canPair = (!instrument || instrument.pairedPlatform !== undefined) && reads.format !== 'bam';
-  // Other short-read tools copy Illumina's file names.
-  const own = instrument?.place?.(reads, stems) ?? (canPair ? illumina.place?.(reads, stems) : null);
-  return own ?? placePlain(reads.stem, stems, canPair);
+function placeAll(files: readonly Reads[], { instrument, runFolder }: Grouping): Placed[] {
+  const whereIs = sameAsLast((folder) =>
+    runFolder === null ? folder : namesBelow(runFolder, folder).join('/').normalize('NFC'),
+  );
+  const put = (reads: Reads, placement: Placement): Placed =>
+    Object.assign(placement, {
+      reads,
+      id: idOf(reads, whereIs(placement.folder ?? reads.folder), placement.key),
+    });
+  let placed = placeByName(files, instrument).map(([reads, placement]) => put(reads, placement));
+  for (const rule of readsMates(instrument) ? [matesByReads, lanesByReads] : [batchesByReads]) {
+    const corrections = rule(placed);
+    placed = placed.map((file) => {
+      const corrected = corrections.get(file.reads);
+      return corrected ? put(file.reads, corrected) : file;
+    });
+  }
+  return placed;
+}
+
+/** An empty file that only its own name would make a sample, where no sample with reads is named that way. */
+function straysAmong(empty: readonly Placed[], withReads: readonly Placed[]): Set<Placed> {
+  const isNamedFreely = ({ basis, reads }: Placed): boolean =>
+    basis === 'alone' && !hasBarcodeInName(reads.stem);
+  const suspects = withReads.length > 0 ? empty.filter((file) => isNamedFreely(file) && !file.barcode) : [];
+  if (suspects.length === 0) return new Set();
+  const formats = new Set(withReads.filter(isNamedFreely).map(({ reads }) => reads.format));
+  return new Set(
+    suspects.filter(
+      ({ reads, name }) => !formats.has(reads.format) && !isNegativeControl({ name, negativeControl: null }),
+    ),
+  );
 }
 
 function idOf({ format, restored }: Reads, where: string, key: string): string {
   const apart = restored.filter((code) => code !== 'failed').sort();
   return [`${where}/${key}`, ...(format === 'bam' ? ['bam'] : []), ...apart].join('//');
 }
-
-const partOf = ({ part, lane, batch }: Placed): string => part ?? `${lane ?? ''}-${batch ?? ''}`;
 
 const SPELLINGS = [
   ({ path }: Reads) => extensionOf(path),

@@ -11,7 +11,11 @@ const MARKED_WITHIN = /^(.+[_.-]R)([12])([_.].+)$/;
 /** `stems` are those of the file's folder. */
 export function placePlain(stem: string, stems: ReadonlySet<string>, canPair: boolean): Placement {
   const paired = canPair ? (marked(stem) ?? numbered(stem, stems) ?? markedWithin(stem, stems)) : null;
-  return paired ?? { key: `file ${stem}`, name: stem };
+  return paired ?? placeAlone(stem);
+}
+
+export function placeAlone(stem: string): Placement {
+  return { key: `file ${stem}`, name: stem, basis: 'alone' };
 }
 
 export function isMarkedMate(stem: string): boolean {
@@ -22,7 +26,7 @@ function marked(stem: string): Placement | null {
   const [, name, lane, mate, batch] = MARKED.exec(stem) ?? [];
   if (!name) return null;
   const key = ['reads', name, lane && 'lanes', batch && 'batches'].filter(Boolean).join(' ');
-  return { key, name, mate: mateOf(mate), lane: numberOf(lane), batch: numberOf(batch) };
+  return { key, name, basis: 'mark', mate: mateOf(mate), lane: numberOf(lane), batch: numberOf(batch) };
 }
 
 /** A bare 1 or 2 is a mate's only when both are there, and no other number shows a series. */
@@ -34,7 +38,13 @@ function numbered(stem: string, stems: ReadonlySet<string>): Placement | null {
   // A lane whose mate is missing stays with the sample's other lanes, so that it is reported.
   const hasPairedLane = lane && [1, 2, 3, 4, 5, 6, 7, 8].some((other) => isPair(stem, other, stems));
   if (!(has(1) && has(2)) && !hasPairedLane) return null;
-  return { key: `numbered ${name}${lane ? ' lanes' : ''}`, name, mate: mateOf(mate), lane: numberOf(lane) };
+  return {
+    key: `numbered ${name}${lane ? ' lanes' : ''}`,
+    name,
+    basis: 'number',
+    mate: mateOf(mate),
+    lane: numberOf(lane),
+  };
 }
 
 function isPair(stem: string, lane: number, stems: ReadonlySet<string>): boolean {
@@ -49,14 +59,14 @@ function markedWithin(stem: string, stems: ReadonlySet<string>): Placement | nul
     `${before}${digit}${after.replace(/(?<=_val_)[12]$/, String(digit))}`;
   if (!stems.has(spelt(1)) || !stems.has(spelt(2))) return null;
   const name = `${before.slice(0, -2)}${after.replace(/^_001|_val_[12]$/g, '')}`;
-  return { key: `within ${spelt(1)}`, name, mate: mateOf(mate) };
+  return { key: `within ${spelt(1)}`, name, basis: 'mark', mate: mateOf(mate) };
 }
 
 /** What only the files beside it show to be surplus. `fastqs` are the stems of those that hold reads. */
 export function surplusBeside({ stem, format }: Reads, fastqs: ReadonlySet<string>): Reason | null {
   const hasPair = (mark: string): boolean => fastqs.has(`${stem}${mark}1`) && fastqs.has(`${stem}${mark}2`);
   if (format === 'bam') return fastqs.has(stem) || hasPair('_R') || hasPair('_') ? REASONS.bamTwin : null;
-  if (isAccession(stem) && hasPair('_')) return REASONS.unpaired;
+  if (isAccession(stem.replace(/_pass$/, '')) && hasPair('_')) return REASONS.unpaired;
   const asFirstRead = stem.replace(/([_.-])I[12](_001)?$/, '$1R1$2');
   return asFirstRead !== stem && fastqs.has(asFirstRead) ? REASONS.index : null;
 }

@@ -8,8 +8,9 @@ import { originalHeader } from '../instruments/archive';
 import { INSTRUMENTS, instrumentOf } from '../instruments/families';
 import type { Instrument, Reads, Run } from '../instruments/instrument';
 import { naturalOrder, stemOf } from '../names';
+import { duplexReads, indexReads, unclassifiedBins, type Leftovers } from './leftovers';
 import { isMarkedMate, surplusBeside } from './plain-names';
-import { needsConverting, REASONS, unreadable } from '../reasons';
+import { needsConverting, REASONS, unreadable, type Reason } from '../reasons';
 import type { RunFolder, Walked } from './walk';
 
 export type Source = {
@@ -35,10 +36,22 @@ export async function sourcesOf(
       skipped.push({ path, ...unreadable(probe?.cause ?? 'it was not looked at'), run });
       continue;
     }
-    const { file, format, empty, bamHeader, problems } = probe;
+    const { file, format, empty, firstReads, bamHeader, problems } = probe;
     const [folder, stem] = [shared(dirname(path)), stemOf(basename(path))];
     const headers = probe.headers.map(originalHeader);
-    const reads = { path, folder, stem, file, format, empty, headers, bamHeader, problems, restored };
+    const reads = {
+      path,
+      folder,
+      stem,
+      file,
+      format,
+      empty,
+      headers,
+      firstReads,
+      bamHeader,
+      problems,
+      restored,
+    };
     files.push({ reads, run });
   }
 
@@ -68,6 +81,10 @@ export async function sourcesOf(
   }
   const loose = looseSources(readsOf(null));
   const rest = leftOutOf(null);
+  // Empty files beside a run are no analysis of their own.
+  if (sources.length > 0 && loose.every(({ reads }) => reads.every(({ empty }) => empty)))
+    for (const { path } of loose.splice(0).flatMap(({ reads }) => reads))
+      rest.push({ path, ...REASONS.noReads });
   if (loose.length === 0 && (sources.length === 0 || rest.some(isUnconvertedReads)))
     loose.push({ instrument: null, run: null, reads: [], leftOut: [] });
   const keeper = loose[0] ?? sources[0];
@@ -119,6 +136,9 @@ type Surplus = LeftOut & { folder: string };
 function sift(source: Source, putBack: ReadonlySet<string>): { source: Source; surplus: Surplus[] } {
   const reads: Reads[] = [];
   const surplus: Surplus[] = [];
+  const leftovers = new Map(
+    [indexReads, unclassifiedBins, duplexReads].flatMap((rule) => [...rule(source.reads)]),
+  );
   for (const inFolder of groupBy(source.reads, ({ folder }) => folder).values()) {
     const fastqs = new Set(
       inFolder.filter(({ format, empty }) => format !== 'bam' && !empty).map(({ stem }) => stem),
@@ -126,17 +146,39 @@ function sift(source: Source, putBack: ReadonlySet<string>): { source: Source; s
     for (const file of inFolder) {
       const { path } = file;
       const repeat = source.run?.repeats?.get(path);
-      const reason = repeat?.reason ?? surplusBeside(file, fastqs);
+      const reason = repeat?.reason ?? surplusBeside(file, fastqs) ?? leftovers.get(file);
       if (!reason) reads.push(file);
-      else if (
-        [path, ...foldersAbove(path)].some((candidate) => putBack.has(candidate)) ||
-        file.restored.length > 0
-      )
-        reads.push({ ...file, restored: [...new Set([...file.restored, reason.code])] });
-      else surplus.push({ path, ...reason, folder: repeat?.folder ?? path });
+      else if (isPutBack(file, putBack)) reads.push(restoredFrom(file, reason));
+      else
+        surplus.push({
+          path,
+          ...reason,
+          folder: repeat?.folder ?? (reason === REASONS.duplex ? file.folder : path),
+        });
     }
   }
   return { source: { ...source, reads }, surplus };
+}
+
+const isPutBack = ({ path, restored }: Reads, putBack: ReadonlySet<string>): boolean =>
+  restored.length > 0 || [path, ...foldersAbove(path)].some((candidate) => putBack.has(candidate));
+
+const restoredFrom = (file: Reads, { code }: Reason): Reads => ({
+  ...file,
+  restored: [...new Set([...file.restored, code])],
+});
+
+/** For what shows only once files are grouped. The same source, when none of its files is among them. */
+export function without(source: Source, leftovers: Leftovers, putBack: ReadonlySet<string>): Source {
+  if (!source.reads.some((file) => leftovers.has(file))) return source;
+  const [reads, leftOut] = [[] as Reads[], [...source.leftOut]];
+  for (const file of source.reads) {
+    const reason = leftovers.get(file);
+    if (!reason) reads.push(file);
+    else if (isPutBack(file, putBack)) reads.push(restoredFrom(file, reason));
+    else leftOut.push({ path: file.path, ...reason });
+  }
+  return { ...source, reads, leftOut: leftOut.sort((a, b) => naturalOrder(a.path, b.path)) };
 }
 
 function withListed(source: Source, surplus: Surplus[], standsForAll: (folder: string) => boolean): Source {

@@ -2,6 +2,7 @@ import type { ReadsFormat, RunFacts } from '../../../shared/draft';
 import type { Problem } from '../../../shared/problem';
 import type { Kit, Platform } from '../../../shared/service/enums';
 import type { SourceFile } from '../../../shared/source-file';
+import type { FirstRead } from '../../reads/scan';
 import type { Reason } from '../reasons';
 import type { Ending } from './ending';
 
@@ -16,6 +17,7 @@ export type Reads = {
   empty: boolean;
   /** The first few read headers, as the instrument wrote them. */
   headers: string[];
+  firstReads: FirstRead[];
   bamHeader: string | null;
   problems: Problem[];
   /** The codes under which it would have been left out, had a person not put it back. */
@@ -26,6 +28,8 @@ export type Reads = {
 export type Placement = {
   key: string;
   name: string;
+  /** What in a name that no instrument gave ties it to other files: a mark such as R1, a bare number, or nothing. */
+  basis?: 'mark' | 'number' | 'alone';
   /** Given where the layout spreads one sample over several folders; otherwise the file's own. */
   folder?: string;
   /** Tells the sample's lanes and batches apart. Mates share it. */

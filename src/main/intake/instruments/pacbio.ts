@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { placeAlone } from '../find/plain-names';
 import { nameOf } from '../names';
 import { REASONS } from '../reasons';
 import { allOf, awaitingFiles, awaitingListed, awaitingMarker, finished, type Ending } from './ending';
@@ -7,6 +8,8 @@ import { dayOf, filesUnder, namesIn, textAt, textOf, valuesAt, xmlOf } from './r
 
 const MOVIE = /^m(\d+[a-zA-Z]?)_(\d{6})_\d{6}(?:_s\d)?/;
 const NAME = /^(m\d+[a-zA-Z]?_\d{6}_\d{6}(?:_s\d)?)\.(hifi_reads|ccs|reads|subreads)(?:\.(.+))?$/;
+/** As lima names what it has split. */
+const BARCODE_PAIR = /\.([^.]+--[^.]+)(?=\.|$)/;
 const CELL = /^\d+_[A-H]\d\d$/;
 const MARKER = /\.transferdone$/;
 
@@ -29,7 +32,10 @@ export const pacbio: Instrument = {
   },
   place({ stem }) {
     const [, movie, , label] = NAME.exec(stem) ?? [];
-    if (!movie) return null;
+    if (!movie) {
+      const pair = BARCODE_PAIR.exec(stem)?.[1];
+      return pair ? { ...placeAlone(stem), barcode: barcodeOf(pair), knownAs: [pair] } : null;
+    }
     const barcode = label && label !== 'default' ? barcodeOf(label) : null;
     const key = keyOf(movie, barcode);
     return { key: isHifi(stem) ? key : stem, name: barcode ?? movie, barcode };

@@ -6,7 +6,7 @@ import type { Instrument } from '../instrument';
 import { layout } from './layout';
 
 const NAME = /^(.+)_S(\d+)(?:_L(\d{3}))?_R([12])(?:_(\d{3}))?$/;
-const HEADER = /^[\w-]+:\d+:[\w-]+(:\d+){4}(?![^\s:/#])/;
+const HEADER = /^[\w-]+:\d+:[\w-]+(:\d+){4}(?![^\s:/#.])/;
 /** Before CASAVA 1.8. */
 const OLD_HEADER = /^[\w-]+(:\d+){4}#\w+\/[12]/;
 /** BaseSpace downloads each lane into a folder of its own. */

@@ -1,4 +1,5 @@
 /** What MinKNOW, Guppy and Dorado say in file names and read headers. */
+import { basename, dirname } from 'node:path';
 import { sameAsLast } from '../../../support/collections';
 import { realId } from '../ids';
 import type { Reads } from '../instrument';
@@ -13,6 +14,25 @@ export const RECORDS =
 /** With duplex basecalling, MinKNOW gives each kind of read folders of its own. */
 export const withoutStrands = (folder: string): string =>
   folder.replace(/(?<=pass|fail|barcode\d+)_(simplex|duplex)$/, '');
+
+const isDuplexFolder = sameAsLast((folder) =>
+  [folder, dirname(folder)].some((own) => /(pass|fail|barcode\d+)_duplex$/.test(basename(own))),
+);
+
+export function isDuplex({ folder, stem }: Reads): boolean {
+  return isDuplexFolder(folder) || /_(pass|fail)_duplex_/.test(stem);
+}
+
+/** In any of the ways in which demultiplexers write one. */
+export function hasBarcodeInName(name: string): boolean {
+  return /(^|[^a-z])(barcode|bc|nb|rb|bp)[_-]?\d+/i.test(name);
+}
+
+export function isUnclassified({ headers }: Reads): boolean {
+  return (
+    headers.length > 0 && headers.every((header) => /\s(barcode=|(BC|SM):Z:)unclassified\b/.test(header))
+  );
+}
 
 export type BatchName = {
   flowCell: string | null;

@@ -3,7 +3,7 @@ import { warningProblem } from '../../../../shared/problem';
 import { sameAsLast } from '../../../support/collections';
 import { nameOf } from '../../names';
 import { REASONS } from '../../reasons';
-import { isMarkedMate } from '../../find/plain-names';
+import { isMarkedMate, placeAlone } from '../../find/plain-names';
 import type { Instrument, Placement, Reads } from '../instrument';
 import { chemistry } from './chemistry';
 import { layout } from './layout';
@@ -14,6 +14,7 @@ import {
   PASS_OR_FAIL,
   realName,
   RETOUCHED_BATCH,
+  withoutStrands,
   type BatchName,
 } from './names';
 
@@ -50,12 +51,12 @@ export const nanopore: Instrument = {
 };
 
 const batchFolder = sameAsLast((folder) => {
-  const own = nameOf(folder);
+  const own = withoutStrands(nameOf(folder));
   const isSampleFolder = BARCODE.test(own) || PASS_OR_FAIL.test(basename(dirname(folder)));
   const verdictFolder = isSampleFolder ? dirname(folder) : folder;
   const verdict = basename(verdictFolder);
   // Failed reads that are put back join the reads that passed.
-  const passed = PASS_OR_FAIL.test(verdict) ? verdict.replace(/fail$/i, 'pass') : verdict;
+  const passed = PASS_OR_FAIL.test(verdict) ? verdict.replace(/fail/i, 'pass') : verdict;
   return {
     folder: join(dirname(verdictFolder), passed, isSampleFolder ? basename(folder) : ''),
     own: isSampleFolder ? own : null,
@@ -97,7 +98,7 @@ function placeRenamed(reads: Reads, stems: ReadonlySet<string>): Placement {
   const series = RETOUCHED_BATCH.exec(stem)?.groups?.series;
   // The folders in fastq_pass are MinKNOW's, one for each alias.
   const alias =
-    /^(fastq|bam)_pass$/.test(basename(dirname(reads.folder))) && !BARCODE.test(own)
+    /^(fastq|bam)_pass(_simplex)?$/.test(basename(dirname(reads.folder))) && !BARCODE.test(own)
       ? nameOf(reads.folder)
       : null;
   if (alias && !inName)
@@ -115,7 +116,7 @@ function placeRenamed(reads: Reads, stems: ReadonlySet<string>): Placement {
       warning: batch === 0 && !inName ? warningProblem('batches-assumed', message, path) : undefined,
     };
   }
-  return { key: `file ${stem}`, name: DEMULTIPLEXED.exec(stem)?.[1] ?? stem, knownAs: [stem], barcode };
+  return { ...placeAlone(stem), name: DEMULTIPLEXED.exec(stem)?.[1] ?? stem, knownAs: [stem], barcode };
 }
 
 const seriesLengths = new WeakMap<ReadonlySet<string>, Map<string, number>>();

@@ -1,0 +1,92 @@
+/**
+ * Nanopore files of one run and barcode are one sample. A second demultiplexing leaves the first one's tags, so
+ * files whose names may tell of two specimens are only remarked on.
+ */
+import { warningProblem } from '../../../shared/problem';
+import { groupBy } from '../../support/collections';
+import { hasBarcodeInName, headerField } from '../instruments/nanopore/names';
+import { nameOf, naturalOrder } from '../names';
+import { isOpenToEvidence, remarkOnShared, type Corrections, type Placed } from './placement';
+import { compareNames, trimmed } from './words';
+
+const NO_NAME = /(^|[_.\s-])(reads?|calls|fastq|pass|file|out(put)?|part|chunk|batch|split)$/i;
+const COUNTER = /\d$|^[a-z]{1,2}$/i;
+
+export function batchesByReads(placed: readonly Placed[]): Corrections {
+  const corrections: Corrections = new Map();
+  const tagged = placed.flatMap((file) => {
+    if (file.basis !== 'alone' || !isOpenToEvidence(file.reads)) return [];
+    const { barcode, reads } = file;
+    const run = headerField(reads, 'run');
+    const tags = new Set(reads.headers.map((one) => headerField({ ...reads, headers: [one] }, 'barcode')));
+    return run && barcode && tags.size === 1 ? [{ file, run, barcode }] : [];
+  });
+  if (tagged.length === 0) return corrections;
+  const folders = groupBy(placed, ({ reads }) => (reads.empty ? null : reads.folder));
+  for (const [run, ofRun] of groupBy(tagged, (own) => own.run)) {
+    const groups = [
+      ...groupBy(ofRun, ({ file: { reads }, barcode }) =>
+        [reads.folder, barcode, reads.format === 'bam'].join(),
+      ).values(),
+    ].map((group) => {
+      const files = withoutRepeats(group.map(({ file }) => file));
+      return { files, barcode: group[0]?.barcode ?? '', start: sharedStart(files) };
+    });
+    const byBarcode = groupBy(groups, ({ barcode }) => barcode);
+    const byStart = groupBy(groups, ({ start }) => start);
+    for (const { files, barcode, start } of groups) {
+      const [first, second] = files;
+      if (!first || !second) continue;
+      const { folder } = first.reads;
+      const fillsFolder = folders.get(folder)?.length === files.length;
+      // Folders or names that change just where the barcode does are the specimens'.
+      const followsBarcodes = byBarcode.size > 1 && byBarcode.get(barcode)?.length === 1;
+      const hasOwnStart = start !== '' && byStart.get(start)?.length === 1;
+      const areCounted = NO_NAME.test(start);
+      // BC01 and BC02 under one tag were demultiplexed again.
+      const { own: words } = compareNames(stemsOf(files));
+      if (words.some(hasBarcodeInName)) continue;
+      if (words.includes('') || (!areCounted && !(followsBarcodes && (fillsFolder || hasOwnStart)))) {
+        remarkOnShared(corrections, files, 'run and barcode');
+        continue;
+      }
+      const inName = trimmed(start.replace(NO_NAME, ''));
+      const name =
+        fillsFolder && (followsBarcodes || !inName) ? nameOf(folder) : (hasOwnStart && inName) || barcode;
+      const message = `${first.reads.path} and the files beside it with the same run and barcode are taken as one sample, ${name}. Split it if they are not its batches.`;
+      const warning = words.every((word) => COUNTER.test(word))
+        ? undefined
+        : warningProblem('batches-assumed', message, first.reads.path);
+      const sample = {
+        key: `tagged ${barcode} ${run}`,
+        name,
+        barcode,
+        knownAs: hasOwnStart && inName ? [inName] : [],
+      };
+      for (const { reads } of files)
+        corrections.set(reads, {
+          ...sample,
+          part: reads.stem,
+          warning: reads === first.reads ? warning : undefined,
+        });
+    }
+  }
+  return corrections;
+}
+
+/** Of files that start with the same read, the larger may be a joined copy or the untrimmed reads, and is no batch. */
+function withoutRepeats(files: readonly Placed[]): Placed[] {
+  const bySize = files.toSorted((a, b) => a.reads.file.size - b.reads.file.size);
+  return [...groupBy(bySize, ({ reads }) => reads.firstReads[0]?.id).values()]
+    .flatMap((alike) => alike.slice(0, 1))
+    .sort((a, b) => naturalOrder(a.reads.stem, b.reads.stem));
+}
+
+const stemsOf = (files: readonly Placed[]): string[] => files.map(({ reads }) => reads.stem);
+
+/** What the names share before they part, or before the number that counts them. */
+function sharedStart(files: readonly Placed[]): string {
+  const { start, own } = compareNames(stemsOf(files));
+  const words = new Set(own.map((word) => word.replace(/\d+$/, '')));
+  return trimmed([start, ...(words.size === 1 ? words : [])].join('_'));
+}

@@ -1,0 +1,81 @@
+/**
+ * Short reads of one flow cell and index are one sample. Lanes can be loaded one by one, so files whose names
+ * differ in more than their lane or piece are only remarked on.
+ */
+import { basename } from 'node:path';
+import { groupBy } from '../../support/collections';
+import { nameOf } from '../names';
+import { isSameLibrary, libraryOf, namesOf, type Library } from './first-reads';
+import { isOpenToEvidence, partOf, remarkOnShared, type Corrections, type Placed } from './placement';
+import { trimmed } from './words';
+
+const LANE = /(?:^|[_.\s-]|(?<=[\d/\\]))(?:l|ln|lane)[_-]?0*(\d)(?![a-z\d])/gi;
+const BARE_LANE = /(?<=\d.*)[_.-]0*(\d)(?=$|[_.\s-])/g;
+const PIECE = /(?:^|[_.\s-])(?:part|chunk|batch|split)[_-]?\d+(?![a-z\d])/gi;
+
+type Sample = { files: Placed[]; first: Placed; library: Library };
+
+export function lanesByReads(placed: readonly Placed[]): Corrections {
+  const samples = [...groupBy(placed, ({ id }) => id).values()].flatMap(ofOneLane);
+  const corrections: Corrections = new Map();
+  const apart: Sample[] = [];
+  const alike = groupBy(samples, ({ first, library }) => {
+    const { folder, key } = withoutPart(first, library.lane);
+    // A name without such a word may be that of the parts joined.
+    if (key === first.key && folder === (first.folder ?? first.reads.folder)) return first;
+    return [library.origin, folder, key, first.reads.format === 'bam'].join('\n');
+  });
+  for (const group of alike.values()) {
+    const [one] = group;
+    const isOneSample =
+      group.length > 1 &&
+      group.every(({ library }) => isSameLibrary(library, one?.library ?? null)) &&
+      new Set(group.map(({ first }) => namesOf(first.reads))).size === group.length;
+    if (!isOneSample) apart.push(...group);
+    for (const { files, first, library } of isOneSample ? group : []) {
+      const { folder, key, name } = withoutPart(first, library.lane);
+      const sample = { folder, key: `${key} parts`, name, lane: library.lane };
+      for (const file of files)
+        corrections.set(file.reads, {
+          ...file,
+          ...sample,
+          knownAs: [...(file.knownAs ?? []), file.name],
+          part: `${nameOf(first.reads.folder)}/${first.key} ${partOf(file)}`,
+        });
+    }
+  }
+  // An instrument's own names follow its sheet, which is better evidence than an index.
+  const indexed = apart.filter(
+    ({ first, library }) => first.basis && /^[ACGT]{6}/.test(library.indexes[0] ?? ''),
+  );
+  for (const group of groupBy(
+    indexed,
+    ({ library }) => `${library.origin} ${library.indexes[0] ?? ''}`,
+  ).values()) {
+    const firsts = group.map(({ first }) => first);
+    if (new Set(firsts.map(({ reads }) => namesOf(reads))).size === group.length)
+      remarkOnShared(corrections, firsts, 'flow cell and index');
+  }
+  return corrections;
+}
+
+function ofOneLane(files: Placed[]): Sample[] {
+  const first = files.find(({ reads }) => isOpenToEvidence(reads));
+  if (!first || files.some(({ lane }) => lane !== first.lane)) return [];
+  const library = libraryOf(first.reads);
+  return library ? [{ files, first, library }] : [];
+}
+
+/** Its place, less the words that number a piece of it or the lane that its headers name. */
+function withoutPart({ reads, folder = reads.folder, key, name }: Placed, lane: number | null) {
+  const ifLane = (word: string, number: string): string => (Number(number) === lane ? '' : word);
+  const less = (text: string): string => text.replace(LANE, ifLane).replace(PIECE, '');
+  const own = less(name) === name ? name.replace(BARE_LANE, ifLane) : less(name);
+  const above = folder.slice(0, folder.length - basename(folder).length) + less(basename(folder));
+  const sampleFolder = above.replace(/(?<=.)[\\/]$/, '');
+  return {
+    folder: sampleFolder,
+    key: less(key.replace(name, () => own)),
+    name: trimmed(own) || nameOf(sampleFolder),
+  };
+}
