@@ -4,13 +4,34 @@
  */
 import { warningProblem } from '../../../shared/problem';
 import { groupBy } from '../../support/collections';
-import { hasBarcodeInName, headerField } from '../instruments/nanopore/names';
+import { batchName, hasBarcodeInName, headerField } from '../instruments/nanopore/names';
 import { nameOf, naturalOrder } from '../names';
 import { isOpenToEvidence, remarkOnShared, type Corrections, type Placed } from './placement';
 import { compareNames, trimmed } from './words';
 
 const NO_NAME = /(^|[_.\s-])(reads?|calls|fastq|pass|file|out(put)?|part|chunk|batch|split)$/i;
 const COUNTER = /\d$|^[a-z]{1,2}$/i;
+
+/** A series that was copied in instalments. Where a batch's number comes twice, the reads were called twice. */
+export function batchesInOtherFolders(placed: readonly Placed[]): Corrections {
+  const corrections: Corrections = new Map();
+  const samples = [...groupBy(placed, ({ id }) => id).values()].flatMap((files) => {
+    const [first] = files;
+    const isSeries = first?.barcode && first.reads.restored.length === 0 && batchName(first.reads.stem)?.run;
+    return isSeries ? [{ first, files }] : [];
+  });
+  const series = groupBy(samples, ({ first }) =>
+    [first.key, first.name, first.reads.format === 'bam'].join(),
+  );
+  for (const [one, ...others] of series.values()) {
+    if (!one || others.length === 0) continue;
+    const files = [one, ...others].flatMap((sample) => sample.files);
+    if (new Set(files.map(({ batch }) => batch)).size < files.length) continue;
+    const { folder } = files.reduce((a, b) => ((b.batch ?? 0) < (a.batch ?? 0) ? b : a));
+    for (const file of files) corrections.set(file.reads, { ...file, folder });
+  }
+  return corrections;
+}
 
 export function batchesByReads(placed: readonly Placed[]): Corrections {
   const corrections: Corrections = new Map();

@@ -7,7 +7,7 @@ import type { Instrument, Placement, Reads } from '../instruments/instrument';
 import { hasBarcodeInName } from '../instruments/nanopore/names';
 import { agreed, extensionOf, naturalOrder, plainOrder } from '../names';
 import type { Reason } from '../reasons';
-import { batchesByReads } from './batches';
+import { batchesByReads, batchesInOtherFolders } from './batches';
 import { lanesByReads } from './lanes';
 import { orphans, type Leftovers } from './leftovers';
 import { interleavedProblems, matesByReads } from './mates';
@@ -74,7 +74,9 @@ function placeAll(files: readonly Reads[], { instrument, runFolder }: Grouping):
       id: idOf(reads, whereIs(placement.folder ?? reads.folder), placement.key),
     });
   let placed = placeByName(files, instrument).map(([reads, placement]) => put(reads, placement));
-  for (const rule of readsMates(instrument) ? [matesByReads, lanesByReads] : [batchesByReads]) {
+  for (const rule of readsMates(instrument)
+    ? [matesByReads, lanesByReads]
+    : [batchesByReads, batchesInOtherFolders]) {
     const corrections = rule(placed);
     placed = placed.map((file) => {
       const corrected = corrections.get(file.reads);

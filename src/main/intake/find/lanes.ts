@@ -19,8 +19,15 @@ export function lanesByReads(placed: readonly Placed[]): Corrections {
   const samples = [...groupBy(placed, ({ id }) => id).values()].flatMap(ofOneLane);
   const corrections: Corrections = new Map();
   const apart: Sample[] = [];
+  const inFolder = groupBy(samples, ({ first }) => first.reads.folder);
+  const mixed = new Set(
+    [...inFolder].flatMap(([folder, own]) =>
+      new Set(own.map(({ library }) => library.lane)).size > 1 ? folder : [],
+    ),
+  );
+  const isLaneFolder = ({ reads }: Placed): boolean => !mixed.has(reads.folder);
   const alike = groupBy(samples, ({ first, library }) => {
-    const { folder, key } = withoutPart(first, library.lane);
+    const { folder, key } = withoutPart(first, library.lane, isLaneFolder(first));
     // A name without such a word may be that of the parts joined.
     if (key === first.key && folder === (first.folder ?? first.reads.folder)) return first;
     return [library.origin, folder, key, first.reads.format === 'bam'].join('\n');
@@ -33,7 +40,7 @@ export function lanesByReads(placed: readonly Placed[]): Corrections {
       new Set(group.map(({ first }) => namesOf(first.reads))).size === group.length;
     if (!isOneSample) apart.push(...group);
     for (const { files, first, library } of isOneSample ? group : []) {
-      const { folder, key, name } = withoutPart(first, library.lane);
+      const { folder, key, name } = withoutPart(first, library.lane, isLaneFolder(first));
       const sample = { folder, key: `${key} parts`, name, lane: library.lane };
       for (const file of files)
         corrections.set(file.reads, {
@@ -67,12 +74,16 @@ function ofOneLane(files: Placed[]): Sample[] {
 }
 
 /** Its place, less the words that number a piece of it or the lane that its headers name. */
-function withoutPart({ reads, folder = reads.folder, key, name }: Placed, lane: number | null) {
+function withoutPart(
+  { reads, folder = reads.folder, key, name }: Placed,
+  lane: number | null,
+  isLaneFolder: boolean,
+) {
   const ifLane = (word: string, number: string): string => (Number(number) === lane ? '' : word);
   const less = (text: string): string => text.replace(LANE, ifLane).replace(PIECE, '');
   const own = less(name) === name ? name.replace(BARE_LANE, ifLane) : less(name);
   const above = folder.slice(0, folder.length - basename(folder).length) + less(basename(folder));
-  const sampleFolder = above.replace(/(?<=.)[\\/]$/, '');
+  const sampleFolder = isLaneFolder ? above.replace(/(?<=.)[\\/]$/, '') : folder;
   return {
     folder: sampleFolder,
     key: less(key.replace(name, () => own)),
