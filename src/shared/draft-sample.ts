@@ -5,6 +5,7 @@ import { fileMeasure } from './read-stats';
 import { MOLECULE_TYPES, SAMPLE_TYPES } from './service/enums';
 import { metadataRow } from './service/requests';
 import { sourceFile } from './source-file';
+import { topUp } from './top-up';
 
 export const readsFormat = z.enum(['fastq', 'fastq.gz', 'bam']);
 
@@ -43,6 +44,8 @@ export const draftSample = z.object({
   lab: z.string().nullable(),
   /** In sending order: by lane, then batch, then mate. */
   files: z.array(draftFile),
+  /** Its reads from other runs, once a person has added them. */
+  topUp: topUp.optional(),
 });
 
 /** A sample that a sheet's row or an empty file names, and that has no reads. */

@@ -5,6 +5,7 @@ import { sampleFields, type Edit } from './inputs';
 import { chosenOptions, type ChosenOptions, type ResolvedOptions } from './options';
 import type { Problem } from './problem';
 import type { ReadStats } from './read-stats';
+import type { TopUpView } from './top-up';
 
 export type DraftSummary = { id: string; name: string; sampleCount: number };
 
@@ -60,6 +61,7 @@ export type DraftView = DraftSummary &
     analyses: AnalysisView[];
     /** Keys that a lab has enabled, then those that a sheet brought and that will not be sent. */
     metadataColumns: { key: string; sent: boolean }[];
+    topUp: TopUpView;
     /** Some sample has lanes or batches that could be joined. */
     joinable: boolean;
     /** Full checks run in the background; Submit need not wait for them. Null when they are done. */
@@ -87,6 +89,8 @@ export const draftEdit = z.discriminatedUnion('type', [
   z.object({ type: z.literal('import-sheet'), path: z.string() }),
   /** Forgets a sheet's warnings, or a sheet that has errors. */
   z.object({ type: z.literal('dismiss-sheet'), path: z.string() }),
+  /** Adds the reads that are on offer from other runs. */
+  z.object({ type: z.literal('top-up') }),
   /** Drops the last edit. */
   z.object({ type: z.literal('undo') }),
 ]);

@@ -5,6 +5,7 @@ import { chosenOptions, NAME_LIMIT } from './options';
 import { problem } from './problem';
 import { metadataRow } from './service/requests';
 import { sheet } from './sheet';
+import { topUp } from './top-up';
 
 /** A run, or one platform's loose files, as the files alone show it. */
 export const found = z.object({
@@ -88,6 +89,8 @@ export const edit = z.discriminatedUnion('type', [
   /** Takes the place of every sheet given before it. */
   z.object({ type: z.literal('import-sheet'), sheet }),
   z.object({ type: z.literal('dismiss-problems'), path: z.string(), problems: z.array(problem) }),
+  /** Each goes to the sample that has its name when all edits are made. */
+  z.object({ type: z.literal('top-up'), samples: z.array(topUp) }),
   /** Format 1 kept only what a person's edits and sheets had made of each sample. */
   z.object({
     type: z.literal('carried-over'),

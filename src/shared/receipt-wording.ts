@@ -3,6 +3,7 @@ import { firstFew, formatCount, plural } from './format';
 import { JOB_STATUS_LABELS, labelOf, type Labels } from './labels';
 import { isUnsent, type Outcome, type OutcomeKind, type SampleRole } from './outcome';
 import type {
+  AddedRun,
   Receipt,
   ReceiptFile,
   ReceiptSource,
@@ -132,6 +133,7 @@ export function factsOf(receipt: Receipt): Fact[] {
     ['Run folder', run?.folder],
     ['Instrument', run?.instrument],
     ['Flow cell', run?.flowCell],
+    ...receipt.addedRuns.map((added): Fact => ['Reads added from', addedRunInWords(added)]),
     ...receipt.sheets.map((path): Fact => ['Sample sheet', path]),
     ['Analysis', job?.id],
     ['How it is known', job && FOUND_BY[job.foundBy]],
@@ -270,6 +272,16 @@ function sampleSections({ samples, outcomes, sealed }: Receipt): Section[] {
       ]),
   };
   return unsent.rows.length > 0 ? [unsent, sent] : [sent];
+}
+
+function addedRunInWords({ submissionId, jobId, name, run, samples }: AddedRun): string {
+  const facts = [
+    run?.id && `run id ${run.id}`,
+    run?.flowCell && `flow cell ${run.flowCell}`,
+    `submission ${submissionId}`,
+    jobId && `analysis ${jobId}`,
+  ];
+  return `${run?.name ?? name} (${facts.filter(Boolean).join(', ')}), for ${samples.join(', ')}`;
 }
 
 function relativeInWords(relative: Relative | null): string | null {

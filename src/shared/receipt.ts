@@ -43,12 +43,23 @@ export type ReceiptFile = {
   fileId: string | null;
   transfer: 'uploaded' | 'reused' | 'linked' | 'not-stored';
   md5Confirmed: boolean | null;
+  /** In a top-up, the submission of the earlier run that it is from. */
+  addedFrom: string | null;
   /** In sending order. */
   sources: ReceiptSource[];
 };
 
 export type LeftOutPath = { path: string; code: string; reason: string };
 export type Relative = { submissionId: string; jobId: string | null; reason: string | null };
+
+/** An earlier run whose reads a top-up added to these samples. `name` is that of its analysis. */
+export type AddedRun = {
+  submissionId: string;
+  jobId: string | null;
+  name: string;
+  run: RunFacts | null;
+  samples: string[];
+};
 
 /** `all` only when the service has listed the outputs and each of them was saved. */
 export type ResultsSaved = 'all' | 'some' | 'none';
@@ -89,6 +100,8 @@ export type Receipt = ReceiptSummary & {
   optionsPosted: boolean;
   storageRegion: string | null;
   run: RunFacts | null;
+  /** Oldest first; empty unless it is a top-up. */
+  addedRuns: AddedRun[];
   /** False while a watched run could still add files. */
   sealed: boolean;
   sheets: string[];

@@ -1,10 +1,12 @@
 /** The engine says what is wrong, with a code. Which flag puts it right is the command line's to say. */
 import { describeRepeats, type RepeatQuestion } from '../../shared/repeats';
+import { SENT_BEFORE } from '../../shared/top-up';
 import { localTime } from './terminal/dates';
 
 const REMEDIES: Partial<Record<string, string>> = {
   'platform-needed': 'Give it with --platform.',
   'sample-type-needed': 'Give it with --sample-type.',
+  [SENT_BEFORE]: 'To do so, give --top-up, and --again once these reads have gone alone.',
   'preset-exists': 'To replace, add --replace.',
 };
 

@@ -1,6 +1,7 @@
 /** Makes a receipt from the ledger alone, so that it needs neither the network nor the reads. */
 import { z } from 'zod';
-import { NO_BACKUP, type Receipt, type ReceiptFile } from '../../shared/receipt';
+import { runFacts } from '../../shared/draft';
+import { NO_BACKUP, type AddedRun, type Receipt, type ReceiptFile } from '../../shared/receipt';
 import { submitJobRequest } from '../../shared/service/requests';
 import { flag, json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
@@ -34,6 +35,14 @@ const uploadRow = z.object({
   fileId: text,
   md5Confirmed: flag.nullable(),
   reused: flag,
+  addedFrom: text,
+});
+const addedRow = z.object({
+  submissionId: z.string(),
+  jobId: text,
+  name: z.string(),
+  run: json(runFacts).nullable(),
+  samples: json(z.array(z.string())),
 });
 const sourceRow = z.object({
   uploadId: z.number(),
@@ -81,6 +90,7 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
     })),
     outcomes: samples.outcomes(id),
     run,
+    addedRuns: addedRunsOf(ledger, id),
     sheets,
     leftOut,
     edits,
@@ -103,6 +113,17 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
   };
 }
 
+function addedRunsOf(ledger: Ledger, id: string): AddedRun[] {
+  return ledger.all(
+    addedRow,
+    `SELECT earlier.id AS submissionId, job_id AS jobId, name, run, json_group_array(DISTINCT sample) AS samples
+     FROM uploads JOIN submission_facts AS earlier ON earlier.id = added_from
+     JOIN manifests ON manifests.submission_id = earlier.id
+     WHERE uploads.submission_id = ? GROUP BY earlier.seq ORDER BY earlier.seq`,
+    id,
+  );
+}
+
 function filesOf(ledger: Ledger, id: string, samples: SentSample[], isLinked: boolean): ReceiptFile[] {
   const sources = groupBy(
     ledger.all(
@@ -117,7 +138,8 @@ function filesOf(ledger: Ledger, id: string, samples: SentSample[], isLinked: bo
   return ledger
     .all(
       uploadRow,
-      `SELECT id, remote_name AS remoteName, sample, sample_id AS sampleId, mate, size, sha256, file_id AS fileId, verified AS md5Confirmed, reused
+      `SELECT id, remote_name AS remoteName, sample, sample_id AS sampleId, mate, size, sha256, file_id AS fileId, verified AS md5Confirmed, reused,
+         added_from AS addedFrom
        FROM uploads WHERE submission_id = ? ORDER BY id`,
       id,
     )

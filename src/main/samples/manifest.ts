@@ -1,6 +1,7 @@
 /** A manifest lists every sample of a run as one plan saw it: those in its analysis, and those in none. */
 import { z } from 'zod';
-import { runFacts, type RunFacts } from '../../shared/draft';
+import { isControl, runFacts, type RunFacts } from '../../shared/draft';
+import type { Found } from '../../shared/inputs';
 import { SAMPLE_ROLES, UNSENT_OUTCOMES } from '../../shared/outcome';
 import { metadataRow } from '../../shared/service/requests';
 import type { SourceFile } from '../../shared/source-file';
@@ -40,6 +41,12 @@ export type Provenance = z.infer<typeof provenance>;
 export type Manifest = Provenance & { runKey: string; sent: SentSample[]; unsent: UnsentSample[] };
 
 type Dated = Pick<SourceFile, 'mtimeMs' | 'fingerprint'>;
+
+/** One control's files can go with many runs, so they identify none. */
+export function runKeyOfFound({ run, samples, roots }: Found): string {
+  const files = samples.flatMap((sample) => (isControl(sample) ? [] : sample.files));
+  return runKeyOf(run, files, roots.join('\n'));
+}
 
 /** A run is known by its instrument's id. Other reads are known by their first file, which stays as a run grows or moves. */
 export function runKeyOf(run: RunFacts | null, files: readonly Dated[], folder: string): string {

@@ -21,6 +21,7 @@ const upload = z.object({
   sha256: z.string().nullable(),
   verified: flag.nullable(),
   reused: flag,
+  addedFrom: z.string().nullable(),
 });
 const part = z.object({
   number: z.number(),
@@ -50,10 +51,11 @@ export type Upload = z.infer<typeof upload>;
 export type StoredPart = z.infer<typeof part>;
 type NewUpload = Pick<Upload, 'remoteName' | 'sample' | 'sampleId' | 'mate' | 'pairKey'> & {
   sources: readonly SourceFile[];
+  addedFrom?: string;
 };
 
 const UPLOAD = `SELECT id, remote_name AS remoteName, sample, sample_id AS sampleId, mate, pair_key AS pairKey, sealed, size, stored_bytes AS storedBytes,
-  file_id AS fileId, multipart_id AS multipartId, part_size AS partSize, sha256, verified, reused FROM uploads`;
+  file_id AS fileId, multipart_id AS multipartId, part_size AS partSize, sha256, verified, reused, added_from AS addedFrom FROM uploads`;
 
 /** A change to an upload's content goes through its store, which keeps its size and its stored bytes in step. */
 type Sources = Omit<SourceStore, 'append' | 'replace' | 'copyChecks' | 'forgetChecks'>;
@@ -81,12 +83,12 @@ export class UploadStore {
 
   add(
     submissionId: string,
-    { remoteName, sample, sampleId, mate, pairKey, sources }: NewUpload,
+    { remoteName, sample, sampleId, mate, pairKey, sources, addedFrom }: NewUpload,
     sealed: boolean,
   ): void {
     const added = this.ledger.one(
       id,
-      'INSERT INTO uploads (submission_id, remote_name, sample, sample_id, mate, pair_key, sealed) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id',
+      'INSERT INTO uploads (submission_id, remote_name, sample, sample_id, mate, pair_key, sealed, added_from) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id',
       submissionId,
       remoteName,
       sample,
@@ -94,6 +96,7 @@ export class UploadStore {
       mate,
       pairKey,
       Number(sealed),
+      addedFrom ?? null,
     );
     this.append(added.id, sources);
   }

@@ -17,6 +17,7 @@
   import TableTools from './samples/TableTools.svelte';
   import Statistics from './statistics/Statistics.svelte';
   import { yieldsOf } from './statistics/yields';
+  import TopUp from './TopUp.svelte';
 
   const EDIT_WORDS: Record<NonNullable<DraftView['lastEdit']>, string> = {
     options: 'the last change of options',
@@ -26,6 +27,7 @@
     'put-back': 'putting files back',
     'import-sheet': 'the import of the sheet',
     'dismiss-problems': 'dismissing the sheet’s problems',
+    'top-up': 'adding the earlier reads',
     'carried-over': 'the earlier edits',
   };
 
@@ -68,6 +70,7 @@
     </div>
   </header>
   <Problems {draft} {editor} />
+  <TopUp topUp={draft.topUp} {editor} />
   <div class="panel" role="tabpanel" aria-label={tabs.find(({ id }) => id === open)?.label}>
     {#if open === 'samples'}
       <TableTools {draft} {grid} />

@@ -23,6 +23,7 @@ import { problemLine } from '../submission-report';
 
 type Flags = {
   again?: boolean;
+  topUp?: boolean;
   sheet?: string;
   preset?: string;
   join?: boolean;
@@ -45,6 +46,7 @@ export function addSubmit(program: Command, invocation: Invocation): void {
     .addOption(sheetFlag())
     .addOption(checksFlag())
     .option('--again', 'analyse reads that were sent before; this costs credits again')
+    .option('--top-up', 'add to each sample the reads that were sent under its name from other runs')
     .option('--wait', 'wait for the analysis to end, and exit 1 if it fails')
     .addOption(downloadFlag())
     .addOption(limitRateFlag())
@@ -80,6 +82,7 @@ async function submit(invocation: Invocation, given: string[], flags: Flags): Pr
     ...(await withPreset(flags, options, () => engine)),
     sheet: flags.sheet && resolve(flags.sheet),
     again: flags.again ?? false,
+    topUp: flags.topUp ?? false,
     checks: flags.checks,
   });
   invocation.output.note(...accepted.problems.map(problemLine));

@@ -2,7 +2,7 @@ import type { AccountDetails } from '../../../shared/account';
 import { flagsOf, isControl, roleOf, type Draft } from '../../../shared/draft';
 import type { DraftSummary, DraftView, SampleView } from '../../../shared/draft-view';
 import type { Problem } from '../../../shared/problem';
-import { groupBy } from '../../support/collections';
+import { groupBy, sumOf } from '../../support/collections';
 import { nameOf, resolveFor } from '../plan/analyses';
 import { undoable } from './edit-requests';
 import type { Examination } from './examination';
@@ -37,7 +37,7 @@ export function viewOf(
   review: Planned,
   account: AccountDetails | null,
   examination: Examination,
-): DraftView {
+): Omit<DraftView, 'topUp'> {
   const sent = review.named.map(({ sample }) => sample);
   const problems = tidy([
     ...review.problems,
@@ -48,6 +48,7 @@ export function viewOf(
   const stems = new Map(review.named.map(({ sample, stem }) => [sample, stem]));
   const samples = draft.samples.map((sample): SampleView => {
     const { id, name, barcode, sampleType, moleculeType, lab, exclusion, files } = sample;
+    const added = sample.topUp?.uploads.flatMap(({ sources }) => sources) ?? [];
     const own: Problem[] = files.flatMap(({ path }) => byPath.get(path) ?? []);
     return {
       id,
@@ -62,8 +63,8 @@ export function viewOf(
       exclusionReason: exclusion?.reason ?? null,
       ...flagsOf(roleOf(sample)),
       paired: files.some(({ mate }) => mate === 2),
-      fileCount: files.length,
-      bytes: bytesOf(sample),
+      fileCount: files.length + added.length,
+      bytes: bytesOf(sample) + sumOf(added, ({ size }) => size),
       splittable: unitsOf(sample).length > 1,
       problem: tidy(own)[0] ?? null,
       stats: examination.statsOf(sample),

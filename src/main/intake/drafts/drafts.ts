@@ -22,6 +22,7 @@ import { filesOf, findAgain } from './find-again';
 import { readInputs, withSheets } from './read-inputs';
 import { RepairLookout } from './repairs';
 import { DraftStore } from './store';
+import { TopUps } from './top-ups';
 
 type Open = {
   draft: Draft;
@@ -35,6 +36,7 @@ type Open = {
 /** The drafts under review. Their inputs live in the ledger, so they survive a restart. */
 export class Drafts {
   readonly changed = new Emitter();
+  readonly topUps: TopUps;
   private readonly store: DraftStore;
   private loaded: Map<string, Open> | null = null;
   /** Edits take turns, since some read files before they write. */
@@ -46,6 +48,7 @@ export class Drafts {
     private readonly planContext: () => Promise<PlanContext>,
   ) {
     this.store = new DraftStore(ledger);
+    this.topUps = new TopUps(ledger);
   }
 
   /** Gives the ids of the drafts made or added to. Sheets are imported into `into`. */
@@ -93,7 +96,7 @@ export class Drafts {
     if (open.planned?.context !== key) open.planned = { context: key, value: planDraft(open.draft, context) };
     const view = viewOf(id, open.draft, open.planned.value, context.account, examination);
     repairs.watch(open.draft, view.problems);
-    return view;
+    return { ...view, topUp: this.topUps.viewOf(open.draft, context) };
   }
 
   /** One sample's files, or with null all that will be sent, under the names they will have. */
@@ -128,7 +131,10 @@ export class Drafts {
   async edit(id: string, request: DraftEdit): Promise<DraftView> {
     await this.inTurn(async () => {
       const before = this.get(id).inputs.edits;
-      const edits = await editsAfter(this.get(id), request);
+      const edits =
+        request.type === 'top-up'
+          ? this.topUps.editsAfter(this.get(id), await this.planContext())
+          : await editsAfter(this.get(id), request);
       const draft = remade(this.get(id), { edits });
       if (putBackOf(edits).length === putBackOf(before).length) this.save(id, draft);
       else await this.findAgain(id, draft, []);

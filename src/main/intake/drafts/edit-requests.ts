@@ -16,7 +16,10 @@ export function undoable(edits: readonly Edit[]): Edit | null {
 }
 
 /** The draft's edits once this is done. Throws when it cannot be. */
-export async function editsAfter(draft: Draft, request: DraftEdit): Promise<Edit[]> {
+export async function editsAfter(
+  draft: Draft,
+  request: Exclude<DraftEdit, { type: 'top-up' }>,
+): Promise<Edit[]> {
   const { edits } = draft.inputs;
   if (request.type === 'undo') return undoable(edits) ? edits.slice(0, -1) : edits;
   if (request.type !== 'dismiss-sheet') return [...edits, await editOf(draft, request)];
@@ -32,7 +35,7 @@ export async function editsAfter(draft: Draft, request: DraftEdit): Promise<Edit
 
 async function editOf(
   draft: Draft,
-  request: Exclude<DraftEdit, { type: 'undo' | 'dismiss-sheet' }>,
+  request: Exclude<DraftEdit, { type: 'undo' | 'dismiss-sheet' | 'top-up' }>,
 ): Promise<Edit> {
   const byId = new Map(draft.samples.map((sample) => [sample.id, sample]));
   const sampleOf = (id: string): DraftSample => byId.get(id) ?? gone();

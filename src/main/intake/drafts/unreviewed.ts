@@ -53,7 +53,7 @@ export function measured(drafts: readonly Draft[], examination: Examination): Dr
   );
 }
 
-function withCommandProblems(drafts: readonly Draft[]): Draft[] {
+export function withCommandProblems(drafts: readonly Draft[]): Draft[] {
   const copies = copiesAmong(drafts);
   return drafts.map((draft) => ({
     ...draft,

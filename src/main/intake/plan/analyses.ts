@@ -109,7 +109,7 @@ export function divide(
   return { analyses, problems };
 }
 
-function ownOptions({ sampleType, moleculeType, lab }: DraftSample): ChosenOptions {
+export function ownOptions({ sampleType, moleculeType, lab }: DraftSample): ChosenOptions {
   return {
     ...(sampleType && { sampleType }),
     ...(moleculeType && { moleculeType }),

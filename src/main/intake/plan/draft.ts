@@ -18,6 +18,7 @@ import {
 } from './edits';
 import { fillName, FILTERED, filterOf } from './folder-rules';
 import { withMissingChecked } from './missing';
+import { withTopUps } from './top-up';
 
 /** The last sheet that was imported, else the one that was given. */
 export function sheetInForce({ sheet, edits }: Pick<Inputs, 'sheet' | 'edits'>): Sheet | null {
@@ -49,7 +50,7 @@ export function draftOf(inputs: Inputs, origin: DraftOrigin = {}): Draft {
   const samples = draft.samples.map((sample) =>
     sample.exclusion || isChosen(sample) ? sample : { ...sample, exclusion: FILTERED },
   );
-  draft = withMissingChecked(withChoicesOf({ ...draft, samples }), isChosen);
+  draft = withMissingChecked(withTopUps(withChoicesOf({ ...draft, samples })), isChosen);
   return withSheetsListed(withoutSamples(draft, new Set(inputs.elsewhere)));
 }
 
@@ -73,6 +74,8 @@ function withEdit(draft: Draft, edit: Edit, inForce: Sheet | null): Draft {
         : draft;
     case 'dismiss-problems':
       return dismissProblems(draft, edit);
+    case 'top-up':
+      return draft;
     case 'carried-over':
       return noting(carryOver(draft, edit, inForce !== null), ...edit.notes);
   }

@@ -28,6 +28,8 @@ export type Plan = {
   inputs: Inputs;
   /** The held submission that it takes the place of. */
   reopens: Draft['reopens'];
+  /** The submissions whose stored files it may use. */
+  reuses: string[];
   resultsDir: string | null;
   /** Kept with the submission, for its receipt. */
   provenance: {
@@ -43,6 +45,11 @@ export type PlanContext = { account: AccountDetails | null; profile: ServiceProf
 
 /** `version` changes whenever anything that would be sent does. */
 export type Planned = Review & { plans: Plan[]; version: string };
+
+/** Its own run's, without what a top-up added. */
+export function ownUploads({ uploads }: Pick<Plan, 'uploads'>): PlannedUpload[] {
+  return uploads.filter(({ addedFrom }) => addedFrom === undefined);
+}
 
 /** A plan for each analysis of the draft; none when any problem is an error. */
 export function planDraft(draft: Draft, { account, profile }: PlanContext): Planned {
@@ -114,6 +121,13 @@ function planOf(
     unsent: unsentOf(draft),
     inputs: draft.inputs,
     reopens: draft.reopens,
+    reuses: [
+      ...new Set([
+        draft.reopens,
+        draft.follows?.submissionId,
+        ...named.map(({ sample }) => sample.topUp?.submissionId),
+      ]),
+    ].filter((id) => id !== undefined),
     resultsDir: draft.inputs.rules.folder?.resultsDir ?? null,
     provenance: {
       roots: draft.roots,

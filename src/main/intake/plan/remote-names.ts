@@ -14,6 +14,8 @@ export type PlannedUpload = {
   /** Shared by two uploads whose reads are mates. */
   pairKey: string | null;
   sources: SourceFile[];
+  /** In a top-up, the submission of the earlier run that it is from. */
+  addedFrom?: string;
 };
 
 export type NamedSample = { sample: DraftSample; stem: string; uploads: PlannedUpload[] };
@@ -76,7 +78,8 @@ export function nameSamples(samples: readonly DraftSample[], join: boolean): Nam
   }
   return samples.map((sample) => {
     const stem = stems.get(sample) ?? safeStem(sample.name);
-    return { sample, stem, uploads: join && canJoin(sample) ? joined(sample, stem) : separate(sample, stem) };
+    const own = join && canJoin(sample) ? joined(sample, stem) : separate(sample, stem);
+    return { sample, stem, uploads: [...own, ...earlier(sample, stem)] };
   });
 }
 
@@ -103,31 +106,62 @@ function tellingFolders(rivals: readonly DraftSample[]): string[] | null {
 
 function joined(sample: DraftSample, stem: string): PlannedUpload[] {
   const byMate = groupBy(unitsOf(sample).flat(), ({ mate }) => mate);
-  return [...byMate.values()].map((files) => uploadOf(sample, stem, files));
+  const [suffix = ''] = suffixesAfterEarlier(sample, sample.files.slice(0, 1), true) ?? [];
+  return [...byMate.values()].map((files) => uploadOf(sample, stem + suffix, files));
 }
 
 function separate(sample: DraftSample, stem: string): PlannedUpload[] {
   const units = unitsOf(sample);
-  const suffixes = unitSuffixes(units.flatMap((files) => files.slice(0, 1)));
+  const firsts = units.flatMap((files) => files.slice(0, 1));
+  const suffixes = suffixesAfterEarlier(sample, firsts, false) ?? unitSuffixes(firsts);
   return units.flatMap((files, index) =>
     files.map((file) => uploadOf(sample, `${stem}${suffixes[index] ?? ''}`, [file])),
   );
 }
 
+/** A stored file cannot be renamed, so a top-up's earlier files keep their names. */
+function earlier({ topUp, name, id }: DraftSample, stem: string): PlannedUpload[] {
+  return (topUp?.uploads ?? []).map(({ nameEnding, pairEnding, ...upload }) => ({
+    ...upload,
+    remoteName: stem + nameEnding,
+    sample: name,
+    sampleId: id,
+    pairKey: pairEnding === null ? null : stem + pairEnding,
+  }));
+}
+
+/** In a top-up, this run's lanes or batches are numbered on from the earlier ones. Null for any other sample. */
+function suffixesAfterEarlier(
+  { topUp }: DraftSample,
+  units: readonly DraftFile[],
+  isJoined: boolean,
+): string[] | null {
+  if (!topUp) return null;
+  // A file with no number counts as the first.
+  const next = topUp.uploads.reduce(
+    (free, { nameEnding }) => Math.max(free, Number(/^_L?(\d+)/.exec(nameEnding)?.[1] ?? 1) + 1),
+    0,
+  );
+  if (units.some(({ mate }) => mate !== null)) return units.map((_, index) => laneSuffix(next + index));
+  const batches = isJoined ? null : distinctNumbers(units, 'batch');
+  return units.map((_, index) => `_${String(next + (batches?.[index] ?? index))}`);
+}
+
+function distinctNumbers(units: readonly DraftFile[], key: 'lane' | 'batch'): number[] | null {
+  const numbers = new Set(units.flatMap((file) => file[key] ?? []));
+  return numbers.size === units.length ? [...numbers] : null;
+}
+
+const laneSuffix = (lane: number): string => `_L${String(lane).padStart(3, '0')}`;
+
 /** The instrument's own lane or batch numbers where they are distinct, so that a growing run keeps its names. */
 function unitSuffixes(units: readonly DraftFile[]): string[] {
-  const own = (key: 'lane' | 'batch'): number[] | null => {
-    const numbers = new Set(units.flatMap((file) => file[key] ?? []));
-    return numbers.size === units.length ? [...numbers] : null;
-  };
   const isPaired = units.some(({ mate }) => mate !== null);
-  const batches = isPaired ? null : own('batch');
+  const batches = isPaired ? null : distinctNumbers(units, 'batch');
   if (batches) return batches.map((batch) => `_${String(batch)}`);
   if (units.length === 1) return [''];
-  const lanes = own('lane') ?? (isPaired ? units.map((_, index) => index + 1) : null);
-  return (
-    lanes?.map((lane) => `_L${String(lane).padStart(3, '0')}`) ?? units.map((_, index) => `_${String(index)}`)
-  );
+  const lanes = distinctNumbers(units, 'lane') ?? (isPaired ? units.map((_, index) => index + 1) : null);
+  return lanes?.map(laneSuffix) ?? units.map((_, index) => `_${String(index)}`);
 }
 
 function uploadOf(sample: DraftSample, base: string, files: readonly DraftFile[]): PlannedUpload {

@@ -11,6 +11,7 @@ import { stemOf } from '../names';
 import { isMarkedMate } from '../find/plain-names';
 import { nameSamples, type NamedSample } from './remote-names';
 import { sampleProblems } from './sample-problems';
+import { topUpProblems } from './top-up';
 
 export type Review = { named: NamedSample[]; analyses: Analysis[]; problems: Problem[] };
 
@@ -39,6 +40,7 @@ export function reviewDraft(draft: Draft, account: AccountDetails | null): Revie
     ...analyses.flatMap((analysis) => [
       ...contradiction(draft, analysis),
       ...falsePairs(draft, analysis),
+      ...topUpProblems(draft, analysis, account !== null),
       ...(account ? unsentColumns(analysis) : []),
     ]),
   ];

@@ -8,6 +8,7 @@ import { SOURCE_CHANGED, SOURCE_UNREADABLE } from '../../transfer/source-failure
 import { isAsPlanned } from '../../transfer/upload-store';
 import { keepInputs } from './inputs';
 import { insert } from './insert';
+import { reuseStored } from './reuse';
 import { recordSamples } from './sample-rows';
 import { contentKeyOf, NO_KEY_YET, optionsKeyOf } from '../repeats/identity';
 import { runOf } from '../repeats/sent-before';
@@ -48,6 +49,7 @@ export class Collector {
         optionsKey: optionsKeyOf(plan),
       });
       store.setRun(own, runOf(plan));
+      if (added) for (const earlierId of plan.reuses) reuseStored(this.tools, own, earlierId);
       if (disturbed) this.startOver(before);
       if (sealed) {
         transfer.store.sealAll(own);
@@ -177,7 +179,7 @@ export class Collector {
       added ||= files.size > 0;
       pending.delete(upload.remoteName);
     }
-    for (const upload of pending.values()) store.add(id, upload, !joined);
+    for (const upload of pending.values()) store.add(id, upload, !joined || upload.addedFrom !== undefined);
     return { added: added || pending.size > 0, disturbed };
   }
 

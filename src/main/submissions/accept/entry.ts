@@ -14,8 +14,9 @@ import { ProblemsFailure } from '../failures';
 import type { EntryTools } from '../ports';
 import { investigate } from '../repeats/investigate';
 import { accept } from './accept';
+import { confirmTopUps, lostEarlierReads, topUpUnreviewed } from './top-up';
 
-export type PathChoices = DraftChoices & { again: boolean; checks: CheckDepth };
+export type PathChoices = DraftChoices & { again: boolean; checks: CheckDepth; topUp?: boolean };
 
 /** `version` is that of the plan that the person saw. `again` is false until they have been asked. */
 export type DraftChoice = { version?: string | undefined; again: false | RepeatAnswers };
@@ -32,6 +33,8 @@ export async function enterDraft(
   const planned = planDraft(draft, context);
   confirmVersion(planned, version ?? planned.version);
   const plans = plansOf([planned]);
+  await confirmTopUps(tools, draft, owner, signal);
+  refuse(await lostEarlierReads(tools, owner, plans));
   const findings = await investigate(tools, owner, plans, signal);
   await drafts.editsDone();
   // One transaction, so that neither an edit, a double click nor a crash can come between the check and the acceptance.
@@ -68,13 +71,16 @@ export async function enterPaths(
   // The lab's rules are fetched while the files are read. A failure is met when they are needed.
   const signedIn = signedInAccount(tools, signal);
   signedIn.catch(() => undefined);
-  const drafts = await readUnreviewed(tools.checker, paths, choices, signal);
+  const alone = await readUnreviewed(tools.checker, paths, choices, signal);
   // What is wrong with the input is said before a sign-in is asked for.
-  const found = drafts.flatMap((draft) => reviewDraft(draft, null).problems);
+  const found = alone.flatMap((draft) => reviewDraft(draft, null).problems);
   refuse(found.some(({ code }) => code === 'nothing-to-send') ? tidy(found) : errorsIn(found));
   const { owner, ...context } = await signedIn;
+  const asker = { ...context, owner, isAsked: choices.topUp ?? false };
+  const { drafts, notes } = await topUpUnreviewed(tools, alone, asker, signal);
   const planned = drafts.map((draft) => planDraft(draft, context));
   const plans = plansOf(planned);
+  refuse(await lostEarlierReads(tools, owner, plans));
   const findings = await investigate(tools, owner, plans, signal);
   const { again, checks } = choices;
   const { ids, problems } = tools.ledger.durably(() =>
@@ -82,7 +88,10 @@ export async function enterPaths(
   );
   return {
     ids,
-    problems: [...tidy([...planned.flatMap(warningsOf), ...problems]), ...drafts.flatMap(leftOutSamples)],
+    problems: [
+      ...tidy([...planned.flatMap(warningsOf), ...notes, ...problems]),
+      ...drafts.flatMap(leftOutSamples),
+    ],
   };
 }
 

@@ -50,8 +50,7 @@ export function insert(
   recordSamples(tools, id, plan, origin === 'interim');
   for (const upload of plan.uploads) transfer.store.add(id, upload, true);
   if (follows) store.lines.extend(id, follows, plan.reopens);
-  for (const earlierId of [plan.reopens, follows?.submissionId])
-    if (earlierId) reuseStored(tools, id, earlierId);
+  for (const earlierId of plan.reuses) reuseStored(tools, id, earlierId);
   if (start.sealed) keepInputs(tools, id, plan.inputs);
   if (start.sealed && plan.resultsDir !== null) tools.wantResults(id, plan.resultsDir);
   const machine = { workstation: hostname(), osUser: osUser(), appVersion: version };

@@ -29,7 +29,11 @@ export function inputsToReopen(
   const known = draft?.samples.filter((sample) => !sample.exclusion && sent.get(sample.id) === sample.name);
   // Format 1 kept no inputs, and files that have moved may no longer meet their sheet's rows.
   if (!inputs || !draft || known?.length !== sent.size) {
-    inputs = inputsOfRows(tools, submission);
+    const rows = inputsOfRows(tools, submission);
+    inputs = {
+      ...rows,
+      edits: [...rows.edits, ...(kept?.edits.filter(({ type }) => type === 'top-up') ?? [])],
+    };
     draft = draftOf(inputs);
     if (!kept) keepInputs(tools, id, inputs);
   }
@@ -77,7 +81,9 @@ export function optionsSent({ store }: Tools, { id, storageRegion }: Submission)
 
 function inputsOfRows(tools: Tools, submission: Submission): Inputs {
   const { sent, unsent, roots, run, sheets, leftOut, edits } = tools.samples.manifest(submission.id);
-  const uploads = tools.transfer.store.withSources(submission.id);
+  const uploads = tools.transfer.store
+    .withSources(submission.id)
+    .filter(({ addedFrom }) => addedFrom === null);
   const bySample = groupBy(uploads, ({ sampleId }) => sampleId);
   const inputs = inputsOfEdited({
     roots,

@@ -1,13 +1,35 @@
+import type { Owner } from '../../auth/auth';
+import type { Plan } from '../../intake/plan/plan';
+import type { PlannedUpload } from '../../intake/plan/remote-names';
 import { uploadKeyOf } from '../repeats/identity';
 import type { Tools } from '../ports';
 import { FILES_REFUSED } from '../status';
+import type { Submission } from '../store';
+
+function mayShare(own: Pick<Submission, 'owner' | 'storageRegion'>, earlier: Submission): boolean {
+  const isOwn = own.owner.service === earlier.owner.service && own.owner.userId === earlier.owner.userId;
+  return isOwn && own.storageRegion === earlier.storageRegion && earlier.status.hold?.code !== FILES_REFUSED;
+}
+
+/** Gives the test of whether one of a plan's uploads is stored already, under its name. */
+export function reusableFor(
+  { store, transfer }: Tools,
+  owner: Owner,
+  { reuses, storageRegion }: Plan,
+): (upload: PlannedUpload) => boolean {
+  const keyOf = (upload: Pick<PlannedUpload, 'remoteName' | 'sources'>): string =>
+    `${upload.remoteName} ${uploadKeyOf(upload)}`;
+  const stored = reuses
+    .filter((id) => mayShare({ owner, storageRegion }, store.get(id)))
+    .flatMap((id) => transfer.store.withSources(id).filter(({ sha256 }) => sha256 !== null));
+  const keys = new Set(stored.map(keyOf));
+  return (upload) => keys.has(keyOf(upload));
+}
 
 /** Lets a new submission use what an earlier one stored, wherever owner, region, name and content are the same. */
 export function reuseStored({ store, transfer }: Tools, id: string, earlierId: string): void {
-  const [own, earlier] = [store.get(id), store.get(earlierId)];
-  const isOwn = own.owner.service === earlier.owner.service && own.owner.userId === earlier.owner.userId;
-  if (!isOwn || own.storageRegion !== earlier.storageRegion || earlier.status.hold?.code === FILES_REFUSED)
-    return;
+  const earlier = store.get(earlierId);
+  if (!mayShare(store.get(id), earlier)) return;
   const stored = new Map(transfer.store.withSources(earlierId).map((upload) => [upload.remoteName, upload]));
   for (const upload of transfer.store.withSources(id)) {
     const same = stored.get(upload.remoteName);

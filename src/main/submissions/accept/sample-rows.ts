@@ -1,17 +1,16 @@
 /** Gives every sample of a plan, or of a run that has none, its row in the ledger. */
-import { isControl, type Draft } from '../../../shared/draft';
-import type { Found } from '../../../shared/inputs';
+import type { Draft } from '../../../shared/draft';
 import type { Plan } from '../../intake/plan/plan';
 import { unsentOf } from '../../intake/plan/planned-samples';
 import { everythingLeftOut } from '../../intake/plan/review';
-import { runKeyOf } from '../../samples/manifest';
+import { runKeyOfFound } from '../../samples/manifest';
 import type { SampleStore } from '../../samples/store';
 import type { Tools } from '../ports';
 
 /** Belongs in the transaction that stores or revises the submission. */
 export function recordSamples({ samples }: Tools, id: string, plan: Plan, interim = false): void {
   const earlierId = plan.reopens ?? plan.follows?.submissionId;
-  const runKey = earlierId ? samples.runKey(earlierId) : keyOf(plan.inputs.found);
+  const runKey = earlierId ? samples.runKey(earlierId) : runKeyOfFound(plan.inputs.found);
   // It holds the same share of its run as the one that it comes from.
   const isInterim = interim || (earlierId !== undefined && samples.isInterim(earlierId));
   samples.record(id, { ...plan.provenance, runKey, sent: plan.samples, unsent: plan.unsent }, isInterim);
@@ -26,7 +25,7 @@ export function recordRunWithoutSubmission(
   const { run, roots, sheets, edits, inputs } = draft;
   const noneSent = draft.samples.map((sample) => ({ ...sample, exclusion: sample.exclusion ?? why }));
   samples.recordWithoutSubmission({
-    runKey: keyOf(inputs.found),
+    runKey: runKeyOfFound(inputs.found),
     run,
     roots,
     sheets: sheets.map(({ path }) => path),
@@ -34,10 +33,4 @@ export function recordRunWithoutSubmission(
     edits,
     unsent: unsentOf({ ...draft, samples: noneSent }),
   });
-}
-
-/** One control's files can go with many runs, so they identify none. */
-function keyOf({ run, samples, roots }: Found): string {
-  const files = samples.flatMap((sample) => (isControl(sample) ? [] : sample.files));
-  return runKeyOf(run, files, roots.join('\n'));
 }

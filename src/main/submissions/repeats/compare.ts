@@ -1,7 +1,7 @@
 /** What a plan means beside what was sent before: new work, the very same request, or something to ask about. */
 import type { Earlier, Precedent, Repeat } from '../../../shared/repeats';
 import type { Owner } from '../../auth/auth';
-import type { Plan } from '../../intake/plan/plan';
+import { ownUploads, type Plan } from '../../intake/plan/plan';
 import { groupBy } from '../../support/collections';
 import { SOURCE_UNREADABLE } from '../../transfer/source-failure';
 import type { Tools } from '../ports';
@@ -93,7 +93,7 @@ function filesInQuestion({ store }: Tools, plan: Plan): { fingerprint: string; s
     base === undefined ? [] : store.holders.filesOf(base).map(({ fingerprint }) => fingerprint),
   );
   const controls = new Set(plan.samples.filter(({ role }) => role !== 'sample').map(({ id }) => id));
-  return plan.uploads.flatMap(({ sources, sample, sampleId }) =>
+  return ownUploads(plan).flatMap(({ sources, sample, sampleId }) =>
     sources
       .filter(({ fingerprint }) => !inBase.has(fingerprint) || (!plan.follows && !controls.has(sampleId)))
       .map(({ fingerprint }) => ({ fingerprint, sample })),
@@ -125,7 +125,8 @@ function isCovered({ transfer }: Tools, earlier: Submission, plan: Plan): boolea
   // Leaving out the sample that held it is the usual way forward; the record shows the replacement.
   const { hold } = earlier.status;
   const faulty = new Set(hold?.code === BAD_READS || hold?.code === SOURCE_UNREADABLE ? hold.paths : []);
-  const samples = groupBy(transfer.store.withSources(earlier.id), ({ sampleId }) => sampleId);
+  const own = transfer.store.withSources(earlier.id).filter(({ addedFrom }) => addedFrom === null);
+  const samples = groupBy(own, ({ sampleId }) => sampleId);
   return [...samples.values()].every((uploads) => {
     const sources = uploads.flatMap((upload) => upload.sources);
     return (

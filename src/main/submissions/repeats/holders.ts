@@ -5,7 +5,8 @@ const idRow = z.object({ id: z.string() }).transform(({ id }) => id);
 const heldRow = z.object({ id: z.string(), fingerprints: z.string() });
 
 const COUNTS = `service = ?1 AND state != 'cancelled' AND submissions.id NOT IN (SELECT value FROM json_each(?3))`;
-const UPWARD = `CROSS JOIN uploads ON uploads.id = upload_id CROSS JOIN submissions ON submissions.id = submission_id`;
+/** Reads that a top-up added are held by their own run's submission. */
+const UPWARD = `CROSS JOIN uploads ON uploads.id = upload_id AND added_from IS NULL CROSS JOIN submissions ON submissions.id = submission_id`;
 
 /** Finds the submissions that hold some reads, newest first. */
 export class Holders {
@@ -71,7 +72,8 @@ export class Holders {
   filesOf(id: string): { fingerprint: string; readsKey: string | null }[] {
     return this.ledger.all(
       z.object({ fingerprint: z.string(), readsKey: z.string().nullable() }),
-      `SELECT fingerprint, reads_key AS readsKey FROM uploads JOIN sources ON upload_id = id WHERE submission_id = ?`,
+      `SELECT fingerprint, reads_key AS readsKey FROM uploads JOIN sources ON upload_id = id
+       WHERE submission_id = ? AND added_from IS NULL`,
       id,
     );
   }

@@ -2,7 +2,7 @@
 import { stat } from 'node:fs/promises';
 import type { Owner } from '../../auth/auth';
 import { marksInName } from '../../intake/find/run-folders';
-import type { Plan } from '../../intake/plan/plan';
+import { ownUploads, type Plan } from '../../intake/plan/plan';
 import { groupBy } from '../../support/collections';
 import { Content } from '../../transfer/content';
 import { hashContent } from '../../transfer/unchanged';
@@ -29,7 +29,7 @@ export async function investigate(
   const findings: Findings = { differing: new Set(), outdated: new Set(), runs: new Map() };
   for (const plan of plans) {
     const contentKey = contentKeyOf(plan.uploads);
-    const files = plan.uploads.flatMap(({ sources }) => sources);
+    const files = ownUploads(plan).flatMap(({ sources }) => sources);
     const { earlier } = sentBefore(tools, { service: owner.service, files });
     const jobIds = earlier.flatMap(({ jobId }) => jobId ?? []);
     // Offline, the last known status has to do.

@@ -2,7 +2,7 @@
 import type { Earlier } from '../../../shared/repeats';
 import { hasFailed } from '../../../shared/service/enums';
 import { markInHeaders, marksInName } from '../../intake/find/run-folders';
-import type { Plan } from '../../intake/plan/plan';
+import { ownUploads, type Plan } from '../../intake/plan/plan';
 import type { Tools } from '../ports';
 
 /** `readsKey` is known once a file has had a full check, and is the same however its reads are packed. */
@@ -79,6 +79,7 @@ export function runOf({ provenance: { run }, uploads }: Plan): {
   runFolder: string | null;
   runMarks: string[];
 } {
-  const named = run?.marks ?? uploads.flatMap(({ sources }) => marksInName(sources[0]?.path ?? ''));
+  const named =
+    run?.marks ?? ownUploads({ uploads }).flatMap(({ sources }) => marksInName(sources[0]?.path ?? ''));
   return { runFolder: run?.folder ?? null, runMarks: [...new Set(named)] };
 }

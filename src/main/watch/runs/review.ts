@@ -84,7 +84,8 @@ export class Reviews {
     const planned = draft && planDraft(draft, { account, profile: tools.settings.service() });
     const [error] = errorsIn(planned?.problems ?? []);
     if (error) throw new Failure(error.code, error.message, 'input');
-    if (planned?.version !== version) throw planChanged();
+    if (!draft || planned?.version !== version) throw planChanged();
+    tools.drafts.topUps.confirm(draft);
     return { run, reading };
   }
 

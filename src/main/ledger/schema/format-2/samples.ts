@@ -37,6 +37,8 @@ const TABLES = `
     PRIMARY KEY (manifest, position)
   ) STRICT, WITHOUT ROWID;
 
+  CREATE INDEX samples_by_name ON samples (name COLLATE NOCASE);
+
   -- The samples that a person has been told were not sent.
   CREATE TABLE samples_told (
     run_key TEXT NOT NULL,
@@ -45,6 +47,7 @@ const TABLES = `
   ) STRICT, WITHOUT ROWID;
 
   ALTER TABLE uploads ADD COLUMN sample_id TEXT NOT NULL DEFAULT '';
+  ALTER TABLE uploads ADD COLUMN added_from TEXT; -- in a top-up, the submission of the earlier run that it is from
 `;
 
 const text = z.string().nullable();
