@@ -182,8 +182,29 @@ describe('no mates', () => {
 });
 
 describe('lanes and batches', () => {
+  const guppy = (batch: number) => `barcode01/fastq_runid_${'7c'.repeat(20)}_${batch}_0.fastq`;
   const lane = (number: number, more = {}) => illumina('f', 1, { lane: number, ...more });
   each([
+    [
+      'in a folder named after both',
+      { 'l1-l2/f_L1.fq': lane(1), 'l1-l2/f_L2.fq': lane(2) },
+      ['f: l1-l2/f_L1.fq l1-l2/f_L2.fq'],
+    ],
+    [
+      'lanes with no index and no name',
+      { 'lane1.fq': lane(1, { index: '1' }), 'lane2.fq': lane(2, { index: '1' }) },
+      ['lane1: lane1.fq', 'lane2: lane2.fq'],
+    ],
+    [
+      'a series copied in instalments',
+      { [`mon/${guppy(0)}`]: ont('a'), [`tue/${guppy(1)}`]: ont('b') },
+      [`barcode01: mon/${guppy(0)} tue/${guppy(1)}`],
+    ],
+    [
+      'a series called twice',
+      { [`hac/${guppy(0)}`]: ont('a'), [`sup/${guppy(0)}`]: ont('b') },
+      [`barcode01: hac/${guppy(0)}`, `barcode01: sup/${guppy(0)}`],
+    ],
     [
       'L2 and L4',
       {

@@ -27,9 +27,11 @@ export function lanesByReads(placed: readonly Placed[]): Corrections {
   );
   const isLaneFolder = ({ reads }: Placed): boolean => !mixed.has(reads.folder);
   const alike = groupBy(samples, ({ first, library }) => {
-    const { folder, key } = withoutPart(first, library.lane, isLaneFolder(first));
+    const { folder, key, isTelling } = withoutPart(first, library.lane, isLaneFolder(first));
     // A name without such a word may be that of the parts joined.
     if (key === first.key && folder === (first.folder ?? first.reads.folder)) return first;
+    // With no index, each lane is likely a specimen.
+    if (!isTelling && !hasIndex(library)) return first;
     return [library.origin, folder, key, first.reads.format === 'bam'].join('\n');
   });
   for (const group of alike.values()) {
@@ -52,9 +54,7 @@ export function lanesByReads(placed: readonly Placed[]): Corrections {
     }
   }
   // An instrument's own names follow its sheet, which is better evidence than an index.
-  const indexed = apart.filter(
-    ({ first, library }) => first.basis && /^[ACGT]{6}/.test(library.indexes[0] ?? ''),
-  );
+  const indexed = apart.filter(({ first, library }) => first.basis && hasIndex(library));
   for (const group of groupBy(
     indexed,
     ({ library }) => `${library.origin} ${library.indexes[0] ?? ''}`,
@@ -65,6 +65,8 @@ export function lanesByReads(placed: readonly Placed[]): Corrections {
   }
   return corrections;
 }
+
+const hasIndex = ({ indexes }: Library): boolean => /^[ACGTN]{6}/.test(indexes[0] ?? '');
 
 function ofOneLane(files: Placed[]): Sample[] {
   const first = files.find(({ reads }) => isOpenToEvidence(reads));
@@ -88,5 +90,6 @@ function withoutPart(
     folder: sampleFolder,
     key: less(key.replace(name, () => own)),
     name: trimmed(own) || nameOf(sampleFolder),
+    isTelling: own === less(name) && own !== name && trimmed(own) !== '',
   };
 }
