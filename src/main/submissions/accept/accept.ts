@@ -25,12 +25,12 @@ export function accept(
   const comparisons = compareAll(tools, acceptance.owner, plans, findings);
   const isWanted = consentTo(comparisons, consent);
   const accepted: Accepted = { ids: [], problems: [], isWhole: true };
-  for (const { plan, repeat, twin, replaces } of comparisons) {
+  for (const { plan, repeat, sameRequest, replaces } of comparisons) {
     const again = repeat ? isWanted(repeat) : 'again' in consent && consent.again;
     // One that a watched folder is still collecting may be long in coming, so --again does not wait for it.
-    if (twin && repeat?.standing === 'queued' && (twin.status.sealed || !again)) {
-      carryOn(tools, twin, plan, again);
-      accepted.ids.push(twin.id);
+    if (sameRequest && repeat?.standing === 'queued' && (sameRequest.status.sealed || !again)) {
+      carryOn(tools, sameRequest, plan, again);
+      accepted.ids.push(sameRequest.id);
     } else if (!repeat || again) {
       const id = insert(tools, plan, { ...acceptance, again });
       if (plan.follows && plans.length > 1) store.lines.branch(id);
@@ -40,9 +40,9 @@ export function accept(
         ...(repeat?.earlier ?? []).filter(({ jobId }) => jobId === null).map(stillQueued),
       );
       accepted.ids.push(id);
-    } else if (twin) {
-      accepted.problems.push(alreadySent(twin));
-      accepted.ids.push(twin.id);
+    } else if (sameRequest) {
+      accepted.problems.push(alreadySent(sameRequest));
+      accepted.ids.push(sameRequest.id);
     } else accepted.isWhole = false;
   }
   return accepted;

@@ -16,7 +16,7 @@ export type Comparison = {
   /** Null when nothing stands in its way. */
   repeat: Repeat | null;
   /** The newest submission of the very same request. */
-  twin: Submission | null;
+  sameRequest: Submission | null;
   /** Those that were never posted and cannot go on as they are, which make way for it. */
   replaces: Submission[];
 };
@@ -75,15 +75,15 @@ function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Contex
   });
   const earlier =
     same && !same.hasFailed ? [same] : precedents.filter(({ id }) => !replaces.some((old) => old.id === id));
-  const twin = same ? store.get(same.id) : null;
-  if (earlier.length === 0) return { plan, repeat: null, twin, replaces };
+  const sameRequest = same ? store.get(same.id) : null;
+  if (earlier.length === 0) return { plan, repeat: null, sameRequest, replaces };
 
   const standing = !same || same.hasFailed ? 'changed' : same.jobId === null ? 'queued' : 'sent';
   const unsent = new Set(answer.unsent);
   const sent = new Set(files.filter((file) => !unsent.has(file)).map(({ sample }) => sample));
   const key = digest([plan.name, contentKey, standing, earlier.map(({ id }) => id)]).slice(0, 16);
   const samples = earlier.length === 1 ? [...sent] : [];
-  return { plan, repeat: { key, name: plan.name, standing, samples, earlier }, twin, replaces };
+  return { plan, repeat: { key, name: plan.name, standing, samples, earlier }, sameRequest, replaces };
 }
 
 /** Whoever runs an analysis again has asked for its own reads, and a held one's controls go with its run's other analyses. */
