@@ -44,7 +44,8 @@ async function startSending() {
 
 test('the command line tells of a name that was sent, adds its reads only when asked, and can be repeated', async () => {
   const lab = await startLab({ analyse: false });
-  const submit = ({ folder }, ...flags) => lab.run('submit', folder, '--sample-type', 'stool', '--json', ...flags);
+  const submit = ({ folder }, ...flags) =>
+    lab.run('submit', folder, '--sample-type', 'stool', '--json', ...flags);
   const first = writeRun('FAA11111', ['P-1', 'P-2', 'Blank', null]);
   const second = writeRun('FAB22222', ['P-3', 'P-1', 'Blank']);
   const third = writeRun('FAC33333', ['P-1']);
@@ -114,7 +115,8 @@ test.each([
 
 test('pairs keep their mates when joined, and another platform, layout or type is refused', async () => {
   const { submit, job, lab } = await startSending();
-  const illumina = (number, more = {}) => writeIlluminaRun(scratchDir(), { samples: ['P-1'], number, ...more });
+  const illumina = (number, more = {}) =>
+    writeIlluminaRun(scratchDir(), { samples: ['P-1'], number, ...more });
   await submit(illumina(1));
   const refusal = (run, options = {}) => submit(run, { topUp: true, options }).catch(({ code }) => code);
   expect(await refusal(writeRun('FAA11111', ['P-1']))).toBe('top-up-platform');

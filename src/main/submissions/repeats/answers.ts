@@ -24,7 +24,9 @@ export function consentTo(comparisons: readonly Comparison[], consent: Consent):
   }
   // An earlier call with the flag, whose outcome was never reported, is being carried on.
   const interrupted = new Set(
-    comparisons.filter(({ sameRequest }) => sameRequest?.status.again && !sameRequest.acknowledged).map(({ repeat }) => repeat),
+    comparisons
+      .filter(({ sameRequest }) => sameRequest?.status.again && !sameRequest.acknowledged)
+      .map(({ repeat }) => repeat),
   );
   // Where some analyses need the flag, it is meant for those and not for their neighbours.
   const isForAll = repeats.every((repeat) => repeat.standing === 'sent' && !interrupted.has(repeat));
