@@ -1,6 +1,6 @@
 /** What the review screen shows of a draft, and the edits it can ask for. */
 import { z } from 'zod';
-import type { Draft, DraftSample, MissingSample, RunFacts } from './draft';
+import { REASON_LIMIT, type Draft, type DraftSample, type MissingSample, type RunFacts } from './draft';
 import { sampleFields, type Edit } from './inputs';
 import { chosenOptions, type ChosenOptions, type ResolvedOptions } from './options';
 import type { Problem } from './problem';
@@ -41,7 +41,7 @@ export type AnalysisView = {
 };
 
 export type DraftView = DraftSummary &
-  Pick<Draft, 'follows' | 'reopens' | 'runId' | 'evidence' | 'join' | 'shareControls'> & {
+  Pick<Draft, 'follows' | 'reopens' | 'runId' | 'evidence' | 'join' | 'shareControls' | 'verdict'> & {
     /** Of the plan that this shows. Submit names it, and fails if the plan has changed. */
     version: string;
     /** What Undo would take back; null when nothing was edited. */
@@ -64,7 +64,7 @@ export type DraftView = DraftSummary &
     topUp: TopUpView;
     /** Some sample has lanes or batches that could be joined. */
     joinable: boolean;
-    /** Full checks run in the background; Submit need not wait for them. Null when they are done. */
+    /** Full checks run in the background; Submit waits for them only where limits are set. Null when they are done. */
     checking: { bytesDone: number; bytes: number } | null;
   };
 
@@ -91,6 +91,7 @@ export const draftEdit = z.discriminatedUnion('type', [
   z.object({ type: z.literal('dismiss-sheet'), path: z.string() }),
   /** Adds the reads that are on offer from other runs. */
   z.object({ type: z.literal('top-up') }),
+  z.object({ type: z.literal('override-qc'), reason: z.string().max(REASON_LIMIT), ids: z.array(sampleId).min(1) }),
   /** Drops the last edit. */
   z.object({ type: z.literal('undo') }),
 ]);

@@ -1,11 +1,12 @@
 /** What would be sent: the value of `draftOf(inputs)`. Nobody edits it; an edit is one more input. */
 import { z } from 'zod';
 import type { Found, Inputs, SheetReport } from './inputs';
+import type { Verdict } from './limits';
 import type { ChosenOptions } from './options';
 
 export * from './draft-sample';
 
-export const REASON_LIMIT = 1000;
+export { REASON_LIMIT } from './limits';
 
 /** Where a draft came from, unless it was dropped. */
 export const draftOrigin = z.object({
@@ -31,4 +32,6 @@ export type Draft = Omit<Found, 'ownSheets'> &
     shareControls: boolean;
     /** What a person changed, in words, for the record. */
     edits: string[];
+    /** Absent where no limit applies. */
+    verdict?: Verdict;
   };

@@ -91,6 +91,8 @@ export const edit = z.discriminatedUnion('type', [
   z.object({ type: z.literal('dismiss-problems'), path: z.string(), problems: z.array(problem) }),
   /** Each goes to the sample that has its name when all edits are made. */
   z.object({ type: z.literal('top-up'), samples: z.array(topUp) }),
+  /** These samples, or with none given all, are sent although they fail a limit. */
+  z.object({ type: z.literal('override-qc'), reason: z.string(), samples: z.array(sampleRef).optional() }),
   /** Format 1 kept only what a person's edits and sheets had made of each sample. */
   z.object({
     type: z.literal('carried-over'),
@@ -109,6 +111,8 @@ export const inputs = z.object({
   edits: z.array(edit),
   /** When one analysis of a mixed run is opened again: the ids of the samples that are in the others. */
   elsewhere: z.array(z.string()).optional(),
+  /** More reads may come, as in a growing run or an interim analysis, so no limit judges these. */
+  isPartial: z.boolean().optional(),
 });
 
 export type Found = z.infer<typeof found>;

@@ -1,5 +1,13 @@
-/** The limits that a lab sets on its reads, and how one is written. */
+/** The limits that a lab sets on its reads, how one is written, and what they say of a draft. */
 
+import { formatCount } from './format';
+
+/** The most characters in a person's reason for an override or a correction. */
+export const REASON_LIMIT = 1000;
+export const FAILED_QC = 'failed-qc';
+export const NOT_MEASURED = 'not-measured';
+
+const NUMBERS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const MAX_QUALITY = 93;
 const MULTIPLES: Partial<Record<string, number>> = { k: 1e3, m: 1e6, g: 1e9 };
 
@@ -32,4 +40,27 @@ export function parseLimit(key: LimitKey, written: string): number | undefined {
 /** A least figure of 0 turns off a preset's limit, whereas a control may be allowed no reads at all. */
 export function hasLimits({ minReads, minBases, minQuality, maxControlReads }: Limits): boolean {
   return [minReads, minBases, minQuality].some(Boolean) || maxControlReads !== undefined;
+}
+
+export type QcFailure = {
+  id: string;
+  name: string;
+  reason: string;
+  /** A negative control, which holds its run. Any other sample is left out. */
+  holdsRun: boolean;
+  /** Why a person had it sent all the same. */
+  override: string | null;
+};
+
+export type Verdict = {
+  failures: QcFailure[];
+  /** Negative controls aside, how many samples were judged, and the names of those that are to be sequenced again. */
+  total: number;
+  toRepeat: string[];
+};
+
+/** "93 of 96 passed; repeat these three" */
+export function passedInWords(total: number, failed: number): string {
+  const which = failed === 1 ? 'this one' : `these ${NUMBERS[failed - 2] ?? formatCount(failed)}`;
+  return `${formatCount(total - failed)} of ${formatCount(total)} passed; repeat ${which}`;
 }

@@ -106,6 +106,10 @@ export const runSample = z.object({
   negativeControl: z.boolean(),
   files: z.number(),
   bytes: z.number(),
+  /** A record from format 1 lacks these until its run is next looked at. */
+  positiveControl: z.boolean().optional(),
+  reads: z.number().optional(),
+  bases: z.number().optional(),
 });
 export const yieldPoint = z.object({ time: z.number(), reads: z.number(), bytes: z.number() });
 

@@ -1,6 +1,6 @@
 /** Flags that several commands share. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { formOf, parseLimit, type LimitKey } from '../../shared/limits';
+import { formOf, parseLimit, REASON_LIMIT, type LimitKey } from '../../shared/limits';
 import type { ChosenOptions } from '../../shared/options';
 import {
   DATABASES,
@@ -20,6 +20,13 @@ const MULTIPLES: Partial<Record<string, number>> = { k: 1e3, m: 1e6, g: 1e9 };
 export function nonEmpty(value: string): string {
   if (value.trim() === '') throw new InvalidArgumentError('It must not be empty.');
   return value;
+}
+
+export function reason(text: string): string {
+  if (text.length > REASON_LIMIT) throw new InvalidArgumentError(`It takes at most ${String(REASON_LIMIT)} characters.`);
+  // With the reason forgotten, the next flag would be taken for it.
+  if (text.startsWith('--')) throw new InvalidArgumentError('Give the reason, in words.');
+  return nonEmpty(text).trim();
 }
 
 export function seconds(text: string): number {

@@ -7,6 +7,7 @@ const REMEDIES: Partial<Record<string, string>> = {
   'platform-needed': 'Give it with --platform.',
   'sample-type-needed': 'Give it with --sample-type.',
   [SENT_BEFORE]: 'To do so, give --top-up, and --again once these reads have gone alone.',
+  'failed-qc': 'To send what failed, add --override-qc REASON.',
   'preset-exists': 'To replace, add --replace.',
 };
 

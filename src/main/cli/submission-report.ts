@@ -1,6 +1,7 @@
 /** How submissions are shown to scripts and to people. */
 import { formatBytes, formatCount } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
+import { FAILED_QC } from '../../shared/limits';
 import { submissionJson } from '../../shared/notice';
 import type { Problem } from '../../shared/problem';
 import { WAIT_LABELS, type SubmissionState, type SubmissionView } from '../../shared/submission';
@@ -76,5 +77,7 @@ export function submissionTask(view: SubmissionView): Task {
 }
 
 export function problemLine(problem: Problem): string {
-  return `${problem.severity === 'error' ? 'Error' : 'Warning'}: ${withRemedy(problem)}`;
+  // The way to override is said once, at the end, and not for each sample.
+  const text = problem.code === FAILED_QC ? problem.message : withRemedy(problem);
+  return `${problem.severity === 'error' ? 'Error' : 'Warning'}: ${text}`;
 }

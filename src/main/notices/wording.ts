@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { plural } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
+import { FAILED_QC, passedInWords } from '../../shared/limits';
 import type { NoticeType } from '../../shared/notice';
 import { sampleInWords } from '../../shared/receipt-wording';
 import { hasEnded, hasFailed } from '../../shared/service/enums';
@@ -88,12 +89,18 @@ const ofJob: Teller<EventData<'job-status'>> = (tools, { data: { service, jobId,
     .map(({ id }) => ending(tools, id, status));
 };
 
-const ofUnsent: Teller<EventData<'samples-not-sent'>> = (tools, { submissionId, data: { samples } }) => {
+const ofUnsent: Teller<EventData<'samples-not-sent'>> = (tools, { submissionId, data: { samples, passed = 0 } }) => {
   if (submissionId === null) return [];
   const { view, say } = about(tools, submissionId);
   const causes = [...groupBy(samples, ({ reason }) => reason)].map(
     ([reason, alike]) => `${alike.map(sampleInWords).join(', ')}: ${reason ?? ''}`,
   );
+  if (samples.some(({ outcome }) => outcome === FAILED_QC)) {
+    const failed = samples.filter(({ outcome, role }) => outcome !== 'left-out' && role !== 'negative-control');
+    const title = passedInWords(passed + failed.length, failed.length);
+    const names = failed.map(({ sample }) => sample).join(', ');
+    return [say('samples-not-sent', title, `${view.name}: ${title}: ${names}. ${causes.join(' ')}`)];
+  }
   const message = `${view.name} was submitted without ${plural(samples.length, 'sample')} that its sheet lists. ${causes.join(' ')}`;
   return [
     say('samples-not-sent', `${plural(samples.length, 'sample was', 'samples were')} not sent`, message),

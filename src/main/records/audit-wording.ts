@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { plural } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf, type Labels } from '../../shared/labels';
+import { FAILED_QC } from '../../shared/limits';
 import { describeChoices, preset } from '../../shared/presets';
 import { CONNECTION_LABELS } from '../../shared/settings';
 import { isEventType, parseEvent, type EventData, type EventType } from '../ledger/events';
@@ -43,7 +44,9 @@ const SENTENCES: { [T in EventType]?: Sentence<T> } = {
   'reuse-refused': (subject) =>
     `The service refused the stored files of ${subject}, so they are uploaded afresh.`,
   'samples-not-sent': (subject, { samples }) =>
-    `Listed in a sheet, but not sent with ${subject}: ${samples.map(({ sample }) => sample).join(', ')}.`,
+    `${samples.some(({ outcome }) => outcome === FAILED_QC) ? 'Not' : 'Listed in a sheet, but not'} sent with ${subject}: ${samples.map(({ sample }) => sample).join(', ')}.`,
+  'qc-overridden': (subject, { reason, samples }) =>
+    `Override: ${subject} is sent in spite of the limits${samples.length > 0 ? ` (${samples.join(', ')})` : ''}. Reason: ${reason}`,
   'job-status': (_, { jobId, status }) => `Analysis ${jobId}: ${labelOf(JOB_STATUS_LABELS, status)}.`,
   'output-saved': (_, { jobId, path }) => `An output of analysis ${jobId} was saved as ${path}`,
   'results-saved': (subject, { dir }) => `The results of ${subject} were saved in ${dir}`,

@@ -19,7 +19,7 @@ export type SampleRow = {
   submissionId: string | null;
   runKey: string;
   id: string;
-  /** A sheet names it, and it is in no analysis. */
+  /** It is in no analysis, though a sheet names it or only a limit kept it back. */
   isMissed: boolean;
   outcome: Outcome;
 };

@@ -99,7 +99,7 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
         submissionId,
         runKey,
         id,
-        isMissed: listed === 1,
+        isMissed: listed === 1 || unsent === 'failed-qc',
         outcome: {
           sample,
           remoteName: jobId !== null || now?.begun ? stem : null,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isUnsent, type Outcome } from '../../shared/outcome';
 import type { Ledger } from '../ledger/ledger';
 import { provenance, sentSample, unsentSample, type Manifest } from './manifest';
-import { inNoAnalysis } from './outcomes';
+import { deciding, inNoAnalysis } from './outcomes';
 import { rowsOfRuns } from './rows';
 import { yieldsOf } from './yields';
 
@@ -114,11 +114,12 @@ export class SampleStore {
       .filter((row) => row.submissionId === submissionId && row.isMissed && unsent.has(row.id))
       .map(({ outcome }) => outcome)
       .filter(({ sample, interim }) => !interim && !told.has(sample))
-      .map(({ sample, barcode, outcome, reason }) => ({ sample, barcode, outcome, reason }));
+      .map(({ sample, barcode, role, outcome, reason }) => ({ sample, barcode, role, outcome, reason }));
     if (samples.length === 0) return;
     for (const { sample } of samples)
       ledger.run('INSERT OR IGNORE INTO samples_told VALUES (?, ?)', runKey, sample);
-    ledger.record({ type: 'samples-not-sent', submissionId, data: { samples } });
+    const passed = deciding(rows).filter(({ outcome }) => outcome.role !== 'negative-control' && !isUnsent(outcome)).length;
+    ledger.record({ type: 'samples-not-sent', submissionId, data: { samples, passed } });
   }
 
   private forgetWithoutSubmission(runKey: string): void {
@@ -143,10 +144,11 @@ export class SampleStore {
   private writeSamples(seq: number, { sent, unsent }: Manifest): void {
     this.ledger.run('DELETE FROM samples WHERE manifest = ?', seq);
     this.ledger.run(
-      `INSERT INTO samples (manifest, position, ${NAMED}, stem, unsent, code, reason, listed, reads, bases)
+      `INSERT INTO samples (manifest, position, ${NAMED}, stem, unsent, code, reason, listed, reads, bases, mean_quality)
        SELECT ?, key, value ->> 'id', value ->> 'name', value ->> 'barcode', value ->> 'role', value -> 'metadata', value ->> 'stem',
          value ->> 'outcome', value ->> 'code', value ->> 'reason', coalesce(value ->> 'listed', 0),
-         iif(value ->> 'outcome' = 'no-reads', 0, NULL), iif(value ->> 'outcome' = 'no-reads', 0, NULL)
+         iif(value ->> 'outcome' = 'no-reads', 0, value ->> 'reads'), iif(value ->> 'outcome' = 'no-reads', 0, value ->> 'bases'),
+         value ->> 'meanQuality'
        FROM json_each(?)`,
       seq,
       JSON.stringify([...sent, ...unsent]),

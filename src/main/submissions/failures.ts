@@ -9,6 +9,10 @@ export class ProblemsFailure extends Failure {
   }
 }
 
+export function refuse([first, ...others]: readonly Problem[]): void {
+  if (first) throw new ProblemsFailure([first, ...others]);
+}
+
 export class RepeatFailure extends Failure {
   constructor(readonly question: RepeatQuestion) {
     super('needs-again', describeRepeats(question, String).join('\n'));

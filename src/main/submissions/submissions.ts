@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Page, PageRequest } from '../../shared/page';
+import { isUnsent } from '../../shared/outcome';
 import type { Problem } from '../../shared/problem';
 import type {
   JobOrigin,
@@ -16,7 +17,10 @@ import { Emitter } from '../support/emitter';
 import { Failure, messageOf } from '../support/errors';
 import { retry } from './accept/accept';
 import { Collector } from './accept/collect';
-import { enterDraft, enterPaths, type DraftChoice, type PathChoices } from './accept/entry';
+import { yieldWarnings } from '../../shared/yields';
+import { tidy } from '../intake/plan/review';
+import { groupBy } from '../support/collections';
+import { enterDraft, enterPaths, type DraftChoice, type Entered, type PathChoices } from './accept/entry';
 import { backToDraft, runAgain } from './accept/reopen';
 import type { EntryTools } from './ports';
 import { runsNamedIn, sentBefore, type Reads, type SentBefore } from './repeats/sent-before';
@@ -63,9 +67,21 @@ export class Submissions {
   async submitPaths(
     paths: readonly string[],
     choices: PathChoices,
-  ): Promise<{ submissions: SubmissionView[]; problems: Problem[] }> {
-    const { ids, problems } = await enterPaths(this.tools, paths, choices, this.closing.signal);
-    return { submissions: ids.map((id) => this.get(id)), problems };
+  ): Promise<{ submissions: SubmissionView[]; } & Omit<Entered, 'ids'>> {
+    const { ids, ...said } = await enterPaths(this.tools, paths, choices, this.closing.signal);
+    return { submissions: ids.map((id) => this.get(id)), ...said };
+  }
+
+  /** What is odd in the yields that these submissions' checks have counted, run by run. */
+  yieldWarnings(ids: readonly string[]): Problem[] {
+    const { samples } = this.tools;
+    return [...groupBy(ids, (id) => samples.runKey(id)).values()].flatMap((ofRun) => {
+      const outcomes = ofRun.flatMap((id) => samples.outcomes(id)).filter((own) => !isUnsent(own));
+      const counted = outcomes.flatMap(({ sample: name, role, reads, meanQuality }) =>
+        reads === null ? [] : [{ name, role, reads, meanQuality, path: null }],
+      );
+      return tidy(yieldWarnings(counted, {}));
+    });
   }
 
   /** Opens a submitted one as a draft, to run again or, with a reason, to correct. Gives the draft's id. */

@@ -28,6 +28,7 @@
     'import-sheet': 'the import of the sheet',
     'dismiss-problems': 'dismissing the sheet’s problems',
     'top-up': 'adding the earlier reads',
+    'override-qc': 'the override of the limits',
     'carried-over': 'the earlier edits',
   };
 

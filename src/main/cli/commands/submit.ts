@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
+import { FAILED_QC, hasLimits } from '../../../shared/limits';
+import { Failure } from '../../support/errors';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
 import { EXIT } from '../exit';
@@ -11,6 +13,7 @@ import {
   downloadFlag,
   limitOf,
   limitRateFlag,
+  reason,
   sheetFlag,
   timeoutFlag,
   withPreset,
@@ -24,6 +27,7 @@ import { problemLine } from '../submission-report';
 type Flags = {
   again?: boolean;
   topUp?: boolean;
+  overrideQc?: string;
   sheet?: string;
   preset?: string;
   join?: boolean;
@@ -47,6 +51,7 @@ export function addSubmit(program: Command, invocation: Invocation): void {
     .addOption(checksFlag())
     .option('--again', 'analyse reads that were sent before; this costs credits again')
     .option('--top-up', 'add to each sample the reads that were sent under its name from other runs')
+    .option('--override-qc <reason>', 'send what fails the limits; the reason goes on the receipt and in the audit log', reason)
     .option('--wait', 'wait for the analysis to end, and exit 1 if it fails')
     .addOption(downloadFlag())
     .addOption(limitRateFlag())
@@ -78,17 +83,23 @@ async function submit(invocation: Invocation, given: string[], flags: Flags): Pr
   const folder = flags.download === undefined ? undefined : await writableFolder(flags.download);
 
   const engine = await invocation.engine(limitOf(flags));
+  const choices = await withPreset(flags, options, () => engine);
   const accepted = await engine.submissions.submitPaths(paths, {
-    ...(await withPreset(flags, options, () => engine)),
+    ...choices,
     sheet: flags.sheet && resolve(flags.sheet),
     again: flags.again ?? false,
     topUp: flags.topUp ?? false,
     checks: flags.checks,
+    overrideQc: flags.overrideQc,
+    onMeasuring: () => {
+      invocation.output.note('Limits are set, so every file is read to its end before anything is sent.');
+    },
   });
   invocation.output.note(...accepted.problems.map(problemLine));
 
   const ids = accepted.submissions.map(({ id }) => id);
   const views = await follow(invocation, engine, ids);
+  if (!hasLimits(choices.options)) invocation.output.note(...engine.submissions.yieldWarnings(ids).map(problemLine));
   throwIfSignedOut(views);
   invocation.exitCode = exitCodeOf(engine, views);
   if (flags.wait || folder !== undefined) {
@@ -96,4 +107,6 @@ async function submit(invocation: Invocation, given: string[], flags: Flags): Pr
     if (!(await awaitResults(invocation, engine, views, folder))) invocation.exitCode = EXIT.failed;
   }
   await conclude(invocation, engine, ids);
+  if (accepted.failedQc.length === 0) return;
+  throw new Failure(FAILED_QC, accepted.failedQc.join('\n'));
 }

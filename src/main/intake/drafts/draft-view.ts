@@ -98,6 +98,7 @@ export function viewOf(
     })),
     metadataColumns: [...keys].map((key) => ({ key, sent: labKeys.includes(key) })),
     joinable: sent.some((sample) => canJoin(sample) && unitsOf(sample).length > 1),
+    verdict: draft.verdict,
     checking: examination.progress(),
   };
 }

@@ -6,6 +6,7 @@ import { chosenOptions } from '../../../shared/options';
 import { errorsIn } from '../../../shared/problem';
 import { Failure } from '../../support/errors';
 import { mergeRefusal, refOf } from '../plan/edits';
+import { standingFailures } from '../plan/limits';
 import { unitsOf } from '../plan/remote-names';
 import { readSheet } from '../sheets/read-sheet';
 
@@ -56,6 +57,7 @@ async function editOf(
         ...fields,
         sample: refOf(sampleOf(id)),
       }));
+      for (const { id, excluded } of request.changes) confirmSwitch(draft, id, excluded);
       return { type: 'samples', changes };
     }
     case 'merge': {
@@ -69,15 +71,30 @@ async function editOf(
     case 'put-back': {
       const wanted = new Set(request.paths);
       const isWanted = ({ path }: { path: string }): boolean => wanted.has(path);
+      for (const { id } of draft.samples.filter(({ files }) => files.some(isWanted))) confirmSwitch(draft, id, false);
       return {
         type: 'put-back',
         paths: draft.leftOut.filter((item) => item.restorable && isWanted(item)).map(({ path }) => path),
         samples: draft.samples.filter(({ exclusion, files }) => exclusion && files.some(isWanted)).map(refOf),
       };
     }
+    case 'override-qc': {
+      const reason = request.reason.trim();
+      if (reason === '')
+        throw new Failure('reason-needed', 'Say why the limits are overridden: the reason goes on the receipt.', 'input');
+      return { type: 'override-qc', reason, samples: request.ids.map(sampleOf).map(refOf) };
+    }
     case 'import-sheet':
       return { type: 'import-sheet', sheet: await readSheet(request.path) };
   }
+}
+
+/** Switching a failed sample on, or a failed control off, would be an override without its reason. */
+function confirmSwitch(draft: Draft, id: string, excluded: boolean | undefined): void {
+  const failure = standingFailures(draft).find((own) => own.id === id && own.holdsRun === excluded);
+  if (!failure) return;
+  const message = `${failure.name} failed the limits. ${failure.reason} To go on all the same, choose Override and give a reason.`;
+  throw new Failure('reason-needed', message, 'input');
 }
 
 function splitOf(sample: DraftSample, paths?: readonly string[]): Edit {

@@ -1,6 +1,6 @@
 import { flagsOf, roleOf, type Draft } from '../../../shared/draft';
 import type { SampleRole } from '../../../shared/outcome';
-import { hasLimits } from '../../../shared/limits';
+import { FAILED_QC, hasLimits } from '../../../shared/limits';
 import { warningProblem, type Problem } from '../../../shared/problem';
 import type { Kit, MoleculeType, Platform, SampleType } from '../../../shared/service/enums';
 import type { MetadataRow } from '../../../shared/service/requests';
@@ -10,7 +10,7 @@ import { nameOf, resolveFor } from '../plan/analyses';
 import type { Examination } from './examination';
 import type { NamedSample } from '../plan/remote-names';
 import { everythingLeftOut, reviewDraft, tidy } from '../plan/review';
-import { examineAll, measured, readUnreviewed, type DraftChoices } from './unreviewed';
+import { examineAll, readUnreviewed, remade, type DraftChoices } from './unreviewed';
 
 type InspectedSample = {
   name: string;
@@ -55,7 +55,7 @@ export async function inspect(
     hasLimits(choices.options) ? 'full' : choices.checks,
     signal,
   );
-  const drafts = measured(unmeasured, examination);
+  const drafts = remade(unmeasured, ({ inputs }) => ({ found: examination.measured(inputs.found) }));
   return {
     drafts: drafts.flatMap((draft) => describe(draft, examination)),
     skipped: drafts.flatMap(everythingLeftOut).map(({ path, code, reason }) => ({ path, code, reason })),
@@ -65,7 +65,8 @@ export async function inspect(
 function describe(draft: Draft, examination: Examination): InspectedDraft[] {
   const review = reviewDraft(draft, null);
   const problems = tidy([
-    ...review.problems,
+    // The files are sound, and an override would send them.
+    ...review.problems.map((own): Problem => (own.code === FAILED_QC ? { ...own, severity: 'warning' } : own)),
     ...examination.problemsOf(review.named.map(({ sample }) => sample)),
   ]);
   const pathsOf = (named: NamedSample[]): Set<string | null> =>

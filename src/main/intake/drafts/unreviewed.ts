@@ -1,5 +1,6 @@
 /** Drafts made from paths and flags, which no person looks over: `submit` and `inspect`. */
 import type { Draft } from '../../../shared/draft';
+import type { Inputs } from '../../../shared/inputs';
 import { cutName, type ChosenOptions } from '../../../shared/options';
 import { errorProblem, type Problem } from '../../../shared/problem';
 import type { Checker } from '../../reads/checker';
@@ -46,11 +47,9 @@ export async function examineAll(
   }
 }
 
-/** The drafts again, with what their examination counted. */
-export function measured(drafts: readonly Draft[], examination: Examination): Draft[] {
-  return withCommandProblems(
-    drafts.map(({ inputs }) => draftOf({ ...inputs, found: examination.measured(inputs.found) })),
-  );
+/** The drafts again, each with some of its inputs changed. */
+export function remade(drafts: readonly Draft[], change: (draft: Draft) => Partial<Inputs>): Draft[] {
+  return withCommandProblems(drafts.map((draft) => draftOf({ ...draft.inputs, ...change(draft) })));
 }
 
 export function withCommandProblems(drafts: readonly Draft[]): Draft[] {

@@ -17,6 +17,7 @@ import {
   withChoicesOf,
 } from './edits';
 import { fillName, FILTERED, filterOf } from './folder-rules';
+import { withLimitsJudged } from './limits';
 import { withMissingChecked } from './missing';
 import { withTopUps } from './top-up';
 
@@ -25,7 +26,7 @@ export function sheetInForce({ sheet, edits }: Pick<Inputs, 'sheet' | 'edits'>):
   return edits.findLast((edit) => edit.type === 'import-sheet')?.sheet ?? sheet;
 }
 
-/** Pure. The run's own sheets come first, then the given sheet, then the edits in order, then the filters. */
+/** Pure. The run's own sheets come first, then the given sheet, then the edits in order, then the filters and limits. */
 export function draftOf(inputs: Inputs, origin: DraftOrigin = {}): Draft {
   const { ownSheets, ...found } = inputs.found;
   const { options, join, folder } = inputs.rules;
@@ -51,7 +52,7 @@ export function draftOf(inputs: Inputs, origin: DraftOrigin = {}): Draft {
     sample.exclusion || isChosen(sample) ? sample : { ...sample, exclusion: FILTERED },
   );
   draft = withMissingChecked(withTopUps(withChoicesOf({ ...draft, samples })), isChosen);
-  return withSheetsListed(withoutSamples(draft, new Set(inputs.elsewhere)));
+  return withSheetsListed(withLimitsJudged(withoutSamples(draft, new Set(inputs.elsewhere))));
 }
 
 function withEdit(draft: Draft, edit: Edit, inForce: Sheet | null): Draft {
@@ -75,6 +76,7 @@ function withEdit(draft: Draft, edit: Edit, inForce: Sheet | null): Draft {
     case 'dismiss-problems':
       return dismissProblems(draft, edit);
     case 'top-up':
+    case 'override-qc':
       return draft;
     case 'carried-over':
       return noting(carryOver(draft, edit, inForce !== null), ...edit.notes);

@@ -8,6 +8,7 @@ import type { MetadataRow, SubmitJobRequest } from '../../../shared/service/requ
 import type { ServiceProfile } from '../../../shared/settings';
 import { nameOf, type Analysis } from './analyses';
 import { UNFINISHED_RUN } from '../find/find';
+import { overridesOf, type Override } from './limits';
 import type { PlannedUpload } from './remote-names';
 import { plannedSample, unsentOf, type PlannedSample, type UnsentSample } from './planned-samples';
 import { everythingLeftOut, reviewDraft, tidy, type Review } from './review';
@@ -25,6 +26,7 @@ export type Plan = {
   uploads: PlannedUpload[];
   /** The samples of its draft that are in no analysis. */
   unsent: UnsentSample[];
+  overrides: Override[];
   inputs: Inputs;
   /** The held submission that it takes the place of. */
   reopens: Draft['reopens'];
@@ -119,6 +121,7 @@ function planOf(
     samples,
     uploads: named.flatMap(({ uploads }) => uploads),
     unsent: unsentOf(draft),
+    overrides: overridesOf(draft),
     inputs: draft.inputs,
     reopens: draft.reopens,
     reuses: [

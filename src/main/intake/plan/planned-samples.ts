@@ -7,8 +7,11 @@ import {
   type DraftSample,
   type MissingSample,
 } from '../../../shared/draft';
-import type { SampleRole } from '../../../shared/outcome';
+import { FAILED_QC } from '../../../shared/limits';
+import type { SampleRole, UNSENT_OUTCOMES } from '../../../shared/outcome';
 import type { MetadataRow } from '../../../shared/service/requests';
+import type { Yield } from '../../../shared/yields';
+import { yieldOf } from './limits';
 import { inLabTerms } from './metadata';
 import type { NamedSample } from './remote-names';
 
@@ -23,8 +26,8 @@ type Described = {
 
 export type PlannedSample = Described & { stem: string; negativeControl: boolean };
 
-export type UnsentSample = Described & {
-  outcome: 'no-reads' | 'left-out';
+export type UnsentSample = Described & Partial<Yield> & {
+  outcome: (typeof UNSENT_OUTCOMES)[number];
   code: string;
   reason: string;
   /** A sheet names it. */
@@ -48,11 +51,12 @@ export function plannedSample({ sample, stem }: NamedSample, labKeys: readonly s
 /** The samples that are in no analysis. Their metadata is not kept: no lab chose to send it. */
 export function unsentOf({ samples, missing, listed }: Draft): UnsentSample[] {
   const inSheet = new Set(listed);
-  const leftOut = samples.flatMap((sample): UnsentSample[] =>
-    sample.exclusion
-      ? [{ ...described(sample), ...sample.exclusion, outcome: 'left-out', listed: inSheet.has(sample.id) }]
-      : [],
-  );
+  const leftOut = samples.flatMap((sample): UnsentSample[] => {
+    const { id, exclusion } = sample;
+    if (!exclusion) return [];
+    const row = { ...described(sample), ...exclusion, listed: inSheet.has(id) };
+    return [exclusion.code === FAILED_QC ? { ...row, ...yieldOf(sample), outcome: FAILED_QC } : { ...row, outcome: 'left-out' }];
+  });
   const withoutReads = missing.map((sample): UnsentSample => ({
     ...described(sample),
     outcome: 'no-reads',

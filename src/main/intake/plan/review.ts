@@ -6,11 +6,13 @@ import { labelOf, PLATFORM_LABELS } from '../../../shared/labels';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import { divide, type Analysis } from './analyses';
 import { unpairedFamilyOf } from '../instruments/families';
+import { limitProblems, qcHoldOf } from './limits';
 import { enabledKey } from './metadata';
 import { stemOf } from '../names';
 import { isMarkedMate } from '../find/plain-names';
 import { nameSamples, type NamedSample } from './remote-names';
 import { sampleProblems } from './sample-problems';
+import { unpairedProblems } from './unpaired';
 import { topUpProblems } from './top-up';
 
 export type Review = { named: NamedSample[]; analyses: Analysis[]; problems: Problem[] };
@@ -24,10 +26,12 @@ export function reviewDraft(draft: Draft, account: AccountDetails | null): Revie
   const unsent = new Set(
     draft.samples.flatMap(({ exclusion, files }) => (exclusion ? files.map(({ path }) => path) : [])),
   );
+  const ofSamples = sampleProblems(draft, named);
+  const strays = new Set(ofSamples.filter(({ code }) => code === 'likely-stray').map(({ path }) => path));
   const problems = [
     ...draft.problems.filter(({ path }) => path === null || !unsent.has(path)),
     ...draft.sheets.flatMap((sheet) => sheet.problems),
-    ...(named.length === 0
+    ...(named.length === 0 && qcHoldOf(draft) === null
       ? [
           errorProblem(
             'nothing-to-send',
@@ -35,11 +39,13 @@ export function reviewDraft(draft: Draft, account: AccountDetails | null): Revie
           ),
         ]
       : []),
-    ...sampleProblems(draft, named),
+    ...ofSamples,
+    ...limitProblems(draft).filter(({ code, path }) => code !== 'few-reads' || !strays.has(path)),
     ...conflicts,
     ...analyses.flatMap((analysis) => [
       ...contradiction(draft, analysis),
       ...falsePairs(draft, analysis),
+      ...unpairedProblems(draft, analysis),
       ...topUpProblems(draft, analysis, account !== null),
       ...(account ? unsentColumns(analysis) : []),
     ]),

@@ -1,22 +1,30 @@
 /** The two ways in for reads that a person chose: a reviewed draft, and paths on a command line. */
 import type { Draft } from '../../../shared/draft';
+import { FAILED_QC, hasLimits, NOT_MEASURED } from '../../../shared/limits';
 import { errorsIn, warningProblem, type Problem } from '../../../shared/problem';
 import type { RepeatAnswers } from '../../../shared/repeats';
 import type { Owner } from '../../auth/auth';
 import { RequestFailure } from '../../http/transport';
+import { nameOf } from '../../intake/plan/analyses';
+import { limitProblems, qcHoldOf, repeatAdviceOf } from '../../intake/plan/limits';
 import { planDraft, type Plan, type PlanContext, type Planned } from '../../intake/plan/plan';
 import { reviewDraft, tidy } from '../../intake/plan/review';
 import { readUnreviewed, type DraftChoices } from '../../intake/drafts/unreviewed';
 import type { CheckDepth } from '../../reads/report';
 import { groupBy } from '../../support/collections';
 import { Failure } from '../../support/errors';
-import { ProblemsFailure } from '../failures';
+import { refuse } from '../failures';
 import type { EntryTools } from '../ports';
 import { investigate } from '../repeats/investigate';
 import { accept } from './accept';
+import { judged, type Judging } from './judging';
+import { recordRunWithoutSubmission } from './sample-rows';
 import { confirmTopUps, lostEarlierReads, topUpUnreviewed } from './top-up';
 
-export type PathChoices = DraftChoices & { again: boolean; checks: CheckDepth; topUp?: boolean };
+export type PathChoices = DraftChoices & Judging & { checks: CheckDepth; topUp?: boolean };
+
+/** `failedQc` says, a sentence for each run, what the limits kept back. */
+export type Entered = { ids: string[]; problems: Problem[]; failedQc: string[] };
 
 /** `version` is that of the plan that the person saw. `again` is false until they have been asked. */
 export type DraftChoice = { version?: string | undefined; again: false | RepeatAnswers };
@@ -67,37 +75,47 @@ export async function enterPaths(
   paths: readonly string[],
   choices: PathChoices,
   signal: AbortSignal,
-): Promise<{ ids: string[]; problems: Problem[] }> {
+): Promise<Entered> {
   // The lab's rules are fetched while the files are read. A failure is met when they are needed.
   const signedIn = signedInAccount(tools, signal);
   signedIn.catch(() => undefined);
   const alone = await readUnreviewed(tools.checker, paths, choices, signal);
   // What is wrong with the input is said before a sign-in is asked for.
-  const found = alone.flatMap((draft) => reviewDraft(draft, null).problems);
+  const found = alone.flatMap((draft) => reviewDraft(draft, null).problems).filter(isFault);
   refuse(found.some(({ code }) => code === 'nothing-to-send') ? tidy(found) : errorsIn(found));
   const { owner, ...context } = await signedIn;
+  // Measuring can take long, so what else would stop the command is said first.
+  if (hasLimits(choices.options))
+    refuse(errorsIn(alone.flatMap((draft) => planDraft(draft, context).problems).filter(isFault)));
   const asker = { ...context, owner, isAsked: choices.topUp ?? false };
-  const { drafts, notes } = await topUpUnreviewed(tools, alone, asker, signal);
-  const planned = drafts.map((draft) => planDraft(draft, context));
+  const { drafts: toppedUp, notes } = await topUpUnreviewed(tools, alone, asker, signal);
+  const drafts = await judged(tools, owner, toppedUp, choices, signal);
+  const held = drafts.filter((draft) => qcHoldOf(draft) !== null);
+  const planned = drafts.filter((draft) => !held.includes(draft)).map((draft) => planDraft(draft, context));
   const plans = plansOf(planned);
   refuse(await lostEarlierReads(tools, owner, plans));
   const findings = await investigate(tools, owner, plans, signal);
   const { again, checks } = choices;
-  const { ids, problems } = tools.ledger.durably(() =>
-    accept(tools, plans, { owner, consent: { again }, checks, origin: 'command-line' }, findings),
-  );
+  const { ids, problems } = tools.ledger.durably(() => {
+    for (const draft of held) recordRunWithoutSubmission(tools.samples, draft);
+    return accept(tools, plans, { owner, consent: { again }, checks, origin: 'command-line' }, findings);
+  });
+  const ofHeld = held.flatMap(limitProblems).filter(({ severity }) => severity === 'warning');
   return {
     ids,
-    problems: [
-      ...tidy([...planned.flatMap(warningsOf), ...notes, ...problems]),
-      ...drafts.flatMap(leftOutSamples),
-    ],
+    problems: [...tidy([...planned.flatMap(warningsOf), ...ofHeld, ...notes, ...problems]), ...drafts.flatMap(leftOutSamples)],
+    failedQc: drafts.flatMap((draft) => {
+      const words = qcHoldOf(draft) ?? repeatAdviceOf(draft);
+      return words === null ? [] : `${nameOf(draft)}: ${words}`;
+    }),
   };
 }
 
+const isFault = ({ code }: Problem): boolean => code !== NOT_MEASURED;
+
 /** The window shows these in its table; a command has to say so. */
 function leftOutSamples({ defaultName, samples }: Draft): Problem[] {
-  const byReason = groupBy(samples, ({ exclusion }) => exclusion?.reason ?? null);
+  const byReason = groupBy(samples, ({ exclusion }) => (exclusion && exclusion.code !== FAILED_QC ? exclusion.reason : null));
   return [...byReason].flatMap(([reason, own]) =>
     reason === null
       ? []
@@ -133,8 +151,4 @@ async function signedInAccount(
       throw error;
     });
   return { owner, profile, account: current };
-}
-
-function refuse([first, ...others]: readonly Problem[]): void {
-  if (first) throw new ProblemsFailure([first, ...others]);
 }

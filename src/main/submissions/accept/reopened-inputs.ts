@@ -54,7 +54,8 @@ function withFiles(inputs: Inputs, files: readonly SourceFile[]): Inputs {
   const asNow = (file: DraftFile): DraftFile => {
     const { path, size, mtimeMs, ctimeMs, fingerprint } =
       byContent.get(file.fingerprint) ?? byPath.get(file.path) ?? file;
-    return { ...file, path, size, mtimeMs, ctimeMs, fingerprint };
+    const measure = fingerprint === file.fingerprint ? file.measure : undefined;
+    return { ...file, path, size, mtimeMs, ctimeMs, fingerprint, measure };
   };
   const samples = inputs.found.samples.map((sample) => ({ ...sample, files: sample.files.map(asNow) }));
   return { ...inputs, found: { ...inputs.found, samples } };

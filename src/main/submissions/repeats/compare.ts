@@ -9,6 +9,7 @@ import { BAD_READS, wasNeverPosted } from '../status';
 import type { Submission } from '../store';
 import { contentKeyOf, digest, namesChanged, NO_KEY_YET, optionsKeyOf } from './identity';
 import type { Findings } from './investigate';
+import { isRemainderOf } from './remainder';
 import { sentBefore } from './sent-before';
 
 export type Comparison = {
@@ -57,6 +58,7 @@ function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Contex
       const submission = withContentKey(tools, store.get(earlier.id));
       // The other analyses of a mixed run share its controls, which is no sign of a repeat.
       if (submission.contentKey !== contentKey && siblings.has(submission.contentKey)) return [];
+      if (isRemainderOf(tools, plan, earlier.id)) return [];
       const likeness =
         earlier.by === 'run' ? { likeness: 'same-run' as const, otherNames: [] } : likenessOf(submission);
       return [{ ...earlier, ...likeness, isOwn: submission.owner.userId === owner.userId }];

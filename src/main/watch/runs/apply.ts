@@ -25,9 +25,6 @@ export type Material = {
 /** A partial look has met what it cannot settle. Thrown, so that its transaction is undone. */
 export class NeedsFullLook extends Error {}
 
-/** Only a dismissal leaves a sample unsent that has no reason of its own. */
-const DISMISSED = { code: 'dismissed', reason: 'Its run was dismissed.' };
-
 /** Gives the run as it is saved, and whether anything that a screen shows has changed. */
 export function apply(
   tools: WatchTools,
@@ -62,7 +59,7 @@ export function apply(
         break;
       case 'record-samples':
         for (const draft of material.drafts ?? [])
-          recordRunWithoutSubmission(tools.samples, draft, DISMISSED);
+          recordRunWithoutSubmission(tools.samples, draft);
         break;
       case 'tell':
         tell(tools, folder, run);

@@ -1,4 +1,5 @@
 /** A run's state machine. It is pure: `observe.ts` reads the world for it, and `apply.ts` carries out its effects. */
+import { FAILED_QC } from '../../../shared/limits';
 import { followMoves, meetCopies } from './copies';
 import {
   ASK_AGAIN_MS,
@@ -214,5 +215,6 @@ function onDismissal(run: WatchedRun, seen: Seen<'dismissal'>): Decision {
   // Only the flag comes off a run that has gone to the queue.
   if (run.parked && holdsWork(run) && unapproved.length === 0) return stay(run, { code: 'queued' });
   const decision = giveUp(run, { code: isSent ? 'queued' : 'dismissed' }, seen);
-  return isSent ? decision : { ...decision, effects: [...decision.effects, { type: 'record-samples' }] };
+  // The rows of a run that the limits held already say why, with their figures.
+  return isSent || codeOf(run.record.status) === FAILED_QC ? decision : { ...decision, effects: [...decision.effects, { type: 'record-samples' }] };
 }

@@ -1,4 +1,5 @@
 /** Decides whether a run's plan goes to the queue: batch by batch while it grows, and for good when it has finished. */
+import { FAILED_QC } from '../../../shared/limits';
 import type { WatchMode } from '../../../shared/watch';
 import { finalsAt, giveUp, isPlanCurrent, noting, REVISABLE, stay, withEffects } from './decision';
 import type { CheckFacts, Decision, DraftFacts, Effect, Look, PlanFacts, RunRules } from './observation';
@@ -61,6 +62,7 @@ export function handOver(
     unready ? stay(run, unready.status, unready.dueInMs) : stay(run, status);
 
   const [error] = errors;
+  if (error && errors.every(({ code }) => code === FAILED_QC)) return holdForLimits(run, seen);
   if (error) {
     const cause = errors.slice(0, 3).map(({ message }) => message);
     const status = { code: 'problem', problem: error.code, cause: cause.join(' ') } as const;
@@ -96,6 +98,18 @@ export function handOver(
   if (unready) return withEffects(stay(next, unready.status, unready.dueInMs), ...effects);
   const status = { code: run.requests.submitNow ? 'queued-as-it-was' : 'queued' } as const;
   return { run: { ...noting(next, { status }), parked: seen.look }, effects };
+}
+
+/** What a control holds keeps its uploads for an override. With no sample left, there is no submission to keep. */
+function holdForLimits(run: WatchedRun, { plan, stages }: Look & { plan: PlanFacts }): Decision {
+  const cause = `${plan.errors.map(({ message }) => message).join(' ')} Review it to do so.`;
+  const spare = plan.isEmpty ? finalsAt(run, stages, ...REVISABLE) : [];
+  const held = plan.isEmpty ? noting(run, { submissions: fixedSubmissions(run, stages) }) : run;
+  return withEffects(
+    stay(held, { code: 'problem', problem: FAILED_QC, cause }),
+    ...spare.map((id): Effect => ({ type: 'cancel', id, cause: 'failed' })),
+    { type: 'record-samples' },
+  );
 }
 
 /** Gives each analysis its submission, keeping what has been uploaded wherever that can be. */

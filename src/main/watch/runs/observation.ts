@@ -92,6 +92,8 @@ export type PlanFacts = {
   isFinal: boolean;
   /** The disk is no longer as this look found it. */
   isOutdated: boolean;
+  /** The limits have left no sample to send. */
+  isEmpty: boolean;
   errors: Problem[];
   /** A slot tells the analyses of a mixed run apart. */
   analyses: { slot: string; name: string; hasControl: boolean }[];
@@ -116,7 +118,7 @@ export type Effect =
   /** Makes each submission hold its slot's plan. One with no id is begun, and joins the run's record. */
   | { type: 'collect'; slot: string; id: string | null; approved: boolean; sealed: boolean }
   | { type: 'unseal' | 'relocate'; id: string }
-  | { type: 'cancel'; id: string; cause: 'moved' | 'regrouped' | 'dismissed' | 'unneeded' }
+  | { type: 'cancel'; id: string; cause: 'moved' | 'regrouped' | 'dismissed' | 'unneeded' | 'failed' }
   | { type: 'forget'; runId: number }
   | { type: 'save-other'; run: WatchedRun }
   /** Gives the samples of a run that makes no submission their rows. */

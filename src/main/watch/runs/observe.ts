@@ -20,7 +20,7 @@ import { keyOf, keysOf } from './keys';
 import { missingFilesIn } from './missing-files';
 import type { CheckFacts, Decision, Look, Observation, PlanFacts } from './observation';
 import { allFiles, chosenFiles, chosenSamples, withoutDamaged, withoutFiles } from './parts';
-import { findingsOf, planRun, remade, rulesOf } from './planning';
+import { asFinal, findingsOf, planRun, remade, rulesOf } from './planning';
 import { Progress } from './progress';
 import { findIn, lateAmong, ownShare, stagesOf, timesOf, withAnySheet, withItsSheet } from './reading';
 import type { InForce } from './rules';
@@ -221,7 +221,7 @@ export class RunObserver {
     looking.progress = progress;
     const { missing, doubts } = missingFilesIn(run.path, sight.listing, whole, sight.ending.growsInBatches);
     return {
-      ...progress.add(whole, growth?.isNew ?? (() => true), (file) => files.measureOf(file)?.reads),
+      ...progress.add(whole, growth?.isNew ?? (() => true), (file) => files.measureOf(file)),
       ...findingsOf(whole),
       fault: [...faults.values(), ...missing][0] ?? null,
       doubt: doubts[0] ?? null,
@@ -230,8 +230,10 @@ export class RunObserver {
 
   private async plan(looking: Looking, run: WatchedRun, isFinal: boolean): Promise<void> {
     const { tools } = this;
-    const { drafts = [], rules, growth, partial, signal } = looking;
+    const { rules, growth, partial, signal } = looking;
     if (growth && isFinal) throw new NeedsFullLook();
+    if (isFinal) looking.drafts = looking.drafts?.map(asFinal);
+    const { drafts = [] } = looking;
     const { owner, account } = await accountFor(tools, rules.folder, isFinal, signal);
     const { plans, ...facts } = planRun(drafts, { account, profile: tools.settings.service() });
     const loose = isFinal ? chosenSamples(drafts.filter((draft) => draft.run === null)) : [];
@@ -243,6 +245,7 @@ export class RunObserver {
       ...facts,
       isFinal,
       headerRuns,
+      isEmpty: chosenSamples(drafts).length === 0,
       isOutdated: isFinal && (await this.hasChanged(looking, run)),
     };
   }

@@ -5,6 +5,7 @@ import { errorsIn, type Problem } from '../../../shared/problem';
 import type { Sheet } from '../../../shared/sheet';
 import { withSheets } from '../../intake/drafts/read-inputs';
 import { draftOf } from '../../intake/plan/draft';
+import { qcHoldOf } from '../../intake/plan/limits';
 import { SHEET_MISMATCH } from '../../intake/plan/missing';
 import { planDraft, type Plan, type PlanContext } from '../../intake/plan/plan';
 import type { CheckFacts, PlanFacts } from './observation';
@@ -16,14 +17,20 @@ export function rulesOf({ folder: { path, config } }: Pick<InForce, 'folder'>): 
   return { options, join, folder: { path, filters, resultsDir } };
 }
 
+/** No limit judges these: see `asFinal`. */
 export function draftsOf(
   found: readonly Found[],
   sheet: Sheet | null,
   rules: Pick<InForce, 'folder' | 'edits'>,
 ): Draft[] {
   return withSheets(found, sheet ? [sheet] : []).map((inputs) =>
-    draftOf({ ...inputs, rules: rulesOf(rules), edits: rules.edits[partKey(inputs.found)] ?? [] }),
+    draftOf({ ...inputs, isPartial: true, rules: rulesOf(rules), edits: rules.edits[partKey(inputs.found)] ?? [] }),
   );
+}
+
+/** With all the reads that its run will have, so that the limits apply. */
+export function asFinal({ inputs }: Draft): Draft {
+  return draftOf({ ...inputs, isPartial: false });
 }
 
 export function remade(draft: Draft, change: Partial<Inputs>): Draft {
@@ -58,7 +65,7 @@ export type RunPlan = { plans: Map<string, Plan>; errors: Problem[]; analyses: P
 
 export function planRun(drafts: readonly Draft[], context: PlanContext): RunPlan {
   const planned = drafts
-    .filter((draft) => chosenSamples([draft]).length > 0)
+    .filter((draft) => chosenSamples([draft]).length > 0 || qcHoldOf(draft) !== null)
     .map((draft) => ({ draft, ...planDraft(draft, context) }));
   const plans = new Map(
     planned.flatMap(({ draft, plans: own }) => own.map((plan) => [slotOf(draft, plan), plan])),

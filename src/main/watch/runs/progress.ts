@@ -1,4 +1,5 @@
-import { isNegativeControl, type Draft, type DraftFile } from '../../../shared/draft';
+import { flagsOf, roleOf, type Draft, type DraftFile } from '../../../shared/draft';
+import type { FileMeasure } from '../../../shared/read-stats';
 import { sumOf } from '../../support/collections';
 import { chosenFiles, chosenSamples } from './parts';
 import type { RunRecord } from './run';
@@ -18,7 +19,7 @@ export class Progress {
   add(
     drafts: readonly Draft[],
     isNew: (file: DraftFile) => boolean,
-    readsOf: (file: DraftFile) => number | undefined,
+    measureOf: (file: DraftFile) => FileMeasure | undefined,
   ): Pick<RunRecord, 'samples' | 'yield'> {
     const { points } = this;
     const news = chosenFiles(drafts).filter(isNew);
@@ -26,19 +27,21 @@ export class Progress {
       const { time = -Infinity, reads = 0, bytes = 0 } = points.at(-1) ?? {};
       points.push({
         time: Math.max(time, Math.round(file.mtimeMs)),
-        reads: reads + (readsOf(file) ?? 0),
+        reads: reads + (measureOf(file)?.reads ?? 0),
         bytes: bytes + file.size,
       });
     }
     this.samples = chosenSamples(drafts).map((sample, at) => {
-      const { files = 0, bytes = 0 } = this.samples[at] ?? {};
+      const { files = 0, bytes = 0, reads = 0, bases = 0 } = this.samples[at] ?? {};
       const own = sample.files.filter(isNew);
       return {
         id: sample.id,
         name: sample.name,
-        negativeControl: isNegativeControl(sample),
+        ...flagsOf(roleOf(sample)),
         files: files + own.length,
         bytes: bytes + sumOf(own, ({ size }) => size),
+        reads: reads + sumOf(own, (file) => measureOf(file)?.reads ?? 0),
+        bases: bases + sumOf(own, (file) => measureOf(file)?.bases ?? 0),
       };
     });
     const step = Math.ceil(points.length / YIELD_POINTS);

@@ -125,7 +125,7 @@ export class Reviews {
       const ids = { ...run.requests.drafts };
       const opened = shareOf(this.tools, run, reading).map(({ inputs }) => {
         const part = partKey(inputs.found);
-        const id = (ids[part] = drafts.open({ id: ids[part], inputs, runId }));
+        const id = (ids[part] = drafts.open({ id: ids[part], inputs: { ...inputs, isPartial: false }, runId }));
         this.shown.set(id, basisOf(run, reading.rules));
         return [id, drafts.get(id)] as const;
       });
@@ -159,7 +159,7 @@ export class Reviews {
           !controls.has(sample.id) && !sample.files.some(({ fingerprint }) => isUnsent.has(fingerprint)),
         ALREADY_SENT,
       );
-      return this.tools.drafts.open({ inputs: { ...inputs, found } });
+      return this.tools.drafts.open({ inputs: { ...inputs, found, isPartial: false } });
     });
   }
 }

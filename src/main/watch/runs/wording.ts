@@ -12,6 +12,7 @@ export const CANCEL_CAUSES = {
   moved: 'Its run was moved to another watched folder.',
   regrouped: 'Its samples moved to other analyses.',
   dismissed: 'Its run was dismissed.',
+  failed: 'Every specimen of its run failed the limits.',
   unneeded: 'Its run is not sent from this folder.',
 };
 
