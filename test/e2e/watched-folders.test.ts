@@ -184,7 +184,7 @@ test('a person answers what runs wait for, and practice mode plays a sequencer',
   await button(page, 'Play a practice run').click();
   await page.getByRole('img', { name: /^Yield of / }).waitFor();
   await button(page, 'Analyse now…').click();
-  await page.getByText('Negative controls go too: NTC.').waitFor();
+  await page.getByText(/Controls go too: NTC \(\d+ reads · [\d,]+ bases\)/).waitFor();
   await page.getByRole('checkbox', { name: /^Practice-02/ }).check();
   await inspect(app, 'folders-analyse-now', PRACTICE);
   await button(page, 'Analyse 1 sample now').click();

@@ -13,8 +13,10 @@
   const task = new Task();
   let chosen = $state<string[]>([]);
 
-  const specimens = $derived(run.samples.filter(({ negativeControl }) => !negativeControl));
-  const controls = $derived(run.samples.filter(({ negativeControl }) => negativeControl));
+  const specimens = $derived(run.samples.filter((sample) => !sample.negativeControl && !sample.positiveControl));
+  const controls = $derived(run.samples.filter((sample) => !specimens.includes(sample)));
+  const yieldOf = ({ reads, bases, bytes }: RunView['samples'][number]) =>
+    reads === undefined ? formatBytes(bytes) : `${plural(reads, 'read')} · ${plural(bases ?? 0, 'base')}`;
 
   const send = () =>
     task.run(async () => {
@@ -33,15 +35,18 @@
           <label class="row">
             <input type="checkbox" value={sample.id} bind:group={chosen} />
             <span class="grow name">{sample.name}</span>
-            <span class="muted small">{plural(sample.files, 'file')} · {formatBytes(sample.bytes)}</span>
+            <span class="muted small">{yieldOf(sample)}</span>
           </label>
         </li>
       {/each}
     </ul>
     <p class="name">
-      {controls.length > 0
-        ? `Negative controls go too: ${controls.map(({ name }) => name).join(', ')}.`
-        : 'No negative control is known for this run. If it has one, choose it too.'}
+      {#if controls.length > 0}
+        Controls go too: {controls.map((control) => `${control.name} (${yieldOf(control)})`).join(', ')}.
+      {/if}
+      {#if !controls.some(({ negativeControl }) => negativeControl)}
+        No negative control is known for this run. If it has one, choose it too.
+      {/if}
     </p>
     <Banner tone="warning">
       This is an extra analysis, and uses credits. The run carries on, and its final analysis uses credits

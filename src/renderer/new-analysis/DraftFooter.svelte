@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { DraftView } from '../../shared/draft-view';
   import { formatBytes, formatCount, plural } from '../../shared/format';
+  import { hasLimits } from '../../shared/limits';
   import { call } from '../bridge';
   import Button from '../components/Button.svelte';
   import ProgressBar from '../components/ProgressBar.svelte';
@@ -41,7 +42,7 @@
   <div class="row grow">
     {#if draft.checking}
       <ProgressBar label="Checking the reads" done={draft.checking.bytesDone} total={draft.checking.bytes} />
-      <span class="grow clipped">Checking reads. You need not wait.</span>
+      <span class="grow clipped">Checking reads. {hasLimits(draft.chosen) ? 'Submit waits for the limits.' : 'You need not wait.'}</span>
     {:else if included.length > 0 && included.every(({ stats }) => stats)}
       · Checks finished
     {/if}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { DraftView } from '../../shared/draft-view';
   import { formatCount } from '../../shared/format';
+  import { FAILED_QC } from '../../shared/limits';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import { withShortPaths } from '../wording';
@@ -9,9 +10,9 @@
   const { draft, editor }: { draft: DraftView; editor: DraftEditor } = $props();
   let unfolded = $state(false);
 
-  // Errors that concern no file are shown beside Submit.
+  // Errors that concern no file are shown beside Submit, and the limits have a line of their own.
   const problems = $derived(
-    draft.problems.filter(({ severity, path }) => severity !== 'error' || path !== null),
+    draft.problems.filter(({ severity, code, path }) => code !== FAILED_QC && (severity !== 'error' || path !== null)),
   );
 </script>
 

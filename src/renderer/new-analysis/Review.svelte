@@ -9,6 +9,7 @@
   import DraftFooter from './DraftFooter.svelte';
   import FileList from './FileList.svelte';
   import LeftOut from './LeftOut.svelte';
+  import LimitVerdict from './LimitVerdict.svelte';
   import Problems from './Problems.svelte';
   import RemarkBanner from './RemarkBanner.svelte';
   import SampleDetails from './SampleDetails.svelte';
@@ -49,7 +50,7 @@
     { id: 'files', label: 'Files to send' },
     { id: 'left-out', label: 'Left out', count: draft.leftOutCount },
   ]);
-  const yields = $derived(yieldsOf(draft.samples));
+  const yields = $derived(yieldsOf(draft));
   const shown = $derived(draft.samples.find(({ id }) => id === shownId));
   const show = ({ id }: SampleView) => (shownId = id);
 </script>
@@ -70,6 +71,7 @@
       <Button variant="quiet" onclick={() => editor.saveTemplate()}>Save template…</Button>
     </div>
   </header>
+  {#if draft.verdict}<LimitVerdict verdict={draft.verdict} {editor} />{/if}
   <Problems {draft} {editor} />
   <TopUp topUp={draft.topUp} {editor} />
   <div class="panel" role="tabpanel" aria-label={tabs.find(({ id }) => id === open)?.label}>

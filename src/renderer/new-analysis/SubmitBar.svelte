@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { DraftView } from '../../shared/draft-view';
   import { plural } from '../../shared/format';
+  import { NOT_MEASURED } from '../../shared/limits';
   import { errorsIn } from '../../shared/problem';
   import type { RepeatAnswers, RepeatQuestion } from '../../shared/repeats';
   import CreditCheck from '../account/CreditCheck.svelte';
@@ -71,8 +72,8 @@
         Put right {plural(fileErrorCount, 'problem')} shown above the samples, or exclude the samples concerned.
       </Banner>
     {/if}
-    {#each errors.filter(({ path }) => path === null) as { severity, message }, index (index)}
-      <Banner tone={severity} compact>{message}</Banner>
+    {#each errors.filter(({ path }) => path === null) as { severity, code, message }, index (index)}
+      <Banner tone={code === NOT_MEASURED && draft.checking ? 'info' : severity} compact>{message}</Banner>
     {/each}
     {#if draft.reopens}
       <Banner tone="neutral" compact>

@@ -7,6 +7,7 @@
   import Select from '../components/Select.svelte';
   import TextInput from '../components/TextInput.svelte';
   import { joinFacts } from '../wording';
+  import LimitOptions from './LimitOptions.svelte';
   import OptionSelect from './OptionSelect.svelte';
 
   const ANIMAL_READS = [
@@ -40,6 +41,7 @@
   );
 </script>
 
+<LimitOptions limits={draft.chosen} {choose} />
 <details>
   <summary>More options <span class="muted small">{inForce}</span></summary>
   <div class="stack">

@@ -9,10 +9,10 @@
   type Props = { draft: DraftView; yields: Yields; show: (sample: SampleView) => void };
   const { draft, yields, show }: Props = $props();
 
-  const samples = $derived(draft.samples.filter(({ excluded }) => !excluded));
+  const { samples } = $derived(yields);
 </script>
 
-{#if samples.some(({ stats }) => stats)}<YieldChart {samples} {yields} />{/if}
+{#if samples.some(({ stats }) => stats)}<YieldChart {yields} limits={draft.chosen} />{/if}
 <VirtualTable label="Statistics" rows={samples} width={680}>
   {#snippet head()}
     <th><span class="sample">Sample</span></th>
@@ -20,7 +20,7 @@
     {#each PLOTS as { label } (label)}<th class="plot"><div>{label}</div></th>{/each}
   {/snippet}
   {#snippet cells(sample: SampleView)}
-    {const { name, stats, negativeControl } = $derived(sample)}
+    {const { name, stats, negativeControl, positiveControl } = $derived(sample)}
     <th class="small" scope="row">
       <button
         type="button"
@@ -32,8 +32,8 @@
         }}
       >
         <span class="clipped start"><bdi>{name}</bdi></span>
-        {#if negativeControl}<span class="muted">Control</span>{/if}
-        {#if yields.isLow(sample)}<strong>Low</strong>{/if}
+        {#if negativeControl || positiveControl}<span class="muted">Control</span>{/if}
+        {#if yields.hasFailed(sample)}<strong class="failed">Failed</strong>{:else if yields.isLow(sample)}<strong>Low</strong>{/if}
       </button>
     </th>
     {#if stats}
@@ -63,6 +63,9 @@
   }
   strong {
     color: var(--warning);
+  }
+  .failed {
+    color: var(--error);
   }
   .right {
     text-align: right;
