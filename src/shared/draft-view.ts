@@ -91,7 +91,11 @@ export const draftEdit = z.discriminatedUnion('type', [
   z.object({ type: z.literal('dismiss-sheet'), path: z.string() }),
   /** Adds the reads that are on offer from other runs. */
   z.object({ type: z.literal('top-up') }),
-  z.object({ type: z.literal('override-qc'), reason: z.string().max(REASON_LIMIT), ids: z.array(sampleId).min(1) }),
+  z.object({
+    type: z.literal('override-qc'),
+    reason: z.string().max(REASON_LIMIT),
+    ids: z.array(sampleId).min(1),
+  }),
   /** Drops the last edit. */
   z.object({ type: z.literal('undo') }),
 ]);

@@ -23,7 +23,8 @@ export function nonEmpty(value: string): string {
 }
 
 export function reason(text: string): string {
-  if (text.length > REASON_LIMIT) throw new InvalidArgumentError(`It takes at most ${String(REASON_LIMIT)} characters.`);
+  if (text.length > REASON_LIMIT)
+    throw new InvalidArgumentError(`It takes at most ${String(REASON_LIMIT)} characters.`);
   // With the reason forgotten, the next flag would be taken for it.
   if (text.startsWith('--')) throw new InvalidArgumentError('Give the reason, in words.');
   return nonEmpty(text).trim();

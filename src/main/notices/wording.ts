@@ -89,14 +89,19 @@ const ofJob: Teller<EventData<'job-status'>> = (tools, { data: { service, jobId,
     .map(({ id }) => ending(tools, id, status));
 };
 
-const ofUnsent: Teller<EventData<'samples-not-sent'>> = (tools, { submissionId, data: { samples, passed = 0 } }) => {
+const ofUnsent: Teller<EventData<'samples-not-sent'>> = (
+  tools,
+  { submissionId, data: { samples, passed = 0 } },
+) => {
   if (submissionId === null) return [];
   const { view, say } = about(tools, submissionId);
   const causes = [...groupBy(samples, ({ reason }) => reason)].map(
     ([reason, alike]) => `${alike.map(sampleInWords).join(', ')}: ${reason ?? ''}`,
   );
   if (samples.some(({ outcome }) => outcome === FAILED_QC)) {
-    const failed = samples.filter(({ outcome, role }) => outcome !== 'left-out' && role !== 'negative-control');
+    const failed = samples.filter(
+      ({ outcome, role }) => outcome !== 'left-out' && role !== 'negative-control',
+    );
     const title = passedInWords(passed + failed.length, failed.length);
     const names = failed.map(({ sample }) => sample).join(', ');
     return [say('samples-not-sent', title, `${view.name}: ${title}: ${names}. ${causes.join(' ')}`)];

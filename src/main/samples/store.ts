@@ -118,7 +118,9 @@ export class SampleStore {
     if (samples.length === 0) return;
     for (const { sample } of samples)
       ledger.run('INSERT OR IGNORE INTO samples_told VALUES (?, ?)', runKey, sample);
-    const passed = deciding(rows).filter(({ outcome }) => outcome.role !== 'negative-control' && !isUnsent(outcome)).length;
+    const passed = deciding(rows).filter(
+      ({ outcome }) => outcome.role !== 'negative-control' && !isUnsent(outcome),
+    ).length;
     ledger.record({ type: 'samples-not-sent', submissionId, data: { samples, passed } });
   }
 

@@ -67,7 +67,7 @@ export class Submissions {
   async submitPaths(
     paths: readonly string[],
     choices: PathChoices,
-  ): Promise<{ submissions: SubmissionView[]; } & Omit<Entered, 'ids'>> {
+  ): Promise<{ submissions: SubmissionView[] } & Omit<Entered, 'ids'>> {
     const { ids, ...said } = await enterPaths(this.tools, paths, choices, this.closing.signal);
     return { submissions: ids.map((id) => this.get(id)), ...said };
   }

@@ -13,7 +13,9 @@
   const task = new Task();
   let chosen = $state<string[]>([]);
 
-  const specimens = $derived(run.samples.filter((sample) => !sample.negativeControl && !sample.positiveControl));
+  const specimens = $derived(
+    run.samples.filter((sample) => !sample.negativeControl && !sample.positiveControl),
+  );
   const controls = $derived(run.samples.filter((sample) => !specimens.includes(sample)));
   const yieldOf = ({ reads, bases, bytes }: RunView['samples'][number]) =>
     reads === undefined ? formatBytes(bytes) : `${plural(reads, 'read')} · ${plural(bases ?? 0, 'base')}`;

@@ -42,7 +42,9 @@
   <div class="row grow">
     {#if draft.checking}
       <ProgressBar label="Checking the reads" done={draft.checking.bytesDone} total={draft.checking.bytes} />
-      <span class="grow clipped">Checking reads. {hasLimits(draft.chosen) ? 'Submit waits for the limits.' : 'You need not wait.'}</span>
+      <span class="grow clipped">
+        Checking reads. {hasLimits(draft.chosen) ? 'Submit waits for the limits.' : 'You need not wait.'}
+      </span>
     {:else if included.length > 0 && included.every(({ stats }) => stats)}
       · Checks finished
     {/if}

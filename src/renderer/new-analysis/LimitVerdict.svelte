@@ -20,7 +20,11 @@
   const standing = $derived(verdict.failures.filter(({ override }) => override === null));
   const overridden = $derived(verdict.failures.filter(({ override }) => override !== null));
   const controls = $derived(standing.filter(({ holdsRun }) => holdsRun));
-  const namesOf = (some: { name: string }[]) => firstFew(some.map(({ name }) => name), NAMED);
+  const namesOf = (some: { name: string }[]) =>
+    firstFew(
+      some.map(({ name }) => name),
+      NAMED,
+    );
 
   function ask() {
     ids = standing.map((failure) => failure.id);

@@ -12,7 +12,9 @@
 
   // Errors that concern no file are shown beside Submit, and the limits have a line of their own.
   const problems = $derived(
-    draft.problems.filter(({ severity, code, path }) => code !== FAILED_QC && (severity !== 'error' || path !== null)),
+    draft.problems.filter(
+      ({ severity, code, path }) => code !== FAILED_QC && (severity !== 'error' || path !== null),
+    ),
   );
 </script>
 

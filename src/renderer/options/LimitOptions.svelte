@@ -9,7 +9,9 @@
   const refused = $state<Partial<Record<LimitKey, string>>>({});
 
   const set = $derived(LIMIT_KEYS.filter((key) => limits[key] !== undefined));
-  const inForce = $derived(describeChoices({ options: Object.fromEntries(set.map((key) => [key, limits[key]])) }));
+  const inForce = $derived(
+    describeChoices({ options: Object.fromEntries(set.map((key) => [key, limits[key]])) }),
+  );
   const shown = (key: LimitKey) => limits[key]?.toLocaleString('en-GB') ?? '';
 
   async function save(key: LimitKey, text: string) {
@@ -23,7 +25,8 @@
   <summary>Limits <span class="muted small">{set.length > 0 ? inForce : 'None'}</span></summary>
   <div class="stack">
     <p class="muted small">
-      A sample under a minimum is left out. A negative control over its maximum holds the run. A pair counts as two reads.
+      A sample under a minimum is left out. A negative control over its maximum holds the run. A pair counts
+      as two reads.
     </p>
     {#each LIMIT_KEYS as key (key)}
       <Field

@@ -51,7 +51,11 @@ export function addSubmit(program: Command, invocation: Invocation): void {
     .addOption(checksFlag())
     .option('--again', 'analyse reads that were sent before; this costs credits again')
     .option('--top-up', 'add to each sample the reads that were sent under its name from other runs')
-    .option('--override-qc <reason>', 'send what fails the limits; the reason goes on the receipt and in the audit log', reason)
+    .option(
+      '--override-qc <reason>',
+      'send what fails the limits; the reason goes on the receipt and in the audit log',
+      reason,
+    )
     .option('--wait', 'wait for the analysis to end, and exit 1 if it fails')
     .addOption(downloadFlag())
     .addOption(limitRateFlag())
@@ -99,7 +103,8 @@ async function submit(invocation: Invocation, given: string[], flags: Flags): Pr
 
   const ids = accepted.submissions.map(({ id }) => id);
   const views = await follow(invocation, engine, ids);
-  if (!hasLimits(choices.options)) invocation.output.note(...engine.submissions.yieldWarnings(ids).map(problemLine));
+  if (!hasLimits(choices.options))
+    invocation.output.note(...engine.submissions.yieldWarnings(ids).map(problemLine));
   throwIfSignedOut(views);
   invocation.exitCode = exitCodeOf(engine, views);
   if (flags.wait || folder !== undefined) {

@@ -71,7 +71,8 @@ async function editOf(
     case 'put-back': {
       const wanted = new Set(request.paths);
       const isWanted = ({ path }: { path: string }): boolean => wanted.has(path);
-      for (const { id } of draft.samples.filter(({ files }) => files.some(isWanted))) confirmSwitch(draft, id, false);
+      for (const { id } of draft.samples.filter(({ files }) => files.some(isWanted)))
+        confirmSwitch(draft, id, false);
       return {
         type: 'put-back',
         paths: draft.leftOut.filter((item) => item.restorable && isWanted(item)).map(({ path }) => path),
@@ -81,7 +82,11 @@ async function editOf(
     case 'override-qc': {
       const reason = request.reason.trim();
       if (reason === '')
-        throw new Failure('reason-needed', 'Say why the limits are overridden: the reason goes on the receipt.', 'input');
+        throw new Failure(
+          'reason-needed',
+          'Say why the limits are overridden: the reason goes on the receipt.',
+          'input',
+        );
       return { type: 'override-qc', reason, samples: request.ids.map(sampleOf).map(refOf) };
     }
     case 'import-sheet':

@@ -66,7 +66,9 @@ function describe(draft: Draft, examination: Examination): InspectedDraft[] {
   const review = reviewDraft(draft, null);
   const problems = tidy([
     // The files are sound, and an override would send them.
-    ...review.problems.map((own): Problem => (own.code === FAILED_QC ? { ...own, severity: 'warning' } : own)),
+    ...review.problems.map((own): Problem =>
+      own.code === FAILED_QC ? { ...own, severity: 'warning' } : own,
+    ),
     ...examination.problemsOf(review.named.map(({ sample }) => sample)),
   ]);
   const pathsOf = (named: NamedSample[]): Set<string | null> =>

@@ -2,7 +2,14 @@
 import { isControl, isNegativeControl, roleOf, type Draft, type DraftSample } from '../../../shared/draft';
 import { formatCount, plural } from '../../../shared/format';
 import type { EditOf } from '../../../shared/inputs';
-import { FAILED_QC, hasLimits, NOT_MEASURED, passedInWords, type Limits, type QcFailure } from '../../../shared/limits';
+import {
+  FAILED_QC,
+  hasLimits,
+  NOT_MEASURED,
+  passedInWords,
+  type Limits,
+  type QcFailure,
+} from '../../../shared/limits';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import { phredOf } from '../../../shared/read-stats';
 import { formatQuality, yieldWarnings, type Yield } from '../../../shared/yields';
@@ -19,22 +26,34 @@ export function yieldOf({ files, topUp }: DraftSample): Yield | null {
   const measures = files.flatMap(({ measure }) => measure ?? []);
   if (measures.length < files.length) return null;
   if (topUp?.measure) measures.push(topUp.measure);
-  const sum = (key: 'reads' | 'bases' | 'scoredBases' | 'errors'): number => sumOf(measures, (own) => own[key]);
+  const sum = (key: 'reads' | 'bases' | 'scoredBases' | 'errors'): number =>
+    sumOf(measures, (own) => own[key]);
   const scored = sum('scoredBases');
-  return { reads: sum('reads'), bases: sum('bases'), meanQuality: scored > 0 ? phredOf(sum('errors') / scored) : null };
+  return {
+    reads: sum('reads'),
+    bases: sum('bases'),
+    meanQuality: scored > 0 ? phredOf(sum('errors') / scored) : null,
+  };
 }
 
-function shortfalls({ reads, bases, meanQuality }: Yield, { minReads = 0, minBases = 0, minQuality = 0 }: Limits): string[] {
+function shortfalls(
+  { reads, bases, meanQuality }: Yield,
+  { minReads = 0, minBases = 0, minQuality = 0 }: Limits,
+): string[] {
   const quality = meanQuality === null ? 'no quality scores' : `mean quality ${formatQuality(meanQuality)}`;
   return [
     reads < minReads ? `${plural(reads, 'read')} (the minimum is ${formatCount(minReads)})` : [],
     bases < minBases ? `${plural(bases, 'base')} (the minimum is ${formatCount(minBases)})` : [],
-    (meanQuality ?? 0) + QUALITY_SLACK < minQuality ? `${quality} (the minimum is Q${String(minQuality)})` : [],
+    (meanQuality ?? 0) + QUALITY_SLACK < minQuality
+      ? `${quality} (the minimum is Q${String(minQuality)})`
+      : [],
   ].flat();
 }
 
 function excess({ reads }: Yield, { maxControlReads = Infinity }: Limits): string[] {
-  return reads > maxControlReads ? [`${plural(reads, 'read')} (the maximum is ${formatCount(maxControlReads)})`] : [];
+  return reads > maxControlReads
+    ? [`${plural(reads, 'read')} (the maximum is ${formatCount(maxControlReads)})`]
+    : [];
 }
 
 function overrideEdits({ inputs }: Draft): EditOf<'override-qc'>[] {
@@ -48,9 +67,12 @@ function failureOf(draft: Draft, sample: DraftSample): QcFailure[] {
   if (faults.length === 0) return [];
   const override = overrideEdits(draft).findLast(
     ({ samples }) =>
-      samples?.some((ref) => ref.id === id || files.some((file) => file.fingerprint === ref.fingerprint)) ?? true,
+      samples?.some((ref) => ref.id === id || files.some((file) => file.fingerprint === ref.fingerprint)) ??
+      true,
   );
-  return [{ id, name, holdsRun, reason: `It has ${faults.join(' and ')}.`, override: override?.reason ?? null }];
+  return [
+    { id, name, holdsRun, reason: `It has ${faults.join(' and ')}.`, override: override?.reason ?? null },
+  ];
 }
 
 /** The last step of a draft, so that nothing but an override sends what failed. */
@@ -58,7 +80,9 @@ export function withLimitsJudged(draft: Draft): Draft {
   const chosen = draft.samples.filter(({ exclusion }) => !exclusion);
   if (draft.inputs.isPartial || !hasLimits(draft.chosen)) return withOverridesNoted(draft);
   const failures = chosen.flatMap((sample) => failureOf(draft, sample));
-  const reasons = new Map(failures.filter((own) => !own.holdsRun && own.override === null).map(({ id, reason }) => [id, reason]));
+  const reasons = new Map(
+    failures.filter((own) => !own.holdsRun && own.override === null).map(({ id, reason }) => [id, reason]),
+  );
   const specimens = chosen.filter((sample) => !isControl(sample));
   const isAlone = ({ lab }: DraftSample): boolean => {
     const own = specimens.filter((other) => lab === null || other.lab?.toLowerCase() === lab.toLowerCase());
@@ -68,7 +92,9 @@ export function withLimitsJudged(draft: Draft): Draft {
   const samples = draft.samples.map((sample) => {
     const reason = reasons.get(sample.id);
     if (reason !== undefined) return { ...sample, exclusion: { code: FAILED_QC, reason } };
-    return !sample.exclusion && isControl(sample) && isAlone(sample) ? { ...sample, exclusion: ALONE } : sample;
+    return !sample.exclusion && isControl(sample) && isAlone(sample)
+      ? { ...sample, exclusion: ALONE }
+      : sample;
   });
   // A specimen that a sheet lists, and that gave no reads at all, has not passed either.
   const absent = draft.missing.filter((row) => row.sheet !== null && !isNegativeControl(row));
@@ -108,10 +134,14 @@ export function repeatAdviceOf(draft: Draft): string | null {
 /** Why the limits let nothing of this draft go, or null. */
 export function qcHoldOf(draft: Draft): string | null {
   const controls = standingFailures(draft).filter(({ holdsRun }) => holdsRun);
-  const over = controls.map(({ name, reason }) => `The negative control ${name} is over its limit. ${reason}`);
+  const over = controls.map(
+    ({ name, reason }) => `The negative control ${name} is over its limit. ${reason}`,
+  );
   const advice = draft.samples.every(({ exclusion }) => exclusion) ? repeatAdviceOf(draft) : null;
   const causes = [...(advice === null ? [] : [advice]), ...over];
-  return causes.length === 0 ? null : `${causes.join(' ')} Nothing of this run is sent unless the limits are overridden, with a reason.`;
+  return causes.length === 0
+    ? null
+    : `${causes.join(' ')} Nothing of this run is sent unless the limits are overridden, with a reason.`;
 }
 
 /** A draft that the limits hold, with a reason for each sample that is not sent. */
@@ -123,7 +153,10 @@ export function asHeld(draft: Draft): Draft {
   };
   const samples = draft.samples.map((sample) => {
     const own = controls.find(({ id }) => id === sample.id);
-    return { ...sample, exclusion: own ? { code: FAILED_QC, reason: own.reason } : (sample.exclusion ?? held) };
+    return {
+      ...sample,
+      exclusion: own ? { code: FAILED_QC, reason: own.reason } : (sample.exclusion ?? held),
+    };
   });
   return controls.length > 0 ? { ...draft, samples } : draft;
 }
@@ -133,16 +166,26 @@ export function limitProblems(draft: Draft): Problem[] {
   const sent = draft.samples.filter(({ exclusion }) => !exclusion);
   const counted = sent.flatMap((sample) => {
     const own = yieldOf(sample);
-    return own ? [{ ...own, name: sample.name, role: roleOf(sample), path: sample.files[0]?.path ?? null }] : [];
+    return own
+      ? [{ ...own, name: sample.name, role: roleOf(sample), path: sample.files[0]?.path ?? null }]
+      : [];
   });
   const hold = qcHoldOf(draft);
   const unmeasured = 'Limits are set, so nothing is sent until every file has been read to its end.';
   return [
     ...(hold === null ? [] : [errorProblem(FAILED_QC, hold)]),
-    ...(hasLimits(draft.chosen) && counted.length < sent.length ? [errorProblem(NOT_MEASURED, unmeasured)] : []),
+    ...(hasLimits(draft.chosen) && counted.length < sent.length
+      ? [errorProblem(NOT_MEASURED, unmeasured)]
+      : []),
     ...draft.samples.flatMap(({ name, exclusion, files }) =>
       exclusion?.code === FAILED_QC
-        ? [warningProblem(FAILED_QC, `${name} failed the limits, and is left out. ${exclusion.reason}`, files[0]?.path)]
+        ? [
+            warningProblem(
+              FAILED_QC,
+              `${name} failed the limits, and is left out. ${exclusion.reason}`,
+              files[0]?.path,
+            ),
+          ]
         : [],
     ),
     ...yieldWarnings(counted, draft.chosen),

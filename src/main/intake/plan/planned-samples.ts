@@ -26,13 +26,14 @@ type Described = {
 
 export type PlannedSample = Described & { stem: string; negativeControl: boolean };
 
-export type UnsentSample = Described & Partial<Yield> & {
-  outcome: (typeof UNSENT_OUTCOMES)[number];
-  code: string;
-  reason: string;
-  /** A sheet names it. */
-  listed: boolean;
-};
+export type UnsentSample = Described &
+  Partial<Yield> & {
+    outcome: (typeof UNSENT_OUTCOMES)[number];
+    code: string;
+    reason: string;
+    /** A sheet names it. */
+    listed: boolean;
+  };
 
 function described(sample: DraftSample | MissingSample): Described {
   const { id, name, barcode, metadata } = sample;
@@ -55,7 +56,11 @@ export function unsentOf({ samples, missing, listed }: Draft): UnsentSample[] {
     const { id, exclusion } = sample;
     if (!exclusion) return [];
     const row = { ...described(sample), ...exclusion, listed: inSheet.has(id) };
-    return [exclusion.code === FAILED_QC ? { ...row, ...yieldOf(sample), outcome: FAILED_QC } : { ...row, outcome: 'left-out' }];
+    return [
+      exclusion.code === FAILED_QC
+        ? { ...row, ...yieldOf(sample), outcome: FAILED_QC }
+        : { ...row, outcome: 'left-out' },
+    ];
   });
   const withoutReads = missing.map((sample): UnsentSample => ({
     ...described(sample),

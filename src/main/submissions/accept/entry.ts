@@ -103,7 +103,10 @@ export async function enterPaths(
   const ofHeld = held.flatMap(limitProblems).filter(({ severity }) => severity === 'warning');
   return {
     ids,
-    problems: [...tidy([...planned.flatMap(warningsOf), ...ofHeld, ...notes, ...problems]), ...drafts.flatMap(leftOutSamples)],
+    problems: [
+      ...tidy([...planned.flatMap(warningsOf), ...ofHeld, ...notes, ...problems]),
+      ...drafts.flatMap(leftOutSamples),
+    ],
     failedQc: drafts.flatMap((draft) => {
       const words = qcHoldOf(draft) ?? repeatAdviceOf(draft);
       return words === null ? [] : `${nameOf(draft)}: ${words}`;
@@ -115,7 +118,9 @@ const isFault = ({ code }: Problem): boolean => code !== NOT_MEASURED;
 
 /** The window shows these in its table; a command has to say so. */
 function leftOutSamples({ defaultName, samples }: Draft): Problem[] {
-  const byReason = groupBy(samples, ({ exclusion }) => (exclusion && exclusion.code !== FAILED_QC ? exclusion.reason : null));
+  const byReason = groupBy(samples, ({ exclusion }) =>
+    exclusion && exclusion.code !== FAILED_QC ? exclusion.reason : null,
+  );
   return [...byReason].flatMap(([reason, own]) =>
     reason === null
       ? []

@@ -29,12 +29,12 @@ export function recordSamples({ samples, ledger }: Tools, id: string, plan: Plan
 }
 
 /** For a run that makes no submission. */
-export function recordRunWithoutSubmission(
-  samples: SampleStore,
-  draft: Draft,
-): void {
+export function recordRunWithoutSubmission(samples: SampleStore, draft: Draft): void {
   const { run, roots, sheets, edits, inputs } = draft;
-  const noneSent = asHeld(draft).samples.map((sample) => ({ ...sample, exclusion: sample.exclusion ?? DISMISSED }));
+  const noneSent = asHeld(draft).samples.map((sample) => ({
+    ...sample,
+    exclusion: sample.exclusion ?? DISMISSED,
+  }));
   samples.recordWithoutSubmission({
     runKey: runKeyOfFound(inputs.found),
     run,

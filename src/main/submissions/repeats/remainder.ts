@@ -5,7 +5,9 @@ import type { Plan } from '../../intake/plan/plan';
 import type { Tools } from '../ports';
 
 function failedIn({ samples }: Tools, submissionId: string): string[] {
-  return samples.manifest(submissionId).unsent.flatMap(({ id, outcome }) => (outcome === FAILED_QC ? id : []));
+  return samples
+    .manifest(submissionId)
+    .unsent.flatMap(({ id, outcome }) => (outcome === FAILED_QC ? id : []));
 }
 
 function fingerprintsOf({ store }: Tools, submissionId: string): string[] {
@@ -15,7 +17,11 @@ function fingerprintsOf({ store }: Tools, submissionId: string): string[] {
 /** The ids of the specimens that went while others of this draft failed. None, if that would leave only controls. */
 export function passedBefore(tools: Tools, service: string, draft: Draft): string[] {
   const specimens = draft.samples.filter((sample) => !sample.exclusion && !isControl(sample));
-  const { holders } = tools.store.holders.ofContent(service, specimens.flatMap(({ files }) => files), []);
+  const { holders } = tools.store.holders.ofContent(
+    service,
+    specimens.flatMap(({ files }) => files),
+    [],
+  );
   const partial = holders.filter((id) => failedIn(tools, id).length > 0);
   const sent = new Set(partial.flatMap((id) => fingerprintsOf(tools, id)));
   const passed = specimens.filter(({ files }) => files.every(({ fingerprint }) => sent.has(fingerprint)));
@@ -29,6 +35,7 @@ export function isRemainderOf(tools: Tools, plan: Plan, submissionId: string): b
   if (tools.samples.manifest(submissionId).sent.some(({ id }) => specimens.has(id))) return false;
   const sent = new Set(fingerprintsOf(tools, submissionId));
   return !plan.uploads.some(
-    ({ sampleId, sources }) => specimens.has(sampleId) && sources.some(({ fingerprint }) => sent.has(fingerprint)),
+    ({ sampleId, sources }) =>
+      specimens.has(sampleId) && sources.some(({ fingerprint }) => sent.has(fingerprint)),
   );
 }

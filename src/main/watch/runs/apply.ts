@@ -58,8 +58,7 @@ export function apply(
         runs.save(effect.run);
         break;
       case 'record-samples':
-        for (const draft of material.drafts ?? [])
-          recordRunWithoutSubmission(tools.samples, draft);
+        for (const draft of material.drafts ?? []) recordRunWithoutSubmission(tools.samples, draft);
         break;
       case 'tell':
         tell(tools, folder, run);

@@ -216,5 +216,7 @@ function onDismissal(run: WatchedRun, seen: Seen<'dismissal'>): Decision {
   if (run.parked && holdsWork(run) && unapproved.length === 0) return stay(run, { code: 'queued' });
   const decision = giveUp(run, { code: isSent ? 'queued' : 'dismissed' }, seen);
   // The rows of a run that the limits held already say why, with their figures.
-  return isSent || codeOf(run.record.status) === FAILED_QC ? decision : { ...decision, effects: [...decision.effects, { type: 'record-samples' }] };
+  return isSent || codeOf(run.record.status) === FAILED_QC
+    ? decision
+    : { ...decision, effects: [...decision.effects, { type: 'record-samples' }] };
 }

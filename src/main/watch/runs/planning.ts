@@ -24,7 +24,12 @@ export function draftsOf(
   rules: Pick<InForce, 'folder' | 'edits'>,
 ): Draft[] {
   return withSheets(found, sheet ? [sheet] : []).map((inputs) =>
-    draftOf({ ...inputs, isPartial: true, rules: rulesOf(rules), edits: rules.edits[partKey(inputs.found)] ?? [] }),
+    draftOf({
+      ...inputs,
+      isPartial: true,
+      rules: rulesOf(rules),
+      edits: rules.edits[partKey(inputs.found)] ?? [],
+    }),
   );
 }
 

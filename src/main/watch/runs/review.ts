@@ -125,7 +125,11 @@ export class Reviews {
       const ids = { ...run.requests.drafts };
       const opened = shareOf(this.tools, run, reading).map(({ inputs }) => {
         const part = partKey(inputs.found);
-        const id = (ids[part] = drafts.open({ id: ids[part], inputs: { ...inputs, isPartial: false }, runId }));
+        const id = (ids[part] = drafts.open({
+          id: ids[part],
+          inputs: { ...inputs, isPartial: false },
+          runId,
+        }));
         this.shown.set(id, basisOf(run, reading.rules));
         return [id, drafts.get(id)] as const;
       });

@@ -33,7 +33,9 @@
       >
         <span class="clipped start"><bdi>{name}</bdi></span>
         {#if negativeControl || positiveControl}<span class="muted">Control</span>{/if}
-        {#if yields.hasFailed(sample)}<strong class="failed">Failed</strong>{:else if yields.isLow(sample)}<strong>Low</strong>{/if}
+        {#if yields.hasFailed(sample)}<strong class="failed">
+            Failed
+          </strong>{:else if yields.isLow(sample)}<strong>Low</strong>{/if}
       </button>
     </th>
     {#if stats}

@@ -32,7 +32,11 @@
 
   const failed = $derived(samples.filter(yields.hasFailed));
   const low = $derived(samples.filter((sample) => yields.isLow(sample) && !yields.hasFailed(sample)));
-  const namesOf = (some: SampleView[]) => firstFew(some.map(({ name }) => name), NAMED);
+  const namesOf = (some: SampleView[]) =>
+    firstFew(
+      some.map(({ name }) => name),
+      NAMED,
+    );
 
   /** Top to bottom. A control that fails has both of its marks. */
   function marksOf(sample: SampleView): string[] {
@@ -45,14 +49,21 @@
   <figcaption class="row">
     <div role="group" aria-label="What the chart shows">
       {#each MEASURES as own (own.key)}
-        <button type="button" aria-pressed={own === measure} onclick={() => (picked = own)}>{own.label}</button>
+        <button type="button" aria-pressed={own === measure} onclick={() => (picked = own)}>
+          {own.label}
+        </button>
       {/each}
     </div>
     <span class="muted grow">
-      highest {measure.format(highest)}{#if minimum > 0}, minimum {measure.format(minimum)} (line){:else if measure.key === 'reads'}, median {formatCompact(yields.median)} (dashed){/if}
+      highest {measure.format(highest)}{#if minimum > 0}, minimum {measure.format(minimum)} (line){:else if measure.key === 'reads'},
+        median {formatCompact(yields.median)} (dashed){/if}
     </span>
-    <span class="control">● Negative control{maximum === undefined ? '' : `, maximum ${formatCompact(maximum)} (dash)`}</span>
-    {#if samples.some(({ positiveControl }) => positiveControl)}<span class="control">◆ Positive control</span>{/if}
+    <span class="control">
+      ● Negative control{maximum === undefined ? '' : `, maximum ${formatCompact(maximum)} (dash)`}
+    </span>
+    {#if samples.some(({ positiveControl }) => positiveControl)}<span class="control">
+        ◆ Positive control
+      </span>{/if}
     {#if low.length > 0}<span class="low">▼ Low</span>{/if}
     {#if failed.length > 0}<span class="failed">✕ Failed</span>{/if}
   </figcaption>
@@ -61,14 +72,30 @@
       {#if sample.stats}
         {const top = $derived(topOf(amountOf(sample)))}
         {const marks = $derived(marksOf(sample))}
-        <g class={{ control: sample.negativeControl || sample.positiveControl, low: yields.isLow(sample), failed: yields.hasFailed(sample) }}>
-          <title>{sample.name}: {measure.key === 'meanQuality' ? measure.format(amountOf(sample)) : `${formatCount(amountOf(sample))} ${measure.key}`}</title>
+        <g
+          class={{
+            control: sample.negativeControl || sample.positiveControl,
+            low: yields.isLow(sample),
+            failed: yields.hasFailed(sample),
+          }}
+        >
+          <title>
+            {sample.name}: {measure.key === 'meanQuality'
+              ? measure.format(amountOf(sample))
+              : `${formatCount(amountOf(sample))} ${measure.key}`}
+          </title>
           <rect x={across(index + 0.1)} y={top} width={across(0.8)} height={HEIGHT - top} />
           {#each marks as mark, at (mark)}
             <text x={across(index + 0.5)} y={top - 3 - 11 * (marks.length - 1 - at)}>{mark}</text>
           {/each}
           {#if sample.negativeControl && maximum !== undefined}
-            <line class="limit" x1={across(index - 0.2)} x2={across(index + 1.2)} y1={topOf(maximum)} y2={topOf(maximum)} />
+            <line
+              class="limit"
+              x1={across(index - 0.2)}
+              x2={across(index + 1.2)}
+              y1={topOf(maximum)}
+              y2={topOf(maximum)}
+            />
           {/if}
         </g>
       {/if}

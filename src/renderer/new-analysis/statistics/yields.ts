@@ -16,7 +16,9 @@ export function yieldsOf({ samples: all, verdict }: Pick<DraftView, 'samples' | 
   const hasFailed = ({ id }: SampleView) => failed.has(id);
   const isControl = (sample: SampleView) => sample.negativeControl || sample.positiveControl;
   const isAllHeld = failed.size > 0 && all.every(({ excluded }) => excluded);
-  const samples = all.filter((sample) => !sample.excluded || hasFailed(sample) || (isAllHeld && isControl(sample)));
+  const samples = all.filter(
+    (sample) => !sample.excluded || hasFailed(sample) || (isAllHeld && isControl(sample)),
+  );
   const readsOf = (some: SampleView[]) => some.flatMap(({ stats }) => stats?.reads ?? []);
   const median = medianOf(readsOf(samples.filter((sample) => !isControl(sample))));
   return {
