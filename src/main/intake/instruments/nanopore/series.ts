@@ -1,5 +1,5 @@
 /** A run has tens of thousands of batches, but few series of them, so each series' name is parsed once. */
-import { readdir } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { childOf } from '../../../support/paths';
 import { isHidden } from '../../../support/system-names';
@@ -35,14 +35,35 @@ export function seriesOf(paths: readonly string[]): Series[] {
 
 /** Of the files in a folder and in the folders just below it. What cannot be read counts as empty. */
 export async function seriesUnder(folder: string, skip: RegExp, depth = 1): Promise<Series[]> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  const [names, inner] = [[] as string[], [] as string[]];
-  for (const entry of entries) (entry.isDirectory() ? inner : names).push(entry.name);
-  const found = seriesOf(names.sort())
-    .filter(({ path }) => !isHidden(path))
-    .map((series) => ({ ...series, path: childOf(folder, series.path) }));
-  for (const name of depth > 0 ? inner.sort() : [])
+  const { series, folders } = await listingOf(folder).catch(() => ({ series: [], folders: [] }));
+  const found = [...series];
+  for (const name of depth > 0 ? folders : [])
     if (!isHidden(name) && !skip.test(name))
       found.push(...(await seriesUnder(childOf(folder, name), skip, depth - 1)));
   return found;
+}
+
+type Listing = { series: Series[]; folders: string[] };
+
+/** One look at a run asks for these several times. They are kept only briefly, as a share's times can lag. */
+const recent = new Map<string, Listing & { mtimeMs: number }>();
+const KEPT_MS = 10_000;
+const WORTH_KEEPING = 100;
+
+async function listingOf(folder: string): Promise<Listing> {
+  const { mtimeMs } = await stat(folder);
+  const known = recent.get(folder);
+  if (known?.mtimeMs === mtimeMs) return known;
+  const entries = await readdir(folder, { withFileTypes: true });
+  const [names, folders] = [[] as string[], [] as string[]];
+  for (const entry of entries) (entry.isDirectory() ? folders : names).push(entry.name);
+  const series = seriesOf(names.sort())
+    .filter(({ path }) => !isHidden(path))
+    .map((own) => ({ ...own, path: childOf(folder, own.path) }));
+  const listing = { series, folders: folders.sort(), mtimeMs };
+  if (entries.length >= WORTH_KEEPING) {
+    recent.set(folder, listing);
+    setTimeout(() => recent.delete(folder), KEPT_MS).unref();
+  }
+  return listing;
 }
