@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 
 export const BGZF_END = Buffer.from('1f8b08040000000000ff0600424302001b0003000000000000000000', 'hex');
 
-export type BamRead = { name: string; bases: string; qualities: string | null };
+export type BamRead = { name: string; bases: string; qualities: string | null; tags?: Buffer };
 export type BamOptions = {
   names?: string[];
   /** The SAM header's text. */
@@ -30,7 +30,7 @@ export function bgzf(data: Buffer, blockBytes = 60_000) {
   return Buffer.concat([...blocks, BGZF_END]);
 }
 
-function record({ name, bases, qualities }: BamRead, aligned: boolean) {
+function record({ name, bases, qualities, tags = Buffer.alloc(0) }: BamRead, aligned: boolean) {
   const fixed = Buffer.alloc(32, 0xff);
   if (aligned) fixed.fill(0, 0, 8);
   fixed.writeUInt8(Buffer.byteLength(name) + 1, 8);
@@ -46,6 +46,7 @@ function record({ name, bases, qualities }: BamRead, aligned: boolean) {
     aligned ? int32(bases.length << 4) : Buffer.alloc(0),
     Buffer.alloc(Math.ceil(bases.length / 2)).map((_, index) => (code(2 * index) << 4) | code(2 * index + 1)),
     qualities === null ? Buffer.alloc(bases.length, 0xff) : Buffer.from(qualities).map((byte) => byte - 33),
+    tags,
   ]);
   return Buffer.concat([int32(body.length), body]);
 }

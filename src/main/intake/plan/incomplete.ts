@@ -1,0 +1,89 @@
+/** A run that is not as its instrument listed it: files that are missing, and files that differ. */
+import { basename, dirname } from 'node:path';
+import type { Draft, DraftSample } from '../../../shared/draft';
+import { firstFew, plural } from '../../../shared/format';
+import type { Edit, HashList } from '../../../shared/inputs';
+import { errorProblem, INCOMPLETE_RUN, warningProblem, type Problem } from '../../../shared/problem';
+import { listKeyOf } from '../find/listed-files';
+import { barcodeInName, barcodeKey } from '../sheets/barcodes';
+import { filterOf } from './folder-rules';
+
+const NAMED = 3;
+const OVERRIDE = 'To send the run as it is, use “Send it as it is” or --allow-incomplete.';
+
+export const allowsIncomplete = (edits: readonly Edit[]): boolean =>
+  edits.some(({ type }) => type === 'allow-incomplete');
+
+export function differInWords(paths: readonly string[]): string {
+  const verb = paths.length > 1 ? 'do' : 'does';
+  return `${firstFew(paths, NAMED)} ${verb} not match the instrument’s checksum (SHA-256).`;
+}
+
+/** What is wrong, in a sentence or two. Null for a run that is as listed, as far as its files have been read. */
+export function incompleteness(draft: Draft): string | null {
+  const list = draft.hashList;
+  if (!list) return null;
+  const name = basename(list.path);
+  if (!list.isReadable) return `${name}, the instrument’s list of its files, is cut off or damaged.`;
+  const absent = absentOf(draft, list);
+  const differing = sentOf(draft)
+    .flatMap(({ files }) => files)
+    .filter(({ path, measure }) => {
+      const [listed, found] = [list.sha256[listKeyOf(path)], measure?.evidence?.sha256];
+      return listed !== undefined && found !== undefined && listed !== found;
+    })
+    .map(({ path }) => path);
+  const causes = [
+    absent.length > 0 &&
+      `${plural(absent.length, 'file')} that ${name} lists ${absent.length > 1 ? 'are' : 'is'} missing or empty: ${firstFew(absent, NAMED)}.`,
+    differing.length > 0 && differInWords(differing),
+  ];
+  return causes.filter(Boolean).join(' ') || null;
+}
+
+export function incompleteProblems(draft: Draft): Problem[] {
+  const cause = incompleteness(draft);
+  if (cause === null) return [];
+  const path = draft.hashList?.path;
+  return allowsIncomplete(draft.inputs.edits)
+    ? [warningProblem(INCOMPLETE_RUN, `${cause} The run goes as it is, and its receipt says so.`, path)]
+    : [errorProblem(INCOMPLETE_RUN, `${cause} Copy the run from the sequencer again. ${OVERRIDE}`, path)];
+}
+
+/** For the record. */
+export function incompleteNotes(draft: Draft): string[] {
+  if (!allowsIncomplete(draft.inputs.edits)) return [];
+  const note = 'Allowed the run to go even if incomplete';
+  const cause = incompleteness(draft);
+  return [cause === null ? note : `${note}: ${cause}`];
+}
+
+/** What the stored bytes are to be held against. A run that is known not to be as listed has nothing to prove. */
+export function checksumsOf(draft: Draft): HashList['sha256'] | undefined {
+  return incompleteness(draft) === null ? draft.hashList?.sha256 : undefined;
+}
+
+const sentOf = ({ samples }: Draft): DraftSample[] => samples.filter(({ exclusion }) => !exclusion);
+
+/** Only those that would be sent, were they there. */
+function absentOf(draft: Draft, { absent }: HashList): string[] {
+  if (absent.length === 0) return [];
+  const sent = new Set(sentOf(draft).flatMap(({ files }) => files.map(({ path }) => path)));
+  const ids = new Set(
+    draft.inputs.found.samples.filter(({ files }) => files.some(({ path }) => sent.has(path))).map(({ id }) => id),
+  );
+  const isChosen = filterOf(draft.inputs.rules.folder);
+  const sheet = draft.sheets.findLast(({ namesSamples }) => namesSamples);
+  const rows = draft.missing.filter((row) => row.sheet?.path === sheet?.path);
+  const wouldBeSent = (path: string): boolean => {
+    const label = basename(dirname(path));
+    const isIt = (text: string | null): boolean => text !== null && barcodeKey(text) === barcodeKey(label);
+    const row = rows.find(({ name, barcode }) => isIt(barcode) || isIt(name));
+    if (sheet && !row) return false;
+    const [name, barcode] = [row?.name ?? label, row?.barcode ?? barcodeInName(label)];
+    return isChosen({ name, barcode, project: null, files: [{ path }] });
+  };
+  return absent
+    .filter(({ path, sampleId }) => (sampleId === null ? wouldBeSent(path) : ids.has(sampleId)))
+    .map(({ path }) => path);
+}
