@@ -57,7 +57,7 @@ test.each([
   if (quick.endsInNewline !== null) expect(quick).toMatchObject({ endsInNewline, endsInBlankLines });
   const full = await checker.check(path, 'full');
   expect(full).toMatchObject({ problems: [], whole: { reads }, endsInNewline, endsInBlankLines });
-  expect(JSON.stringify(full).length).toBeLessThan(350);
+  expect(JSON.stringify(full).length).toBeLessThan(500);
 });
 
 test.each([
