@@ -78,6 +78,7 @@ try {
     configFile: false,
     logLevel: 'warn',
     publicDir: false,
+    ssr: { noExternal: true },
     build: {
       ssr: fileURLToPath(new URL('checks.run.ts', import.meta.url)),
       outDir: join(dir, 'node'),
