@@ -9,7 +9,6 @@ import { barcodeInName, barcodeKey } from '../sheets/barcodes';
 import { filterOf } from './folder-rules';
 
 const NAMED = 3;
-const OVERRIDE = 'To send the run as it is, use “Send it as it is” or --allow-incomplete.';
 
 export const allowsIncomplete = (edits: readonly Edit[]): boolean =>
   edits.some(({ type }) => type === 'allow-incomplete');
@@ -46,8 +45,8 @@ export function incompleteProblems(draft: Draft): Problem[] {
   if (cause === null) return [];
   const path = draft.hashList?.path;
   return allowsIncomplete(draft.inputs.edits)
-    ? [warningProblem(INCOMPLETE_RUN, `${cause} The run goes as it is, and its receipt says so.`, path)]
-    : [errorProblem(INCOMPLETE_RUN, `${cause} Copy the run from the sequencer again. ${OVERRIDE}`, path)];
+    ? [warningProblem('incomplete-allowed', `${cause} The run goes as it is, and its receipt says so.`, path)]
+    : [errorProblem(INCOMPLETE_RUN, `${cause} Copy the run from the sequencer again.`, path)];
 }
 
 /** For the record. */
