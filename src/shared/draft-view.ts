@@ -96,6 +96,7 @@ export const draftEdit = z.discriminatedUnion('type', [
     reason: z.string().max(REASON_LIMIT),
     ids: z.array(sampleId).min(1),
   }),
+  z.object({ type: z.literal('allow-incomplete') }),
   /** Drops the last edit. */
   z.object({ type: z.literal('undo') }),
 ]);

@@ -7,6 +7,16 @@ import { metadataRow } from './service/requests';
 import { sheet } from './sheet';
 import { topUp } from './top-up';
 
+/** The instrument's own list of a run's files. */
+const hashList = z.object({
+  path: z.string(),
+  isWhole: z.boolean(),
+  /** Of the listed files that were found, by `folder/name`. */
+  sha256: z.record(z.string(), z.string()),
+  /** Listed for the dropped folders, and not there. The sample is null where none of its files is. */
+  absent: z.array(z.object({ path: z.string(), sampleId: z.string().nullable() })),
+});
+
 /** A run, or one platform's loose files, as the files alone show it. */
 export const found = z.object({
   /** The dropped paths that it was read from. */
@@ -24,6 +34,7 @@ export const found = z.object({
   problems: z.array(problem),
   /** Those that the instrument wrote or used. */
   ownSheets: z.array(sheet),
+  hashList: hashList.optional(),
   detected: chosenOptions.pick({ platform: true, kit: true, moleculeType: true }),
   /** Why the platform and kit are thought to be these, a sentence each. */
   evidence: z.array(z.string()),
@@ -93,6 +104,8 @@ export const edit = z.discriminatedUnion('type', [
   z.object({ type: z.literal('top-up'), samples: z.array(topUp) }),
   /** These samples, or with none given all, are sent although they fail a limit. */
   z.object({ type: z.literal('override-qc'), reason: z.string(), samples: z.array(sampleRef).optional() }),
+  /** The run goes although it is not as its instrument listed it. */
+  z.object({ type: z.literal('allow-incomplete') }),
   /** Format 1 kept only what a person's edits and sheets had made of each sample. */
   z.object({
     type: z.literal('carried-over'),
@@ -116,6 +129,7 @@ export const inputs = z.object({
 });
 
 export type Found = z.infer<typeof found>;
+export type HashList = z.infer<typeof hashList>;
 export type Rules = z.infer<typeof rules>;
 export type SampleRef = z.infer<typeof sampleRef>;
 export type SampleFields = z.infer<typeof sampleFields>;

@@ -9,6 +9,9 @@ export const problem = z.object({
 });
 export type Problem = z.infer<typeof problem>;
 
+/** A run that is not as its instrument listed it. A person can send it all the same. */
+export const INCOMPLETE_RUN = 'incomplete-run';
+
 export function errorProblem(code: string, message: string, path: string | null = null): Problem {
   return { severity: 'error', code, message, path };
 }

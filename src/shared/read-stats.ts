@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { readEvidence } from './read-evidence';
 
 /** What reading one file to its end counted. It is taken, key for key, from the `whole` of the file's report. */
 export const fileMeasure = z.object({
@@ -7,8 +8,7 @@ export const fileMeasure = z.object({
   /** Bases that have a quality, and the sum of their chances of being wrong. */
   scoredBases: z.number(),
   errors: z.number(),
-  /** Reads by the barcode that their headers name. */
-  barcodes: z.record(z.string(), z.number()).optional(),
+  evidence: readEvidence.optional(),
 });
 export type FileMeasure = z.infer<typeof fileMeasure>;
 

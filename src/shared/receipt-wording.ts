@@ -134,6 +134,7 @@ export function factsOf(receipt: Receipt): Fact[] {
     ['Instrument', run?.instrument],
     ['Flow cell', run?.flowCell],
     ...receipt.addedRuns.map((added): Fact => ['Reads added from', addedRunInWords(added)]),
+    ['Checksums', receipt.checksums && `Every file ${receipt.checksums}.`],
     ...receipt.sheets.map((path): Fact => ['Sample sheet', path]),
     ['Analysis', job?.id],
     ['How it is known', job && FOUND_BY[job.foundBy]],

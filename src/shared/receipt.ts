@@ -8,6 +8,8 @@ import type { SubmissionState } from './submission';
 export const NO_BACKUP =
   'Readlift never deletes reads. The service is no backup: keep your own copy of them.';
 
+export const MATCHES_CHECKSUMS = "matches the instrument's checksums";
+
 export const RECEIPT_FORMATS = ['json', 'csv', 'pdf'] as const;
 export type ReceiptFormat = (typeof RECEIPT_FORMATS)[number];
 
@@ -109,6 +111,8 @@ export type Receipt = ReceiptSummary & {
   /** Those of `samples`, in the same order, and then of the run's samples that went in no analysis. */
   outcomes: Outcome[];
   files: ReceiptFile[];
+  /** Says that every file has the SHA-256 that the instrument listed, and none was missing. Otherwise null. */
+  checksums: typeof MATCHES_CHECKSUMS | null;
   edits: string[];
   leftOut: LeftOutPath[];
   outputs: { filename: string; path: string; size: number; sha256: string; savedAt: string }[];

@@ -11,5 +11,9 @@ export function writeHashList(folder: string) {
       const hash = createHash('sha256').update(readFileSync(join(folder, path)));
       return `Routine,${path.replaceAll('\\', '/')},${hash.digest('hex')}\n`;
     });
-  return writeFileIn(folder, 'output_hash_run.csv', `protocol_group_id,file_path,file_hash\n${rows.join('')}`);
+  return writeFileIn(
+    folder,
+    'output_hash_run.csv',
+    `protocol_group_id,file_path,file_hash\n${rows.join('')}`,
+  );
 }

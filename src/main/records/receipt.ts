@@ -1,7 +1,13 @@
 /** Makes a receipt from the ledger alone, so that it needs neither the network nor the reads. */
 import { z } from 'zod';
 import { runFacts } from '../../shared/draft';
-import { NO_BACKUP, type AddedRun, type Receipt, type ReceiptFile } from '../../shared/receipt';
+import {
+  MATCHES_CHECKSUMS,
+  NO_BACKUP,
+  type AddedRun,
+  type Receipt,
+  type ReceiptFile,
+} from '../../shared/receipt';
 import { submitJobRequest } from '../../shared/service/requests';
 import { flag, json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
@@ -95,6 +101,7 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
     leftOut,
     edits,
     files: filesOf(ledger, id, sent, job?.foundBy === 'link'),
+    checksums: matchesChecksums(ledger, id) ? MATCHES_CHECKSUMS : null,
     outputs: ledger.all(
       outputRow,
       'SELECT filename, path, size, sha256, saved_at AS savedAt FROM saved_outputs WHERE service = ? AND job_id = ? ORDER BY filename, saved_at',
@@ -122,6 +129,12 @@ function addedRunsOf(ledger: Ledger, id: string): AddedRun[] {
      WHERE uploads.submission_id = ? GROUP BY earlier.seq ORDER BY earlier.seq`,
     id,
   );
+}
+
+function matchesChecksums(ledger: Ledger, id: string): boolean {
+  const sql = `SELECT coalesce(min(matches_list IS 1), 0) AS matches FROM sources JOIN uploads ON id = upload_id
+    WHERE submission_id = ?`;
+  return ledger.one(z.object({ matches: flag }), sql, id).matches;
 }
 
 function filesOf(ledger: Ledger, id: string, samples: SentSample[], isLinked: boolean): ReceiptFile[] {

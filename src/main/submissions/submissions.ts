@@ -26,6 +26,7 @@ import type { EntryTools } from './ports';
 import { runsNamedIn, sentBefore, type Reads, type SentBefore } from './repeats/sent-before';
 import { Scheduler } from './send/scheduler';
 import { allowedActions, BAD_READS, isActive } from './status';
+import { problemsInReads } from './send/judge-reads';
 import { SubmissionStore, type Submission } from './store';
 import { needsPerson, summarise, uploadsOf, viewOf } from './views';
 
@@ -82,6 +83,13 @@ export class Submissions {
       );
       return tidy(yieldWarnings(counted, {}));
     });
+  }
+
+  /** What showed only once their files had been read to their ends. An error is its submission's hold. */
+  lateWarnings(ids: readonly string[]): Problem[] {
+    return ids
+      .flatMap((id) => problemsInReads(this.tools, id))
+      .filter(({ severity }) => severity === 'warning');
   }
 
   /** Opens a submitted one as a draft, to run again or, with a reason, to correct. Gives the draft's id. */

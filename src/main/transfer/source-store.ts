@@ -28,6 +28,14 @@ const mayRow = z.object({ may: flag });
 const idRow = z.object({ id: z.number() });
 const measureRow = z.object({ fingerprint: z.string(), measure: json(fileMeasure) });
 
+const sentRow = measureRow.omit({ fingerprint: true }).extend({
+  path: z.string(),
+  sampleId: z.string(),
+  mate: z.literal([1, 2]).nullable(),
+  unit: z.string(),
+});
+const listedRow = source.extend({ listedSha256: z.string(), sha256: z.string().nullable() });
+
 /** `from` gives the `id` of each upload in question, and the `first` position in it that is. */
 const toCompareAmong = (from: string): string => `
   WITH asked AS NOT MATERIALIZED (${from}),
@@ -91,6 +99,49 @@ export class SourceStore {
     return this.ledger.all(
       measureRow,
       `SELECT fingerprint, report -> '$.whole' AS measure ${OF_SUBMISSION} AND report ->> '$.whole.bases' IS NOT NULL`,
+      submissionId,
+    );
+  }
+
+  /** Those that have been read to their ends, but not a top-up's earlier reads, which have their own barcode. */
+  measured(submissionId: string): z.infer<typeof sentRow>[] {
+    return this.ledger.all(
+      sentRow,
+      `SELECT path, sample_id AS sampleId, mate, coalesce(pair_key, id) || ' ' || position AS unit, report -> '$.whole' AS measure
+       ${OF_SUBMISSION} AND added_from IS NULL AND report -> '$.whole.evidence' IS NOT NULL ${IN_ORDER}`,
+      submissionId,
+    );
+  }
+
+  /** Notes the SHA-256 that the instrument listed for each source. */
+  expect(submissionId: string, listedFor: (path: string) => string | undefined): void {
+    for (const page of this.inPages(submissionId))
+      for (const { uploadId, position, path } of page)
+        this.ledger.run(
+          'UPDATE sources SET listed_sha256 = ?, matches_list = NULL WHERE upload_id = ? AND position = ?',
+          listedFor(path) ?? null,
+          uploadId,
+          position,
+        );
+  }
+
+  /** Listed sources whose SHA-256 is another, or unknown. It is their upload's, or for a joined one their check's. */
+  notKnownToMatch(submissionId: string): z.infer<typeof listedRow>[] {
+    return this.ledger.all(
+      listedRow,
+      `SELECT * FROM (${SELECT}, listed_sha256 AS listedSha256,
+         iif(sources.size = uploads.size, sha256, report ->> '$.whole.evidence.sha256') AS sha256
+         ${OF_SUBMISSION} AND listed_sha256 IS NOT NULL) WHERE sha256 IS NOT listedSha256`,
+      submissionId,
+    );
+  }
+
+  /** Every listed source matches, but for these. */
+  noteMatches(submissionId: string, differing: readonly Source[]): void {
+    this.ledger.run(
+      `UPDATE sources SET matches_list = path NOT IN (SELECT value FROM json_each(?))
+       WHERE listed_sha256 IS NOT NULL AND upload_id IN (SELECT id FROM uploads WHERE submission_id = ?)`,
+      JSON.stringify(differing.map(({ path }) => path)),
       submissionId,
     );
   }

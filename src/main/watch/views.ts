@@ -64,7 +64,10 @@ function actionsOf(run: WatchedRun): RunAction[] {
   const when = (applies: boolean, action: RunAction): RunAction[] => (applies ? [action] : []);
   return [
     ...when(awaitsApproval(status), 'approve'),
-    ...when(!run.requests.submitNow && (code === 'stalled' || code === 'batch'), 'submit-now'),
+    ...when(
+      !run.requests.submitNow && (code === 'stalled' || code === 'batch' || code === 'promised-files'),
+      'submit-now',
+    ),
     ...when(
       state === 'waiting' && code !== 'needs-sheet' && growsInBatches && samples.length > 0,
       'analyse-now',

@@ -42,6 +42,14 @@ export function beforeApproving({ name, code }: RunView): Question | null {
       confirm: 'Send as it is',
       decline: 'Keep waiting',
     };
+  if (code === 'mixed-reads')
+    return {
+      title: `Send ${name} as it is?`,
+      message:
+        'A sample may hold the reads of several specimens, or reads that another file holds too. Its results could mislead. Review shows which.',
+      confirm: 'Send as it is',
+      decline: 'Keep waiting',
+    };
   if (code !== 'needs-control') return null;
   return {
     title: `Send ${name} without a negative control?`,

@@ -2,6 +2,7 @@
   import type { DraftView } from '../../shared/draft-view';
   import { formatCount } from '../../shared/format';
   import { FAILED_QC } from '../../shared/limits';
+  import { INCOMPLETE_RUN } from '../../shared/problem';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import { withShortPaths } from '../wording';
@@ -21,13 +22,17 @@
 {#if problems.length > 0}
   <div class="problems small">
     <ul aria-label="Problems">
-      {#each unfolded ? problems : problems.slice(0, 1) as { severity, message, path }, index (index)}
+      {#each unfolded ? problems : problems.slice(0, 1) as { severity, code, message, path }, index (index)}
         <li title={path}>
           <Banner tone={severity} compact>
             {withShortPaths(message, path)}
             {#if path !== null && draft.sheets.includes(path)}
               <Button variant="quiet" onclick={() => editor.apply({ type: 'dismiss-sheet', path })}>
                 {severity === 'error' ? 'Dismiss this sheet' : 'Dismiss the sheet’s warnings'}
+              </Button>
+            {:else if code === INCOMPLETE_RUN}
+              <Button variant="quiet" onclick={() => editor.apply({ type: 'allow-incomplete' })}>
+                Send it as it is
               </Button>
             {/if}
           </Banner>

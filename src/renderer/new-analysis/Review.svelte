@@ -30,6 +30,7 @@
     'dismiss-problems': 'dismissing the sheet’s problems',
     'top-up': 'adding the earlier reads',
     'override-qc': 'the override of the limits',
+    'allow-incomplete': 'allowing an incomplete run',
     'carried-over': 'the earlier edits',
   };
 

@@ -39,9 +39,15 @@ function openChecker() {
 async function draftFrom(files: Record<string, string[]>, sheetText?: string) {
   const [dir, checker] = [scratchDir(), openChecker()];
   for (const [name, records] of Object.entries(files))
-    writeFileIn(dir, join('reads', name), name.endsWith('.gz') ? gzipSync(records.join('')) : records.join(''));
+    writeFileIn(
+      dir,
+      join('reads', name),
+      name.endsWith('.gz') ? gzipSync(records.join('')) : records.join(''),
+    );
   const sheet = sheetText && writeFileIn(dir, 'names.csv', sheetText);
-  const drafts = (await readInputs([join(dir, 'reads')], { checker, sheet })).map((inputs) => draftOf(inputs));
+  const drafts = (await readInputs([join(dir, 'reads')], { checker, sheet })).map((inputs) =>
+    draftOf(inputs),
+  );
   const [{ inputs }] = drafts;
   return draftOf({ ...inputs, found: (await examineAll(checker, drafts, 'full')).measured(inputs.found) });
 }
@@ -60,8 +66,20 @@ test.each([
   ['BC tags', 'a.fastq', { '\tBC:Z:SQK-X_barcode01': 9, '\tBC:Z:SQK-X_barcode02': 9 }, undefined, WARNING],
   ['read groups', 'a.fastq', { '\tRG:Z:r_m_barcode01': 9, '\tRG:Z:r_m_barcode02': 9 }, undefined, WARNING],
   ['aliases', 'a.fastq', { '\tal:Z:Ann\tch:i:4': 9, '\tal:Z:Bo\tch:i:4': 9 }, undefined, WARNING],
-  ['indexes', 'a.fastq', { ' 1:N:0:ACGTACGT+TTGGCCAA': 9, ' 1:N:0:ACGTACGT+GACTGATC': 9 }, undefined, WARNING],
-  ['misread indexes', 'a.fastq', { ' 1:N:0:ACGTACGT': 9, ' 1:N:0:NCGTACGA': 8, ' 1:N:0:ACCTACGT': 8 }, undefined, []],
+  [
+    'indexes',
+    'a.fastq',
+    { ' 1:N:0:ACGTACGT+TTGGCCAA': 9, ' 1:N:0:ACGTACGT+GACTGATC': 9 },
+    undefined,
+    WARNING,
+  ],
+  [
+    'misread indexes',
+    'a.fastq',
+    { ' 1:N:0:ACGTACGT': 9, ' 1:N:0:NCGTACGA': 8, ' 1:N:0:ACCTACGT': 8 },
+    undefined,
+    [],
+  ],
   ['read groups of two runs', 'a.fastq', { '\tRG:Z:one_model': 9, '\tRG:Z:two_model': 9 }, undefined, []],
   ['a few strays', 'a.fastq', { [barcode(1)]: 97, [barcode(2)]: 2, [barcode(3)]: 1 }, SHEET, []],
   ['unclassified reads', 'a.fastq', { [barcode(1)]: 9, ' barcode=unclassified': 90 }, SHEET, []],
@@ -116,20 +134,34 @@ test('a BAM’s barcodes are counted from its records’ tags', async () => {
     qualities: 'IIIII',
     tags: Buffer.concat([moves, Buffer.from(`RGZrun_model\0BCZSQK-X_barcode${number}\0`)]),
   }));
-  const { whole } = await openChecker().check(writeBam(join(scratchDir(), 'a.bam'), { reads: records }), 'full');
+  const { whole } = await openChecker().check(
+    writeBam(join(scratchDir(), 'a.bam'), { reads: records }),
+    'full',
+  );
   expect(whole?.evidence?.barcodes).toEqual({ barcode01: 1, barcode02: 2 });
 });
 
 test('the report stays small when every read has another index', async () => {
-  const indexOf = (at: number) => at.toString(4).padStart(10, '0').replace(/\d/g, (digit) => 'ACGT'[+digit]);
-  const counts = Object.fromEntries(Array.from({ length: 10_000 }, (_, at) => [` 1:N:0:${indexOf(at * 97)}`, 2]));
-  const report = await openChecker().check(writeFileIn(scratchDir(), 'a.fastq', reads(counts).join('')), 'full');
+  const indexOf = (at: number) =>
+    at
+      .toString(4)
+      .padStart(10, '0')
+      .replace(/\d/g, (digit) => 'ACGT'[+digit]);
+  const counts = Object.fromEntries(
+    Array.from({ length: 10_000 }, (_, at) => [` 1:N:0:${indexOf(at * 97)}`, 2]),
+  );
+  const report = await openChecker().check(
+    writeFileIn(scratchDir(), 'a.fastq', reads(counts).join('')),
+    'full',
+  );
   expect(report.whole?.reads).toBe(20_000);
   expect(JSON.stringify(report).length).toBeLessThan(1000);
 });
 
 const parts = Array.from({ length: 30 }, () => reads({ '': 10 }));
-const batches = Object.fromEntries(parts.map((part, at) => [`barcode01/FAX1_pass_barcode01_466c0000_7c7c7c7c_${at}.fastq`, part]));
+const batches = Object.fromEntries(
+  parts.map((part, at) => [`barcode01/FAX1_pass_barcode01_466c0000_7c7c7c7c_${at}.fastq`, part]),
+);
 const mixedUp = (some: string[][]) => some.flat().toSorted((a, b) => a.slice(40).localeCompare(b.slice(40)));
 
 test.each([

@@ -23,13 +23,18 @@ type Run = ReturnType<typeof listedRun>;
 
 /** Sound reads in other bytes. */
 function alter(path: string) {
-  writeFileSync(path, gzipSync(gunzipSync(readFileSync(path)).toString().replace('III', 'III'.toLowerCase())));
+  writeFileSync(
+    path,
+    gzipSync(gunzipSync(readFileSync(path)).toString().replace('III', 'III'.toLowerCase())),
+  );
 }
 const remove = (...names: string[]) => rmSync(join(...names), { recursive: true });
 
 function writePool(folder: string, name = 'calls.fastq') {
   const parts = [1, 2, 3].map((number) =>
-    readFileSync(writeReads(scratchDir(), 'a.fastq', { style: 'nanopore', tags: ` barcode=barcode0${number}` })),
+    readFileSync(
+      writeReads(scratchDir(), 'a.fastq', { style: 'nanopore', tags: ` barcode=barcode0${number}` }),
+    ),
   );
   return writeFileIn(folder, name, Buffer.concat(parts));
 }
@@ -38,10 +43,18 @@ test.each<[string, (run: Run) => unknown, string[]]>([
   ['is whole', () => undefined, []],
   ['lacks its last batch', ({ files }) => remove(files[5]), ['error incomplete-run']],
   ['lacks a barcode', ({ files }) => remove(dirname(files[1])), ['error incomplete-run']],
-  ['has a batch with no bytes yet', ({ files }) => writeFileSync(files[0], ''), ['error incomplete-run', 'warning no-reads']],
+  [
+    'has a batch with no bytes yet',
+    ({ files }) => writeFileSync(files[0], ''),
+    ['error incomplete-run', 'warning no-reads'],
+  ],
   ['has an altered batch', ({ files }) => alter(files[0]), ['error incomplete-run']],
   ['was copied without unclassified reads', ({ folder }) => remove(folder, 'fastq_pass', 'unclassified'), []],
-  ['has a list that is cut off', ({ list }) => writeFileSync(list, readFileSync(list).subarray(0, -9)), ['warning damaged-hash-list']],
+  [
+    'has a list that is cut off',
+    ({ list }) => writeFileSync(list, readFileSync(list).subarray(0, -9)),
+    ['warning damaged-hash-list'],
+  ],
   ['has only a count', ({ list }) => remove(list), ['warning files-in-doubt']],
   ['is dropped in part', ({ files }) => (remove(files[5]), [dirname(files[0]), files[1]]), []],
 ])('inspect of a run without its failed reads that %s', async (_, change, expected) => {
@@ -49,7 +62,9 @@ test.each<[string, (run: Run) => unknown, string[]]>([
   remove(run.folder, 'fastq_fail');
   const paths = (change(run) as string[] | undefined) ?? [run.folder];
   const checker = createChecker(workerPath());
-  const { drafts } = await inspect(checker, paths, { options: {}, checks: 'full' }).finally(() => checker.close());
+  const { drafts } = await inspect(checker, paths, { options: {}, checks: 'full' }).finally(() =>
+    checker.close(),
+  );
   const problems = drafts[0].problems.filter(({ code }) => code !== 'unfinished-run');
   expect(problems.map(({ severity, code }) => `${severity} ${code}`)).toEqual(expected);
 });
@@ -64,7 +79,9 @@ test('a missing batch stops submit until a person allows it, and the receipt say
   expect(allowed.code).toBe(0);
   await lab.expectOneJobWith(files.slice(0, 5));
   const { records } = await lab.engine();
-  const receipt = records.receipt(records.history('barcode01', { offset: 0, limit: 1 }).items[0].submissionId);
+  const receipt = records.receipt(
+    records.history('barcode01', { offset: 0, limit: 1 }).items[0].submissionId,
+  );
   expect(receipt.checksums).toBeNull();
   expect(receipt.edits.join()).toMatch(new RegExp(`incomplete.*${basename(files[5])}`));
 });
@@ -82,7 +99,10 @@ test.each([false, true])('the stored bytes are held against the list (joined: %s
   writeFileSync(files[4], sound);
   engine.submissions.ask(id, 'retry');
   expect(await follow()).toMatchObject({ state: 'submitted' });
-  expect(factsOf(engine.records.receipt(id))).toContainEqual(['Checksums', `Every file ${MATCHES_CHECKSUMS}.`]);
+  expect(factsOf(engine.records.receipt(id))).toContainEqual([
+    'Checksums',
+    `Every file ${MATCHES_CHECKSUMS}.`,
+  ]);
 });
 
 test('a named pool makes no job, whether it shows before or after it is accepted', async () => {

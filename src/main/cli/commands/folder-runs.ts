@@ -50,11 +50,13 @@ export function addRunCommands(subcommand: Subcommand, invocation: Invocation): 
     }),
   );
 
-  forRun('submit-now', 'submit what there is of a run that will never get its marker').action(
-    (given: string) =>
-      ask(given, ({ folders }, { id }) => {
-        folders.actions.submitNow(id);
-      }),
+  forRun(
+    'submit-now',
+    'submit what there is of a run that will never get its marker, or all its files',
+  ).action((given: string) =>
+    ask(given, ({ folders }, { id }) => {
+      folders.actions.submitNow(id);
+    }),
   );
 
   forRun('dismiss', 'send nothing more of a run, and take its flag off').action((given: string) =>

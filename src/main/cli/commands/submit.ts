@@ -26,6 +26,7 @@ import { problemLine } from '../submission-report';
 
 type Flags = {
   again?: boolean;
+  allowIncomplete?: boolean;
   topUp?: boolean;
   overrideQc?: string;
   sheet?: string;
@@ -56,6 +57,7 @@ export function addSubmit(program: Command, invocation: Invocation): void {
       'send what fails the limits; the reason goes on the receipt and in the audit log',
       reason,
     )
+    .option('--allow-incomplete', 'send a run whose files are not all as its instrument listed them')
     .option('--wait', 'wait for the analysis to end, and exit 1 if it fails')
     .addOption(downloadFlag())
     .addOption(limitRateFlag())
@@ -93,6 +95,7 @@ async function submit(invocation: Invocation, given: string[], flags: Flags): Pr
     sheet: flags.sheet && resolve(flags.sheet),
     again: flags.again ?? false,
     topUp: flags.topUp ?? false,
+    allowIncomplete: flags.allowIncomplete,
     checks: flags.checks,
     overrideQc: flags.overrideQc,
     onMeasuring: () => {
@@ -106,6 +109,9 @@ async function submit(invocation: Invocation, given: string[], flags: Flags): Pr
   if (!hasLimits(choices.options))
     invocation.output.note(...engine.submissions.yieldWarnings(ids).map(problemLine));
   throwIfSignedOut(views);
+  const told = new Set(accepted.problems.map(({ message }) => message));
+  const late = engine.submissions.lateWarnings(ids).filter(({ message }) => !told.has(message));
+  invocation.output.note(...late.map(problemLine));
   invocation.exitCode = exitCodeOf(engine, views);
   if (flags.wait || folder !== undefined) {
     await copyReceipts(invocation, engine);

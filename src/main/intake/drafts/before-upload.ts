@@ -20,7 +20,9 @@ export async function errorsBeforeUpload(
   const bytes = sumOf(sentOf(drafts), ({ files }) => sumOf(files, ({ size }) => size));
   if (bytes > FEW_BYTES && !drafts.some(mayBeUnsplit) && !mayRepeatRun(drafts)) return [];
   const examination = await examineAll(checker, drafts, 'full', signal);
-  const measured = drafts.map(({ inputs }) => draftOf({ ...inputs, found: examination.measured(inputs.found) }));
+  const measured = drafts.map(({ inputs }) =>
+    draftOf({ ...inputs, found: examination.measured(inputs.found) }),
+  );
   return errorsIn([
     ...measured.flatMap((draft) => [...incompleteProblems(draft), ...poolProblems(draft)]),
     ...copyProblems(sentOf(measured)),

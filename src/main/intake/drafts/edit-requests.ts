@@ -89,6 +89,8 @@ async function editOf(
         );
       return { type: 'override-qc', reason, samples: request.ids.map(sampleOf).map(refOf) };
     }
+    case 'allow-incomplete':
+      return request;
     case 'import-sheet':
       return { type: 'import-sheet', sheet: await readSheet(request.path) };
   }

@@ -5,11 +5,18 @@ import { cutName, type ChosenOptions } from '../../../shared/options';
 import { errorProblem, type Problem } from '../../../shared/problem';
 import type { Checker } from '../../reads/checker';
 import type { CheckDepth } from '../../reads/report';
+import { copyProblems } from '../plan/copies';
 import { draftOf } from '../plan/draft';
 import { Examination } from './examination';
+import { filesOf } from './find-again';
 import { readInputs } from './read-inputs';
 
-export type DraftChoices = { options: ChosenOptions; sheet?: string; join?: boolean };
+export type DraftChoices = {
+  options: ChosenOptions;
+  sheet?: string;
+  join?: boolean;
+  allowIncomplete?: boolean | undefined;
+};
 
 export async function readUnreviewed(
   checker: Checker,
@@ -25,7 +32,8 @@ export async function readUnreviewed(
       options.name && all.length > 1
         ? cutName(`${options.name} - ${inputs.found.defaultName}`)
         : options.name;
-    return draftOf({ ...inputs, rules: { options: { ...options, name }, join, folder: null } });
+    const edits = choices.allowIncomplete ? [{ type: 'allow-incomplete' as const }] : [];
+    return draftOf({ ...inputs, edits, rules: { options: { ...options, name }, join, folder: null } });
   });
   return withCommandProblems(drafts);
 }
@@ -54,6 +62,8 @@ export function remade(drafts: readonly Draft[], change: (draft: Draft) => Parti
 
 export function withCommandProblems(drafts: readonly Draft[]): Draft[] {
   const copies = copiesAmong(drafts);
+  const sent = drafts.flatMap(({ samples }) => samples.filter(({ exclusion }) => !exclusion));
+  const joined = drafts.length > 1 ? copyProblems(sent) : [];
   return drafts.map((draft) => ({
     ...draft,
     // With nobody to see a warning, a file that cannot be read would be a specimen lost.
@@ -61,7 +71,9 @@ export function withCommandProblems(drafts: readonly Draft[]): Draft[] {
       .map((problem): Problem =>
         problem.code === 'unreadable' ? { ...problem, severity: 'error' } : problem,
       )
-      .concat(copies.get(draft) ?? []),
+      .concat(
+        copies.get(draft) ?? joined.filter(({ path }) => filesOf(draft).some((file) => file.path === path)),
+      ),
   }));
 }
 

@@ -1,7 +1,7 @@
 /** Looks at dropped paths: walk, probe, sort into runs, group into samples, read the sheets that lie there. */
 import { dirname, resolve } from 'node:path';
 import type { DraftSample, RunFacts } from '../../../shared/draft';
-import type { Found } from '../../../shared/inputs';
+import type { Found, HashList } from '../../../shared/inputs';
 import { warningProblem, type Problem } from '../../../shared/problem';
 import type { Platform } from '../../../shared/service/enums';
 import type { Checker } from '../../reads/checker';
@@ -13,9 +13,11 @@ import { leftOutProblems } from '../reasons';
 import type { Sheet } from '../../../shared/sheet';
 import { sortOut, type Sorted } from './sorting';
 import { sourcesOf, type Source } from './sources';
+import { hashListOf } from './listed-files';
 import { walk } from './walk';
 
 export const UNFINISHED_RUN = 'unfinished-run';
+export const DAMAGED_LIST = 'damaged-hash-list';
 
 export type FindOptions = {
   checker: Pick<Checker, 'probe'>;
@@ -82,6 +84,7 @@ async function foundIn({ source, grouped }: Sorted, drop: Drop, options: FindOpt
   const { samples } = grouped;
   const runName = sheets.find(({ kind }) => kind === 'illumina')?.runName?.normalize('NFC');
   const facts = run && { ...run.facts, name: runName ?? run.facts.name, folder: run.folder };
+  const hashList = await hashListOf(source, samples, drop.folders);
 
   return {
     roots: drop.roots,
@@ -94,10 +97,12 @@ async function foundIn({ source, grouped }: Sorted, drop: Drop, options: FindOpt
     problems: [
       ...leftOutProblems(leftOut, samples.length > 0),
       ...runProblems(source),
+      ...doubts(source, hashList),
       ...grouped.problems,
       ...reads.flatMap(({ empty, problems }) => (empty ? [] : problems)),
     ],
     ownSheets: sheets,
+    hashList,
     ...detect(source, grouped.hasSecondMates, sheets.length === 1 ? (sheets[0] ?? null) : null),
   };
 }
@@ -108,6 +113,17 @@ function runProblems({ run }: Source): Problem[] {
   if (ending.state !== 'waiting' && ending.state !== 'failed') return problems;
   const message = `The run in ${folder} may be unfinished. ${ending.reason} Go on only if you want just the reads that are there now.`;
   return [warningProblem(UNFINISHED_RUN, message, folder), ...problems];
+}
+
+/** The instrument's list of its files says more than its count of them. */
+function doubts({ run }: Source, list: HashList | undefined): Problem[] {
+  if (list?.isWhole === false) {
+    const message = `${list.path} is cut off or damaged, so it cannot show that the run is whole. Copy it from the sequencer again.`;
+    return [warningProblem(DAMAGED_LIST, message, list.path)];
+  }
+  if (list || run?.ending.state !== 'finished' || run.ending.doubt === undefined) return [];
+  const message = `The run in ${run.folder} may be only partly copied. ${run.ending.doubt} Go on if the others were left behind on purpose, as failed reads often are.`;
+  return [warningProblem('files-in-doubt', message, run.folder)];
 }
 
 function nameOfRun({ name, date }: RunFacts): string {

@@ -16,7 +16,8 @@ import type { Source } from './sources';
 /** A file's folder and name, which stay the same when its run is moved. */
 export const listKeyOf = (path: string): string => `${basename(dirname(path))}/${basename(path)}`;
 
-const seriesIn = (name: string): string | null => (/_(pass|fail)_/.test(name) && placeInSeries(name)?.series) || null;
+const seriesIn = (name: string): string | null =>
+  (/_(pass|fail)_/.test(name) && placeInSeries(name)?.series) || null;
 
 /** `dropped` are the folders whose contents were. Undefined for a run that has no list. */
 export async function hashListOf(
@@ -30,16 +31,17 @@ export async function hashListOf(
   const own = all.filter(({ path }) => facts.marks?.some((mark) => basename(path).includes(mark)));
   const lists = own.length > 0 ? own : all;
   if (!lists[0]) return undefined;
-  const unreadable = lists.find(({ rows }) => rows === null);
-  const list: HashList = { path: (unreadable ?? lists[0]).path, isReadable: !unreadable, sha256: {}, absent: [] };
+  const damaged = lists.find(({ isWhole }) => !isWhole);
+  const list: HashList = { path: (damaged ?? lists[0]).path, isWhole: !damaged, sha256: {}, absent: [] };
 
   const byPath = new Map(reads.map((file) => [file.path, file]));
   // A lab may rename or flatten the folders, and a batch's name is enough to know it by.
   const byName = groupBy(reads, ({ path }) => basename(path));
   const unmet: ListedReads[] = [];
-  for (const row of lists.flatMap(({ rows }) => rows ?? [])) {
+  for (const row of lists.flatMap(({ rows }) => rows)) {
     const name = row.inside.at(-1) ?? '';
-    const file = byPath.get(join(folder, ...row.inside)) ?? (seriesIn(name) ? byName.get(name)?.[0] : undefined);
+    const file =
+      byPath.get(join(folder, ...row.inside)) ?? (seriesIn(name) ? byName.get(name)?.[0] : undefined);
     if (!file || (file.empty && (await sha256Of(file.path)) !== row.sha256)) unmet.push(row);
     else list.sha256[listKeyOf(file.path)] = row.sha256;
   }

@@ -78,6 +78,8 @@ function withEdit(draft: Draft, edit: Edit, inForce: Sheet | null): Draft {
     case 'top-up':
     case 'override-qc':
       return draft;
+    case 'allow-incomplete':
+      return draft;
     case 'carried-over':
       return noting(carryOver(draft, edit, inForce !== null), ...edit.notes);
   }

@@ -15,7 +15,9 @@ export function fillName(template: string, { run, defaultName }: Pick<Found, 'ru
   );
 }
 
-export function filterOf(folder: Rules['folder']): (sample: DraftSample) => boolean {
+type Filtered = Pick<DraftSample, 'name' | 'barcode' | 'project'> & { files: Pick<DraftFile, 'path'>[] };
+
+export function filterOf(folder: Rules['folder']): (sample: Filtered) => boolean {
   if (!folder) return () => true;
   const { path: root, filters } = folder;
   const [path, alias, project] = [
@@ -27,7 +29,7 @@ export function filterOf(folder: Rules['folder']): (sample: DraftSample) => bool
     /^[\w -]+$/.test(pattern) ? barcodeKey(pattern) : pattern,
   );
   // A path pattern can name a file, one folder on its way, or the way from the watched folder to either.
-  const waysTo = (file: DraftFile): string[] =>
+  const waysTo = (file: Pick<DraftFile, 'path'>): string[] =>
     relative(root, file.path)
       .split(sep)
       .flatMap((name, index, all) => [name, all.slice(0, index + 1).join('/')]);

@@ -23,7 +23,6 @@ export function incompleteness(draft: Draft): string | null {
   const list = draft.hashList;
   if (!list) return null;
   const name = basename(list.path);
-  if (!list.isReadable) return `${name}, the instrument’s list of its files, is cut off or damaged.`;
   const absent = absentOf(draft, list);
   const differing = sentOf(draft)
     .flatMap(({ files }) => files)
@@ -69,7 +68,9 @@ function absentOf(draft: Draft, { absent }: HashList): string[] {
   if (absent.length === 0) return [];
   const sent = new Set(sentOf(draft).flatMap(({ files }) => files.map(({ path }) => path)));
   const ids = new Set(
-    draft.inputs.found.samples.filter(({ files }) => files.some(({ path }) => sent.has(path))).map(({ id }) => id),
+    draft.inputs.found.samples
+      .filter(({ files }) => files.some(({ path }) => sent.has(path)))
+      .map(({ id }) => id),
   );
   const isChosen = filterOf(draft.inputs.rules.folder);
   const sheet = draft.sheets.findLast(({ namesSamples }) => namesSamples);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { AccountDetails } from '../../../shared/account';
 import type { Draft, LeftOut, RunFacts } from '../../../shared/draft';
-import type { Inputs } from '../../../shared/inputs';
+import type { HashList, Inputs } from '../../../shared/inputs';
 import { errorsIn, type Problem } from '../../../shared/problem';
 import { missingOptions } from '../../../shared/resolve-options';
 import type { MetadataRow, SubmitJobRequest } from '../../../shared/service/requests';
@@ -9,6 +9,7 @@ import type { ServiceProfile } from '../../../shared/settings';
 import { nameOf, type Analysis } from './analyses';
 import { UNFINISHED_RUN } from '../find/find';
 import { overridesOf, type Override } from './limits';
+import { checksumsOf, incompleteNotes } from './incomplete';
 import type { PlannedUpload } from './remote-names';
 import { plannedSample, unsentOf, type PlannedSample, type UnsentSample } from './planned-samples';
 import { everythingLeftOut, reviewDraft, tidy, type Review } from './review';
@@ -28,6 +29,8 @@ export type Plan = {
   unsent: UnsentSample[];
   overrides: Override[];
   inputs: Inputs;
+  /** The instrument's, which the stored bytes must match. */
+  checksums?: HashList['sha256'] | undefined;
   /** The held submission that it takes the place of. */
   reopens: Draft['reopens'];
   /** The submissions whose stored files it may use. */
@@ -123,6 +126,7 @@ function planOf(
     unsent: unsentOf(draft),
     overrides: overridesOf(draft),
     inputs: draft.inputs,
+    checksums: checksumsOf(draft),
     reopens: draft.reopens,
     reuses: [
       ...new Set([
@@ -137,9 +141,13 @@ function planOf(
       run: draft.run,
       sheets: draft.sheets.map(({ path }) => path),
       leftOut: everythingLeftOut(draft),
-      edits: draft.problems.some(({ code }) => code === UNFINISHED_RUN)
-        ? [...draft.edits, 'Sent the run although it had not ended']
-        : draft.edits,
+      edits: [
+        ...draft.edits,
+        ...(draft.problems.some(({ code }) => code === UNFINISHED_RUN)
+          ? ['Sent the run although it had not ended']
+          : []),
+        ...incompleteNotes(draft),
+      ],
     },
   };
 }

@@ -7,6 +7,8 @@ import { errorProblem, warningProblem, type Problem } from '../../../shared/prob
 import { divide, type Analysis } from './analyses';
 import { unpairedFamilyOf } from '../instruments/families';
 import { limitProblems, qcHoldOf } from './limits';
+import { incompleteProblems } from './incomplete';
+import { mixedReadsProblems } from './mixed-reads';
 import { enabledKey } from './metadata';
 import { stemOf } from '../names';
 import { isMarkedMate } from '../find/plain-names';
@@ -26,9 +28,12 @@ export function reviewDraft(draft: Draft, account: AccountDetails | null): Revie
   const unsent = new Set(
     draft.samples.flatMap(({ exclusion, files }) => (exclusion ? files.map(({ path }) => path) : [])),
   );
-  const ofSamples = sampleProblems(draft, named);
+  const mixed = mixedReadsProblems(draft);
+  const ofSamples = sampleProblems(draft, named, mixed);
   const strays = new Set(ofSamples.filter(({ code }) => code === 'likely-stray').map(({ path }) => path));
   const problems = [
+    ...incompleteProblems(draft),
+    ...mixed,
     ...draft.problems.filter(({ path }) => path === null || !unsent.has(path)),
     ...draft.sheets.flatMap((sheet) => sheet.problems),
     ...(named.length === 0 && qcHoldOf(draft) === null

@@ -11,14 +11,20 @@ const STRAY_SHARE = 0.05;
 
 export const MISSING_LANE = 'missing-lane';
 
-export function sampleProblems(draft: Draft, named: readonly NamedSample[]): Problem[] {
+/** `mixed` is what the whole files show. */
+export function sampleProblems(
+  draft: Draft,
+  named: readonly NamedSample[],
+  mixed: readonly Problem[],
+): Problem[] {
   const samples = named.map(({ sample }) => sample);
+  const copies = duplicates(samples);
   const hasPairs = samples.some(({ files }) => files.some(({ mate }) => mate === 2));
   return [
     ...samples.flatMap((sample) => mateProblems(sample, draft.expectsMates, hasPairs)),
     ...missingLanes(samples),
-    ...duplicates(samples),
-    ...sameNames(named),
+    ...copies,
+    ...sameNames(named, new Set([...mixed, ...copies].map(({ path }) => path))),
     ...named
       .filter(({ sample }) => losesLetters(sample.name))
       .map(({ sample, stem }) =>
@@ -126,13 +132,15 @@ function duplicates(samples: readonly DraftSample[]): Problem[] {
   );
 }
 
-function sameNames(named: readonly NamedSample[]): Problem[] {
+/** Merging is not advised for a sample with a file among `suspect`, which may be a copy. */
+function sameNames(named: readonly NamedSample[], suspect: ReadonlySet<string | null>): Problem[] {
   const groups = groupBy(named, ({ sample }) => sample.name.normalize().toLowerCase());
   return [...groups.values()].flatMap((rivals) => {
     const [first, second] = rivals;
     if (!first || !second) return [];
     const stems = rivals.map(({ stem }) => stem).join(', ');
-    const message = `${String(rivals.length)} samples are called ${first.sample.name}. They are kept apart, as ${stems}. Rename them, or merge them if they are one specimen.`;
+    const isSuspect = rivals.some(({ sample }) => sample.files.some(({ path }) => suspect.has(path)));
+    const message = `${String(rivals.length)} samples are called ${first.sample.name}. They are kept apart, as ${stems}. Rename them${isSuspect ? '' : ', or merge them if they are one specimen'}.`;
     return [warning(second.sample, 'same-name', message)];
   });
 }

@@ -6,7 +6,7 @@ import type { Plan } from '../../intake/plan/plan';
 import type { PlannedUpload } from '../../intake/plan/remote-names';
 import { SOURCE_CHANGED, SOURCE_UNREADABLE } from '../../transfer/source-failure';
 import { isAsPlanned } from '../../transfer/upload-store';
-import { keepInputs } from './inputs';
+import { keepPlan } from './inputs';
 import { insert } from './insert';
 import { reuseStored } from './reuse';
 import { recordSamples } from './sample-rows';
@@ -53,7 +53,7 @@ export class Collector {
       if (disturbed) this.startOver(before);
       if (sealed) {
         transfer.store.sealAll(own);
-        keepInputs(this.tools, own, plan.inputs);
+        keepPlan(this.tools, own, plan);
         store.apply(
           own,
           { type: 'sealed', approved, sheet },

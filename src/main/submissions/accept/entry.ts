@@ -9,6 +9,7 @@ import { nameOf } from '../../intake/plan/analyses';
 import { limitProblems, qcHoldOf, repeatAdviceOf } from '../../intake/plan/limits';
 import { planDraft, type Plan, type PlanContext, type Planned } from '../../intake/plan/plan';
 import { reviewDraft, tidy } from '../../intake/plan/review';
+import { errorsBeforeUpload } from '../../intake/drafts/before-upload';
 import { readUnreviewed, type DraftChoices } from '../../intake/drafts/unreviewed';
 import type { CheckDepth } from '../../reads/report';
 import { groupBy } from '../../support/collections';
@@ -83,6 +84,8 @@ export async function enterPaths(
   // What is wrong with the input is said before a sign-in is asked for.
   const found = alone.flatMap((draft) => reviewDraft(draft, null).problems).filter(isFault);
   refuse(found.some(({ code }) => code === 'nothing-to-send') ? tidy(found) : errorsIn(found));
+  if (choices.checks === 'full' && !hasLimits(choices.options))
+    refuse(await errorsBeforeUpload(tools.checker, alone, signal));
   const { owner, ...context } = await signedIn;
   // Measuring can take long, so what else would stop the command is said first.
   if (hasLimits(choices.options))

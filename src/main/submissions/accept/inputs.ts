@@ -2,11 +2,20 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { inputs, type Inputs } from '../../../shared/inputs';
+import { listKeyOf } from '../../intake/find/listed-files';
+import type { Plan } from '../../intake/plan/plan';
 import type { Tools } from '../ports';
 
 /** A run's paths are much alike, so the quickest level takes away most of their bulk. */
 const LEVEL = 1;
 const PIECE_LENGTH = 400_000;
+
+/** For a submission that has its last file. */
+export function keepPlan(tools: Tools, id: string, plan: Plan): void {
+  keepInputs(tools, id, plan.inputs);
+  if (plan.inputs.found.hashList)
+    tools.transfer.store.sources.expect(id, (path) => plan.checksums?.[listKeyOf(path)]);
+}
 
 export function keepInputs({ ledger }: Tools, id: string, kept: Inputs): void {
   const members = Array.from(textOf(kept), (text) => gzipSync(text, { level: LEVEL }));

@@ -9,7 +9,7 @@ import type { Tools } from '../ports';
 import { contentKeyOf, optionsKeyOf } from '../repeats/identity';
 import { runOf } from '../repeats/sent-before';
 import { firstStatus } from '../status';
-import { keepInputs } from './inputs';
+import { keepPlan } from './inputs';
 import { reuseStored } from './reuse';
 import { recordSamples } from './sample-rows';
 
@@ -51,7 +51,7 @@ export function insert(
   for (const upload of plan.uploads) transfer.store.add(id, upload, true);
   if (follows) store.lines.extend(id, follows, plan.reopens);
   for (const earlierId of plan.reuses) reuseStored(tools, id, earlierId);
-  if (start.sealed) keepInputs(tools, id, plan.inputs);
+  if (start.sealed) keepPlan(tools, id, plan);
   if (start.sealed && plan.resultsDir !== null) tools.wantResults(id, plan.resultsDir);
   const machine = { workstation: hostname(), osUser: osUser(), appVersion: version };
   ledger.record({

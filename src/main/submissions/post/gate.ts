@@ -3,6 +3,8 @@ import { Failure } from '../../support/errors';
 import { Content } from '../../transfer/content';
 import { confirmUnchanged } from '../../transfer/unchanged';
 import { compareSources } from '../send/compare-sources';
+import { judgeReads } from '../send/judge-reads';
+import { confirmChecksums } from './checksums';
 import type { Work } from '../ports';
 import { SHEET_CHANGED } from '../status';
 
@@ -12,7 +14,7 @@ const MANY_SOURCES = 50;
 /**
  * The one gate before a post: every source is sealed, stored, unchanged and has a recorded passing check, and
  * the submission is approved. Gives the file ids, or null when work remains. Throws when a source or the sheet
- * has changed, or sources disagree with each other.
+ * has changed, or sources disagree with each other, with their sample or with the instrument's checksums.
  */
 export async function passGate(work: Work): Promise<string[] | null> {
   const { transfer, id } = work;
@@ -32,6 +34,8 @@ export async function passGate(work: Work): Promise<string[] | null> {
         work.signal,
       );
   }
+  await judgeReads(work, id);
+  if (transfer.store.isAllStored(id)) await confirmChecksums(work);
   await confirmSheet(work);
   const { status } = work.store.get(id);
   const fileIds = transfer.store.finalFileIds(id);

@@ -3,6 +3,7 @@ import { Emitter } from '../../support/emitter';
 import type { Uploader } from '../../transfer/uploader';
 import { checkSources } from './check-sources';
 import { compareSources } from './compare-sources';
+import { judgeReads } from './judge-reads';
 import type { Work } from '../ports';
 
 /** Uploads and checks, side by side, all that the submission holds now. `isCompared` says that its checked sources agreed. */
@@ -17,6 +18,8 @@ export async function carry(work: Work, uploader: Uploader, isCompared: boolean)
   const check = async (): Promise<void> => {
     const news = await checkSources(work, onChecked, group.signal);
     await compareSources(work, group.signal, isCompared ? news : undefined);
+    // The gate does it too, but this spares the rest of the upload.
+    if (news.length > 0 && !work.transfer.store.isAllStored(work.id)) await judgeReads(work, work.id);
     checks.done = true;
     onChecked();
   };

@@ -86,6 +86,8 @@ export function handOver(
   const uncontrolled = analyses.find(({ hasControl }) => !hasControl);
   if (!unready && seen.checks.mismatch !== null && !isWaived('sheet-mismatch'))
     return stay(run, { code: 'sheet-mismatch', cause: seen.checks.mismatch });
+  if (!unready && seen.checks.mixed !== null && !isWaived('mixed-reads'))
+    return stay(run, { code: 'mixed-reads', cause: seen.checks.mixed });
   if (!unready && rules.config.requireControl && uncontrolled && !isWaived('needs-control'))
     return stay(run, { code: 'needs-control', analysis: uncontrolled.name });
   const mode = modeOf(rules);

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { Draft } from '../../../shared/draft';
 import { plural } from '../../../shared/format';
 import { errorsIn, type Problem } from '../../../shared/problem';
+import { DAMAGED_LIST } from '../../intake/find/find';
 import { reviewDraft } from '../../intake/plan/review';
 import { MISSING_LANE } from '../../intake/plan/sample-problems';
 import { isRowWithoutReads, MATCHES_NOTHING } from '../../intake/sheets/apply-sheet';
@@ -25,6 +26,7 @@ export function missingFilesIn(
     doubts: [
       ...blank.map(({ path }) => `${basename(path)} has no content yet.`),
       ...each.flatMap(({ doubts }) => doubts),
+      ...drafts.flatMap(({ problems }) => messagesOf(problems, DAMAGED_LIST)),
     ],
   };
 }

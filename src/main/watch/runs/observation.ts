@@ -82,6 +82,10 @@ export type CheckFacts = Pick<RunRecord, 'samples' | 'yield'> & {
   fault: string | null;
   /** The first sign that more may come, though it need not. */
   doubt: string | null;
+  /** How it differs from its instrument's list of files. No time lifts this. */
+  incomplete: string | null;
+  /** Signs of mixed specimens or repeated reads, which a person must judge. */
+  mixed: string | null;
   /** What the draft itself says: its first error, a sheet that does not fit, and why a sample is left out. */
   error: Problem | null;
   mismatch: string | null;

@@ -20,7 +20,7 @@ import { keyOf, keysOf } from './keys';
 import { missingFilesIn } from './missing-files';
 import type { CheckFacts, Decision, Look, Observation, PlanFacts } from './observation';
 import { allFiles, chosenFiles, chosenSamples, withoutDamaged, withoutFiles } from './parts';
-import { asFinal, findingsOf, planRun, remade, rulesOf } from './planning';
+import { asFinal, asItIs, findingsOf, planRun, remade, rulesOf } from './planning';
 import { Progress } from './progress';
 import { findIn, lateAmong, ownShare, stagesOf, timesOf, withAnySheet, withItsSheet } from './reading';
 import type { InForce } from './rules';
@@ -203,7 +203,7 @@ export class RunObserver {
     const faults = await files.faultsOf(closed, signal);
     if (growth && faults.size > 0) throw new NeedsFullLook();
     const whole: Draft[] = [];
-    for (const draft of drafts) {
+    for (const draft of run.requests.submitNow ? drafts.map(asItIs) : drafts) {
       const found = withoutDamaged(
         withoutFiles(draft.inputs.found, ({ path }) => openPaths.has(path)),
         faults,

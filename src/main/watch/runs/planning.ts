@@ -6,6 +6,8 @@ import type { Sheet } from '../../../shared/sheet';
 import { withSheets } from '../../intake/drafts/read-inputs';
 import { draftOf } from '../../intake/plan/draft';
 import { qcHoldOf } from '../../intake/plan/limits';
+import { allowsIncomplete, incompleteness } from '../../intake/plan/incomplete';
+import { mixedReadsProblems } from '../../intake/plan/mixed-reads';
 import { SHEET_MISMATCH } from '../../intake/plan/missing';
 import { planDraft, type Plan, type PlanContext } from '../../intake/plan/plan';
 import type { CheckFacts, PlanFacts } from './observation';
@@ -43,6 +45,13 @@ export function remade(draft: Draft, change: Partial<Inputs>): Draft {
   return inputs.found === draft.inputs.found && !change.elsewhere?.length ? draft : draftOf(inputs);
 }
 
+/** For a run that a person wants sent as it is. */
+export function asItIs(draft: Draft): Draft {
+  const { inputs } = draft;
+  if (!draft.hashList || allowsIncomplete(inputs.edits)) return draft;
+  return draftOf({ ...inputs, edits: [...inputs.edits, { type: 'allow-incomplete' }] });
+}
+
 /** Takes out the samples that other analyses have. A control goes with any samples, but never alone. */
 export function withoutTaken(drafts: readonly Draft[], isTaken: (sample: DraftSample) => boolean): Draft[] {
   const taken = new Set(drafts.flatMap(({ samples }) => samples.filter(isTaken)));
@@ -52,13 +61,19 @@ export function withoutTaken(drafts: readonly Draft[], isTaken: (sample: DraftSa
   return drafts.map((draft) => remade(draft, { elsewhere: draft.samples.filter(goes).map(({ id }) => id) }));
 }
 
-export function findingsOf(drafts: readonly Draft[]): Pick<CheckFacts, 'error' | 'mismatch' | 'exclusion'> {
+export function findingsOf(
+  drafts: readonly Draft[],
+): Pick<CheckFacts, 'incomplete' | 'mixed' | 'error' | 'mismatch' | 'exclusion'> {
   const problems = drafts.flatMap((draft) => [
     ...draft.problems,
     ...draft.sheets.flatMap((sheet) => sheet.problems),
   ]);
   const mismatches = problems.filter(({ code }) => code === SHEET_MISMATCH).map(({ message }) => message);
+  const awaited = drafts.filter(({ inputs }) => !allowsIncomplete(inputs.edits));
+  const mixed = drafts.flatMap(mixedReadsProblems).slice(0, 3);
   return {
+    incomplete: awaited.map(incompleteness).find(Boolean) ?? null,
+    mixed: mixed.map(({ message }) => message).join(' ') || null,
     error: errorsIn(problems)[0] ?? null,
     mismatch: mismatches.length > 0 ? mismatches.join(' ') : null,
     exclusion: drafts.flatMap(({ samples }) => samples)[0]?.exclusion?.reason ?? null,

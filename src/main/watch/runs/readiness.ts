@@ -42,6 +42,8 @@ export function whyNotReady(
   const until = (ms: number, status: RunStatus): NotReady | null =>
     stillMs < ms ? { status, dueInMs: ms - stillMs } : null;
 
+  if (checks?.incomplete && (ending.state !== 'waiting' || ending.hasMarker))
+    return { status: { code: 'promised-files', cause: checks.incomplete } };
   if (!requests.submitNow && ending.state === 'waiting')
     return { status: { code: ending.hasMarker ? 'promised-files' : 'marker', cause: ending.reason } };
   const quiet = until(config.quietSeconds * 1000, { code: 'quiet' });

@@ -18,7 +18,7 @@ export const runStatus = z.discriminatedUnion('code', [
   is(['new', 'quiet', 'batch', 'other-folder', 'signed-out', 'needs-approval', 'nothing-to-send'], {}),
   is(['queued', 'queued-as-it-was', 'nothing-new', 'cancelled', 'dismissed', 'old'], {}),
   is(['marker', 'promised-files', 'expected-files', 'not-whole', 'network', 'unreadable'], { cause }),
-  is(['sheet-mismatch', 'nothing-chosen'], { cause }),
+  is(['sheet-mismatch', 'mixed-reads', 'nothing-chosen'], { cause }),
   is(['stalled'], { why: z.enum(['failed', 'silent', 'damaged']).default('failed'), cause }),
   is(['needs-sheet'], { stillChanging: optional, passedOver: optional }),
   is(['needs-control'], { analysis: z.string().default('') }),
@@ -51,6 +51,7 @@ export function stateOf(status: RunStatus): RunState {
     case 'unreadable':
     case 'problem':
     case 'sheet-mismatch':
+    case 'mixed-reads':
     case 'needs-control':
     case 'needs-approval':
     case 'nothing-to-send':
@@ -86,5 +87,10 @@ export function isQueued({ code }: RunStatus): boolean {
 
 /** The run has finished, and goes on when a person approves it. */
 export function awaitsApproval({ code }: RunStatus): boolean {
-  return code === 'needs-approval' || code === 'needs-control' || code === 'sheet-mismatch';
+  return (
+    code === 'needs-approval' ||
+    code === 'needs-control' ||
+    code === 'sheet-mismatch' ||
+    code === 'mixed-reads'
+  );
 }

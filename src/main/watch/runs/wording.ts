@@ -28,9 +28,10 @@ export function describe(status: RunStatus, folder: Pick<Folder, 'config' | 'own
     case 'batch':
       return `Nothing marks the end of these reads, so they go once they have been unchanged for ${formatDuration(batchSeconds)}.`;
     case 'marker':
-    case 'promised-files':
     case 'problem':
       return status.cause;
+    case 'promised-files':
+      return `${status.cause} It goes by itself once its files are all there as the instrument wrote them.`;
     case 'expected-files':
       return `Waiting a little in case more is on its way. ${status.cause}`;
     case 'not-whole':
@@ -54,6 +55,8 @@ export function describe(status: RunStatus, folder: Pick<Folder, 'config' | 'own
       return `Part of it cannot be read because ${status.cause}. It goes on by itself once it can be.`;
     case 'sheet-mismatch':
       return `${status.cause} It has not been submitted. Correct the sheet, or approve the run as it is.`;
+    case 'mixed-reads':
+      return `${status.cause} It has not been submitted. Put that right, or approve the run as it is.`;
     case 'needs-control':
       return `“${status.analysis}” has no negative control with reads, and this folder requires one. Attach a sheet that names it, or approve the run without one.`;
     case 'needs-approval':

@@ -6,8 +6,8 @@ import { namesIn, textOf } from '../run-files';
 
 /** `inside` is the path below the run's folder, split into names. */
 export type ListedReads = { inside: string[]; sha256: string };
-/** `rows` is null for a list that makes no sense. */
-export type HashListFile = { path: string; rows: ListedReads[] | null };
+/** One that is cut off or damaged is not whole, and gives the rows that make sense. */
+export type HashListFile = { path: string; rows: ListedReads[]; isWhole: boolean };
 
 const SHA_256 = /^[0-9a-f]{64}$/;
 
@@ -17,12 +17,12 @@ export async function hashListsIn(folder: string): Promise<HashListFile[]> {
   return Promise.all(
     names.map(async (name) => {
       const path = join(folder, name);
-      return { path, rows: rowsOf((await textOf(path)) ?? '') };
+      return { path, ...rowsOf((await textOf(path)) ?? '') };
     }),
   );
 }
 
-function rowsOf(text: string): ListedReads[] | null {
+function rowsOf(text: string): Omit<HashListFile, 'path'> {
   const [headings = [], ...records] = parse(text, {
     delimiter: [',', ';', '\t'],
     record_delimiter: ['\r\n', '\n'],
@@ -32,10 +32,17 @@ function rowsOf(text: string): ListedReads[] | null {
   });
   const columnOf = (name: string): number => headings.findIndex((own) => own.trim().toLowerCase() === name);
   const [pathAt, hashAt] = [columnOf('file_path'), columnOf('file_hash')];
-  if (pathAt < 0 || hashAt < 0) return null;
+  if (pathAt < 0 || hashAt < 0) return { rows: [], isWhole: false };
   const rows = records
-    .map((cells) => ({ path: cells[pathAt]?.trim() ?? '', sha256: cells[hashAt]?.trim().toLowerCase() ?? '' }))
+    .map((cells) => ({
+      path: cells[pathAt]?.trim() ?? '',
+      sha256: cells[hashAt]?.trim().toLowerCase() ?? '',
+    }))
     .filter(({ path }) => formatOf(path))
-    .map(({ path, sha256 }) => ({ inside: path.split(/[\\/]/).filter((name) => !/^\.*$/.test(name)), sha256 }));
-  return rows.every(({ sha256 }) => SHA_256.test(sha256)) ? rows : null;
+    .map(({ path, sha256 }) => ({
+      inside: path.split(/[\\/]/).filter((name) => !/^\.*$/.test(name)),
+      sha256,
+    }));
+  const sound = rows.filter(({ sha256 }) => SHA_256.test(sha256));
+  return { rows: sound, isWhole: sound.length === rows.length };
 }
