@@ -18,7 +18,7 @@ export const topUp = z.object({
   name: z.string(),
   submissionId: z.string(),
   jobId: z.string(),
-  /** The names of its runs; for loose files, of their analysis. */
+  /** Its runs, by name and flow cell; loose files by their analysis's name. */
   runs: z.array(z.string()),
   labId: z.string().nullable(),
   platform: z.string(),

@@ -86,7 +86,8 @@ export class SentSamples {
     const rows = this.ledger.all(
       sourceRow,
       `SELECT sample_id AS sampleId, remote_name AS remoteName, pair_key AS pairKey, mate, origin.id AS addedFrom,
-         coalesce(run ->> 'name', origin.name) AS run, path, sources.size, mtime_ms AS mtimeMs, ctime_ms AS ctimeMs,
+         coalesce(run ->> 'name', origin.name) || coalesce(', flow cell ' || (run ->> 'flowCell'), '') AS run,
+         path, sources.size, mtime_ms AS mtimeMs, ctime_ms AS ctimeMs,
          fingerprint, reads_key AS readsKey, coalesce(report ->> 'whole', '{}') AS whole
        FROM uploads JOIN sources ON upload_id = uploads.id
        JOIN submission_facts AS origin ON origin.id = coalesce(added_from, uploads.submission_id)

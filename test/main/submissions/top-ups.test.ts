@@ -200,3 +200,40 @@ test('a watched run is topped up in Review, and never by itself', async () => {
   await submissions.submitDraft(id, { version, again: false });
   expect((await watch.jobs(3)).map((job) => heldBy(job, 'P-1'))).toContainEqual(both);
 });
+
+test('limits judge the sum of a sample’s runs', async () => {
+  const { submit, open, job, drafts } = await startSending();
+  await submit(writeRun('FAA11111', ['P-1', 'P-2']));
+  const options = { minReads: 15 };
+  const { inputs } = await job(await submit(writeRun('FAB22222', ['P-1', 'P-3']), { topUp: true, options }));
+  expect(inputs.map(({ filename }) => sampleOf(filename))).toEqual(['P-1', 'P-1', 'P-1', 'P-1']);
+
+  const { id } = await open(writeRun('FAC33333', ['P-2']));
+  await drafts.edit(id, { type: 'options', options: { ...STOOL, ...options } });
+  await expect.poll(async () => (await drafts.view(id)).samples[0].excluded).toBe(true);
+  expect((await drafts.edit(id, { type: 'top-up' })).samples).toMatchObject([
+    { excluded: false, stats: { reads: 20 } },
+  ]);
+});
+
+test('an interim is not matched, and nor is a name that two samples here have', async () => {
+  const watch = await startWatching();
+  const { folders, drafts } = watch.engine();
+  writeMinknowRun(watch.root, { barcodes: { barcode01: 'Early' }, finished: false });
+  await expect.poll(() => watch.runs()[0]?.samples.length).toBe(1);
+  await watch.moreScans(2);
+  const [{ id: runId, samples }] = watch.runs();
+  await folders.actions.analyseNow(runId, [samples[0].id]);
+  writeRun('FAA11111', ['P-1'], watch.root);
+  await watch.jobs(2);
+  await watch.moreScans(1);
+
+  const [id] = await drafts.add([writeRun('FAB22222', ['Early', 'P-1', 'P-2']).folder]);
+  const view = await drafts.edit(id, { type: 'options', options: STOOL });
+  expect(view.topUp.offer).toMatch(/another run: P-1 \(from/);
+  const changes = [{ id: view.samples[2].id, name: 'p-1' }];
+  expect((await drafts.edit(id, { type: 'samples', changes })).topUp).toMatchObject({
+    offer: null,
+    obstacles: [expect.stringContaining('More than one sample here')],
+  });
+});
