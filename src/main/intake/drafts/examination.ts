@@ -67,9 +67,13 @@ export class Examination {
     while (this.progress()) await this.settled.next(60_000, signal);
   }
 
-  /** Null until all of its files have passed a full check. */
+  /** Null until all of its files have passed a full check. A top-up's earlier runs count in the totals alone. */
   statsOf(sample: DraftSample): ReadStats | null {
-    return this.studyOf(sample)?.stats ?? null;
+    const stats = this.studyOf(sample)?.stats ?? null;
+    const added = sample.topUp?.measure;
+    return stats && added
+      ? { ...stats, reads: stats.reads + added.reads, bases: stats.bases + added.bases }
+      : stats;
   }
 
   /** With the measure of each file that has passed a full check. */
