@@ -1,13 +1,15 @@
 /** Gives the samples of a draft what a sheet says about them. */
 import { basename } from 'node:path';
-import { type Draft, type DraftSample, type MissingSample, isNegativeControl } from '../../../shared/draft';
+import { type Draft, type DraftSample, type MissingSample, isControl, roleOf } from '../../../shared/draft';
+import { firstFew } from '../../../shared/format';
 import { errorProblem, type Problem, warningProblem } from '../../../shared/problem';
 import { groupBy } from '../../support/collections';
 import { isSamePath, liesWithin } from '../../support/paths';
 import { barcodeKey } from './barcodes';
+import { obeyFileColumns } from './file-columns';
 import { rowsForRun } from './flow-cells';
 import { labelOf, type Matching, matchRows } from './match';
-import { abridged, atRow, quoted, rowError } from './messages';
+import { abridged, atRow, atRows, NAMED_IN_A_MESSAGE, quoted, rowError } from './messages';
 import { namesSample, type Sheet, type SheetRow } from './sheet';
 import { NOT_IN_SHEET, takeRow } from './take-row';
 
@@ -15,7 +17,7 @@ export const MATCHES_NOTHING = 'sheet-matches-nothing';
 const ROW_WITHOUT_READS = 'row-without-reads';
 const CONTROL_WITHOUT_READS = 'control-without-reads';
 
-/** How a sheet fits one draft. `rows` are those for its run that name a sample. */
+/** How a sheet fits one draft, whose files it may have regrouped. `rows` are those for its run that name a sample. */
 interface Fit extends Matching {
   draft: Draft;
   rows: SheetRow[];
@@ -23,9 +25,9 @@ interface Fit extends Matching {
   isForRun: boolean;
 }
 
-export function applySheet(draft: Draft, sheet: Sheet): Draft {
-  const fit = fitOf(draft, sheet);
-  const { rows, matches, found, isOwn, isForRun, problems } = fit;
+export function applySheet(given: Draft, sheet: Sheet): Draft {
+  const fit = fitOf(given, sheet);
+  const { draft, rows, matches, found, isOwn, isForRun, problems } = fit;
   refuseContestedRows(fit, sheet);
   const elsewhere = new Set(sheet.shared?.withReads);
   const matchesHere = rows.some((row) => found.has(row));
@@ -37,12 +39,12 @@ export function applySheet(draft: Draft, sheet: Sheet): Draft {
     const problem = isOwn || matchesAny ? warningProblem : errorProblem;
     problems.push(problem(MATCHES_NOTHING, matchesNothing(sheet, fit), sheet.path));
   }
-  if (decides && matchesHere && sheet.kind !== 'illumina') problems.push(...unnamedSamples(sheet, fit));
+  if (decides && matchesHere && (sheet.kind !== 'illumina' || rows.some(({ files }) => files))) problems.push(...unnamedSamples(sheet, fit));
   const withoutReads =
     draft.isPartOfRun || (!matchesHere && matchesAny)
       ? []
       : rows.filter((row) => !found.has(row) && !elsewhere.has(row.row));
-  if (matchesHere) problems.push(...withoutReads.map((row) => noReads(sheet, row)));
+  if (matchesHere) problems.push(...noReads(sheet, withoutReads));
 
   const samples = draft.samples.map((sample) => {
     const match = matches.get(sample);
@@ -53,7 +55,8 @@ export function applySheet(draft: Draft, sheet: Sheet): Draft {
     path: sheet.path,
     namesSamples,
     listed: draft.samples.filter((sample) => found.has(sample)).map(({ id }) => id),
-    problems: [...sheet.problems, ...abridged(sheet.path, problems)],
+    problems: [...sheet.problems, ...abridged(problems)],
+    ...(matchesHere && withoutReads.length > 0 && { rowsWithoutReads: withoutReads.length }),
   };
   return {
     ...draft,
@@ -75,7 +78,7 @@ export function sharedAmong(drafts: readonly Draft[], sheet: Sheet): Sheet {
   const withReads = sheet.rows
     .filter((row) => fits.some(({ found }) => found.has(row)))
     .map(({ row }) => row);
-  return { ...sheet, shared: { withReads, contested } };
+  return { ...sheet, shared: { withReads, contested, runs: drafts.map(({ defaultName }) => defaultName) } };
 }
 
 function fitOf(draft: Draft, sheet: Sheet): Fit {
@@ -96,7 +99,22 @@ function fitOf(draft: Draft, sheet: Sheet): Fit {
     };
   }
   const rows = forRun.filter(namesSample);
-  const fit = { draft, isOwn, isForRun: true, rows, ...matchRows(sheet, rows, draft.samples, isOwn) };
+  const { samples, ...byFiles } = obeyFileColumns(draft, sheet, rows);
+  const byName = matchRows(
+    sheet,
+    rows.filter(({ files }) => !files),
+    samples.filter((sample) => !byFiles.found.has(sample)),
+    isOwn,
+  );
+  const fit = {
+    draft: { ...draft, samples },
+    isOwn,
+    isForRun: true,
+    rows,
+    matches: new Map([...byFiles.matches, ...byName.matches]),
+    found: new Set([...byFiles.found, ...byName.found]),
+    problems: [...byFiles.problems, ...byName.problems],
+  };
   for (const row of forRun.filter((other) => !namesSample(other))) fitWholeFlowCell(fit, row, sheet);
   return fit;
 }
@@ -121,8 +139,8 @@ function fitWholeFlowCell({ draft, matches, problems }: Fit, row: SheetRow, { pa
 
 /** The matches that can be true of one run only: every run has a barcode01, and each is another specimen. */
 function claimsOf({ matches }: Fit): { row: SheetRow; sample: DraftSample }[] {
-  return [...matches].flatMap(([sample, { row, byBarcode }]) =>
-    byBarcode || namesItsBarcode(row, sample) || tellsOfSpecimen(row, sample) ? [{ row, sample }] : [],
+  return [...matches].flatMap(([sample, { row, byBarcode, byFiles }]) =>
+    byBarcode || byFiles || namesItsBarcode(row, sample) || tellsOfSpecimen(row, sample) ? [{ row, sample }] : [],
   );
 }
 
@@ -131,17 +149,17 @@ function refuseContestedRows(fit: Fit, { path, shared }: Sheet): void {
   for (const { row, sample } of claimsOf(fit)) {
     const runs = contested.get(row.row);
     if (!runs) continue;
-    const text = `${labelOf(row)} fits several runs (${runs.map(quoted).join(', ')}). Tell them apart in a "flow_cell_id" column, or drop one run at a time.`;
+    const text = `${labelOf(row)} fits several runs (${runs.map(quoted).join(', ')}). Tell them apart in a "Flow cell" column, or drop one run at a time.`;
     fit.matches.delete(sample);
     fit.problems.push(rowError('sheet-several-runs', path, row.row, text));
   }
 }
 
 /** A row that only sets options, or is for a control, is as true of one run as of another. */
-function tellsOfSpecimen({ alias, metadata, negativeControl }: SheetRow, sample: DraftSample): boolean {
-  return (
-    (alias !== null || Object.keys(metadata).length > 0) && !(negativeControl ?? isNegativeControl(sample))
-  );
+function tellsOfSpecimen(row: SheetRow, sample: DraftSample): boolean {
+  const { negativeControl, positiveControl = sample.positiveControl } = row;
+  const described = { ...sample, negativeControl: negativeControl ?? sample.negativeControl, positiveControl };
+  return (row.alias !== null || Object.keys(row.metadata).length > 0) && !isControl(described);
 }
 
 function namesItsBarcode({ name }: SheetRow, { barcode }: DraftSample): boolean {
@@ -176,40 +194,42 @@ export function isRowWithoutReads({ code }: Problem): boolean {
 }
 
 function missingOf(row: SheetRow, { path }: Sheet): MissingSample {
-  const { barcode, negativeControl, metadata } = row;
+  const { barcode, negativeControl, positiveControl, metadata } = row;
   const name = row.alias ?? row.name ?? barcode ?? '';
   return {
     id: `row ${barcode ?? row.id ?? name}`,
     name,
     barcode,
     negativeControl,
+    positiveControl,
     metadata,
     sheet: { path, row: row.row },
   };
 }
 
-function noReads({ path }: Sheet, row: SheetRow): Problem {
-  const isControl = isNegativeControl({
-    negativeControl: row.negativeControl,
-    name: row.alias ?? row.name ?? '',
+/** One warning for each role. */
+function noReads({ path }: Sheet, rows: SheetRow[]): Problem[] {
+  const byRole = groupBy(rows, (row) => roleOf({ ...row, name: row.alias ?? row.name ?? '' }));
+  return [...byRole].map(([role, alike]) => {
+    const labels = firstFew(alike.map(labelOf), NAMED_IN_A_MESSAGE);
+    const [s, has, itIs, it] = alike.length > 1 ? ['s', 'have', 'they are', 'them'] : ['', 'has', 'it is', 'it'];
+    const text =
+      role === 'sample'
+        ? `${labels} ${has} no reads, so ${itIs} not sent. If there should be some, check the row${s}.`
+        : `the ${role.replace('-', ' ')}${s} ${labels} ${has} no reads, so the analysis goes ahead without ${it}.`;
+    const code = role === 'sample' ? ROW_WITHOUT_READS : CONTROL_WITHOUT_READS;
+    return warningProblem(code, atRows(path, alike, text), path);
   });
-  const text = isControl
-    ? `the negative control ${labelOf(row)} has no reads, so the analysis goes ahead without it.`
-    : `${labelOf(row)} has no reads, so it is not sent. If it should have some, check the row.`;
-  return warningProblem(
-    isControl ? CONTROL_WITHOUT_READS : ROW_WITHOUT_READS,
-    atRow(path, row.row, text),
-    path,
-  );
 }
 
 function unnamedSamples({ path }: Sheet, { draft, found }: Fit): Problem[] {
-  return draft.samples
+  const names = draft.samples
     .filter((sample) => sample.barcode === null && sample.exclusion === null && !found.has(sample))
-    .map(({ name }) => {
-      const message = `${basename(path)} does not name ${quoted(name)}, which is sent all the same. Add it to the sheet, or exclude it.`;
-      return warningProblem('sample-not-in-sheet', message, path);
-    });
+    .map(({ name }) => quoted(name));
+  if (names.length === 0) return [];
+  const [is, it] = names.length > 1 ? ['are', 'them'] : ['is', 'it'];
+  const message = `${basename(path)} does not name ${firstFew(names, NAMED_IN_A_MESSAGE)}, which ${is} sent all the same. Add ${it} to the sheet, or exclude ${it}.`;
+  return [warningProblem('sample-not-in-sheet', message, path)];
 }
 
 function matchesNothing(

@@ -1,73 +1,193 @@
 /** What the headings of a sheet mean. Each is spelt as `keyOf` gives it. */
-import { filledCells, keyOf, type Line } from './grid';
+import { type Field, keyOf } from '../../../shared/sheet-mapping';
+import { standardBarcode } from './barcodes';
+import { filledCells, type Line } from './grid';
+import type { Sheet } from './sheet';
+import { type Vocabulary, wordOf } from './vocabulary';
 
-export type Role =
-  | 'name'
-  | 'id'
-  | 'barcode'
-  | 'internal'
-  | 'external'
-  | 'alias'
-  | 'flowCell'
-  | 'position'
-  | 'project'
-  | 'negativeControl'
-  | 'type'
-  | 'sampleType'
-  | 'moleculeType'
-  | 'lab';
+/** The fields that a lab can name, and those that only an instrument's sheet has. */
+export type Role = Field | 'id' | 'project' | 'internal' | 'external';
 
-export interface Columns {
-  roles: ReadonlyMap<string, Role>;
-  /** The instrument's own columns, which are not metadata. */
-  standard: ReadonlySet<string>;
+export interface Column {
+  heading: string;
+  role: Role;
+  /** `fixed` is the instrument's own, `named` is headed as the manual says, and `common` as many labs do. */
+  by: 'fixed' | 'mapped' | 'named' | 'common' | 'nothing';
 }
 
-const OPTIONAL: [string, Role][] = [
-  ['alias', 'alias'],
-  ['negativecontrol', 'negativeControl'],
-  ['type', 'type'],
-  ['sampletype', 'sampleType'],
-  ['moleculetype', 'moleculeType'],
-  ['lab', 'lab'],
-];
+const words = (text: string): string[] => text.trim().split(/\s+/);
+const named = (...fields: Field[]): [string, Role][] => fields.map((field) => [keyOf(field), field]);
 
-export const TABLE_COLUMNS: Columns = {
-  roles: new Map([...OPTIONAL, ['sample', 'name'], ['barcode', 'barcode']]),
-  standard: new Set(),
-};
+const OPTIONAL = named(
+  'alias',
+  'negative_control',
+  'positive_control',
+  'type',
+  'sample_type',
+  'molecule_type',
+  'lab',
+);
+const TABLE = [...OPTIONAL, ...named('sample', 'barcode')];
+const ignored = (text: string): [string, Role][] => words(text).map((key) => [key, 'ignore']);
 
-export const MINKNOW_COLUMNS: Columns = {
-  roles: new Map([
-    ...TABLE_COLUMNS.roles,
+const NAMED: Record<Sheet['kind'], ReadonlyMap<string, Role>> = {
+  table: new Map(TABLE),
+  minknow: new Map([
+    ...TABLE,
+    ...named('flow_cell_id', 'position_id'),
     ['internalbarcode', 'internal'],
     ['externalbarcode', 'external'],
-    ['flowcellid', 'flowCell'],
-    ['positionid', 'position'],
+    ...ignored('protocolrunid sampleid experimentid flowcellproductcode kit'),
   ]),
-  standard: new Set(['protocolrunid', 'sampleid', 'experimentid', 'flowcellproductcode', 'kit']),
+  illumina: new Map([
+    ...OPTIONAL,
+    ['sampleid', 'id'],
+    ['samplename', 'sample'],
+    ['sampleproject', 'project'],
+    ...ignored(`lane index index1 index2 i7indexid i5indexid indexid indexplate indexplatewell sampleplate
+      samplewell description sampledescription manifest genomefolder referencegenome projectname libraryname
+      libraryprepkitname libraryprepkiturn indexadapterkitname indexadapterkiturn overridecycles
+      barcodemismatchesindex1 barcodemismatchesindex2 adapterread1 adapterread2 adapterbehavior
+      adapterstringency pairid`),
+  ]),
 };
 
-export const ILLUMINA_COLUMNS: Columns = {
-  roles: new Map([...OPTIONAL, ['sampleid', 'id'], ['samplename', 'name'], ['sampleproject', 'project']]),
-  standard: new Set(
-    `lane index index1 index2 i7indexid i5indexid indexid indexplate indexplatewell sampleplate samplewell
-    description sampledescription manifest genomefolder referencegenome projectname libraryname
-    libraryprepkitname libraryprepkiturn indexadapterkitname indexadapterkiturn overridecycles
-    barcodemismatchesindex1 barcodemismatchesindex2 adapterread1 adapterread2 adapterbehavior
-    adapterstringency pairid`.split(/\s+/),
-  ),
-};
+/** Headings that only MinKNOW uses. */
+export const MINKNOW_MARKS = words('flowcellid positionid internalbarcode flowcellproductcode');
+const MINKNOW_RUN = words('protocolrunid experimentid flowcellproductcode');
+/** A mapping is written for the lab's worksheet, and must not undo a run's own sheet that shares a heading. */
+const FIXED = words(`sampleid samplename sampleproject barcode internalbarcode externalbarcode alias type
+  flowcellid positionid`);
 
-const KNOWN = new Set(
-  [MINKNOW_COLUMNS, ILLUMINA_COLUMNS].flatMap(({ roles, standard }) => [...roles.keys(), ...standard]),
-);
+const numbered = (...stems: string[]): string[] =>
+  stems.flatMap((stem) => words('id no number nr num code').map((ending) => stem + ending));
+
+/** The likelier first. None is a person's name, record number or birth date, nor a bare "Name" or "ID". */
+const NAMES = [
+  ...numbered('sample', 'specimen', 'accession'),
+  'accession',
+  ...numbered('labsample', 'labaccession', 'lims'),
+  ...words('labno labnumber laboratorynumber samplename specimenname biosample biosamplename'),
+  ...numbered('isolate', 'library'),
+];
+
+export const READS_FILE = /\.(f(ast)?q(\.gz)?|bam)$/i;
+
+type Evidence = (cell: string, vocabulary: Vocabulary) => boolean;
+const isFile: Evidence = (cell) => READS_FILE.test(cell);
+const mateHeadings = (mate: string, direction: string): string[] => [
+  ...words('fastq fq r read reads file fastqr fastqfile shortreads').map((stem) => stem + mate),
+  ...[`r${mate}file`, `r${mate}fastq`, `read${mate}file`, direction, `file${direction}`],
+  ...words('file read reads fastq absolutefilepath').map((ending) => direction + ending),
+];
+
+/** A heading with `shownBy` has other meanings too, so it counts only if a cell bears it out. */
+const COMMON: { role: Field; keys: string[]; shownBy?: Evidence; unless?: Role }[] = [
+  { role: 'sample', keys: NAMES },
+  {
+    role: 'barcode',
+    keys: [...numbered('barcode'), ...words('barcodename nativebarcode ontbarcode')],
+    shownBy: (cell) => standardBarcode(cell)?.startsWith('barcode') ?? false,
+  },
+  { role: 'sample_type', keys: words('specimentype typeofspecimen typeofsample') },
+  {
+    role: 'sample_type',
+    keys: words('specimen specimensource samplesource material samplematerial specimenmaterial'),
+    shownBy: (cell, vocabulary) => wordOf(cell, 'sample_type', vocabulary)?.sampleType !== undefined,
+  },
+  {
+    role: 'molecule_type',
+    keys: words('molecule nucleicacid nucleicacidtype'),
+    shownBy: (cell, vocabulary) => wordOf(cell, 'molecule_type', vocabulary)?.moleculeType !== undefined,
+  },
+  { role: 'type', keys: words('controltype control controls'), unless: 'negative_control' },
+  {
+    role: 'type',
+    keys: words('role samplerole'),
+    shownBy: (cell, vocabulary) => wordOf(cell, 'type', vocabulary)?.role !== undefined,
+    unless: 'negative_control',
+  },
+  { role: 'flow_cell_id', keys: words('flowcell flowcellno flowcellnumber') },
+  {
+    role: 'fastq_1',
+    keys: [
+      ...mateHeadings('1', 'forward'),
+      ...words(`fastq fastqs fastqfile fastqfiles fastqpath file files filename filenames filepath path reads
+        bam longreads absolutefilepath`),
+    ],
+    shownBy: isFile,
+  },
+  { role: 'fastq_2', keys: mateHeadings('2', 'reverse'), shownBy: isFile },
+];
+
+const KNOWN = new Set([
+  ...Object.values(NAMED).flatMap((roles) => [...roles.keys()]),
+  ...COMMON.flatMap(({ keys, shownBy }) => (shownBy ? [] : keys)),
+]);
+const MARKS = new Set(['sample', 'barcode', ...MINKNOW_MARKS, ...NAMES]);
+
+/** A mapping outranks the manual's headings, and those the common ones. The columns' order never decides. */
+export function columnsOf(kind: Sheet['kind'], header: Line, body: Line[], vocabulary: Vocabulary): Column[] {
+  const isInstruments = kind === 'illumina' || (kind === 'minknow' && hasHeading(header, MINKNOW_RUN));
+  const columns = header.cells.map((text): Column => {
+    const [heading, key] = [text.replace(/\s+/g, ' '), keyOf(text)];
+    const [role, mapped] = [NAMED[kind].get(key), vocabulary.fields.get(key)];
+    const isFixed = isInstruments && FIXED.includes(key);
+    // MinKNOW's `sample_id` is the library's, but a lab may have put its specimens there.
+    const isFree = role === 'ignore' && !hasHeading(header, ['alias']);
+    if (role && isFixed && !isFree) return { heading, role, by: 'fixed' };
+    if (mapped) return { heading, role: isInstruments && mapped === 'sample' ? 'alias' : mapped, by: 'mapped' };
+    return role ? { heading, role, by: 'named' } : { heading, role: 'metadata', by: 'nothing' };
+  });
+  const taken = new Set(columns.flatMap(({ role, by }) => (by === 'mapped' && role !== 'ignore' ? role : [])));
+  for (const column of columns)
+    if (column.by !== 'mapped' && taken.has(column.role)) column.role = 'metadata';
+
+  const has = (wanted?: Role): boolean => columns.some(({ role }) => role === wanted);
+  const cellsAt = (at: number): string[] => body.flatMap(({ cells }) => cells[at] || []);
+  const keys = header.cells.map(keyOf);
+  for (const { role, keys: common, shownBy, unless } of COMMON) {
+    const isNamed = role === 'sample' && (kind === 'illumina' || (has('alias') && has('barcode')));
+    if (has(role) || has(unless) || isNamed || (role === 'barcode' && kind === 'illumina')) continue;
+    const at = common
+      .map((key) => keys.indexOf(key))
+      .filter((index) => {
+        const { by, role: own } = columns[index] ?? {};
+        if (role === 'sample' && by === 'named' && own === 'ignore')
+          return has('barcode') && variesInFlowCell(index, columns, body);
+        return by === 'nothing' && (!shownBy || cellsAt(index).some((cell) => shownBy(cell, vocabulary)));
+      });
+    const column = columns[at.find((index) => cellsAt(index).length > 0) ?? at[0] ?? -1];
+    if (column) Object.assign(column, { role, by: 'common' });
+  }
+  return columns;
+}
+
+function variesInFlowCell(at: number, columns: Column[], body: Line[]): boolean {
+  const place = ({ cells }: Line): string =>
+    cells.filter((_, index) => ['flow_cell_id', 'position_id'].includes(columns[index]?.role ?? '')).join();
+  const filled = body.filter(({ cells }) => cells[at]);
+  return new Set(filled.map((line) => place(line) + (line.cells[at] ?? ''))).size > new Set(filled.map(place)).size;
+}
+
+/** A column with this heading would not be read as metadata. */
+export function isReserved(heading: string): boolean {
+  const key = keyOf(heading);
+  return NAMED.table.has(key) || MINKNOW_MARKS.includes(key);
+}
 
 /** How much a line looks like a header: by its known headings, then by having more than a title's one cell. */
-export function headerScore(line: Line): number {
+export function headerScore(line: Line, mapped?: Vocabulary['fields']): number {
   const cells = filledCells(line);
-  const known = new Set(cells.map(keyOf).filter((key) => KNOWN.has(key))).size;
+  const known = new Set(cells.map(keyOf).filter((key) => KNOWN.has(key) || mapped?.has(key))).size;
   return known === 0 ? 0 : known * 2 + (cells.length > 1 ? 1 : 0);
+}
+
+/** It has a heading by which rows could find their reads. */
+export function findsSamples({ cells }: Line, { fields }: Vocabulary): boolean {
+  return cells
+    .map(keyOf)
+    .some((key) => MARKS.has(key) || ['sample', 'barcode', 'alias'].includes(fields.get(key) ?? ''));
 }
 
 export function hasHeading({ cells }: Line, keys: string[]): boolean {

@@ -1,5 +1,6 @@
 /** CSV and TSV, in whatever encoding and with whatever separator they were saved. */
 import { CsvError, parse } from 'csv-parse/sync';
+import { groupBy } from '../../support/collections';
 import { decode } from '../../support/decode';
 import { bestOf, headerScore } from './columns';
 import { type Grid, linesOf, MAX_ROWS, tidy } from './grid';
@@ -39,10 +40,18 @@ function sniff(text: string, declared: string | undefined): string {
     const { records } = split(start, delimiter, SNIFFED_ROWS);
     const scores = records.map((cells) => headerScore({ row: 0, cells: cells.map(tidy) }));
     const best = Math.max(0, ...scores);
+    if (best === 0) return evenness(records);
     // A lone heading is told apart by the separators that pad it.
     return best + ((records[scores.indexOf(best)]?.length ?? 0) > 1 ? 0.5 : 0);
   };
   return bestOf(declared === undefined ? DELIMITERS : [declared, ...DELIMITERS], score) ?? ',';
+}
+
+/** Below 1, for a sheet with no known heading: how many of its lines have one number of cells, then that number. */
+function evenness(records: string[][]): number {
+  const widths = groupBy(records, ({ length }) => length);
+  const scores = [...widths].map(([width, { length }]) => (width > 1 ? length + width / (width + 1) : 0));
+  return Math.max(0, ...scores) / (SNIFFED_ROWS + 1);
 }
 
 /** Stops before a cell whose quotes are broken. */

@@ -2,11 +2,13 @@
 import { basename } from 'node:path';
 import type { RunFacts } from '../../../shared/draft';
 import { errorProblem, type Problem } from '../../../shared/problem';
-import { keyOf } from './grid';
+import { keyOf } from '../../../shared/sheet-mapping';
 import { quoted } from './messages';
 import { placeOf, type Sheet, type SheetRow } from './sheet';
 
-export function rowsForRun({ path, rows }: Sheet, run: RunFacts | null): SheetRow[] | Problem {
+const NANOPORE_FLOW_CELL = /^[A-Z]{3}\d{3,5}$/i;
+
+export function rowsForRun({ path, kind, rows }: Sheet, run: RunFacts | null): SheetRow[] | Problem {
   const placed = rows.filter(({ flowCell, position }) => (flowCell ?? position) !== null);
   if (placed.length === 0) return rows;
   const atPosition = (row: SheetRow) => same(row.position, run?.position);
@@ -15,6 +17,10 @@ export function rowsForRun({ path, rows }: Sheet, run: RunFacts | null): SheetRo
   let own = placed.filter(fits);
   // A washed flow cell can be listed at two positions.
   if (own.some(atPosition)) own = own.filter((row) => atPosition(row) !== false);
+  // A lab's "Flow cell" may be a mere note, such as R10, in a sheet that needs no rows chosen.
+  const isOfAnother = run?.flowCell && placed.some(({ flowCell }) => NANOPORE_FLOW_CELL.test(flowCell ?? ''));
+  const isEachOnce = new Set(rows.map(({ barcode, name }) => barcode ?? name)).size === rows.length;
+  if (own.length === 0 && kind !== 'minknow' && isEachOnce && !isOfAnother) return rows;
   if (own.length === 0) {
     own = placed.filter((row) => fits(row) === null);
     if (new Set(own.map(placeOf)).size > 1) {

@@ -42,14 +42,6 @@ export function tidy(cell: string): string {
     .normalize('NFC');
 }
 
-/** `Sample Type`, `sample_type` and `SampleType` are one heading. */
-export function keyOf(text: string): string {
-  return text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
-}
-
 export function filledCells({ cells }: Line): string[] {
   return cells.filter(Boolean);
 }

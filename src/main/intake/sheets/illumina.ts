@@ -1,13 +1,15 @@
 /** Illumina's SampleSheet.csv, versions 1 and 2. */
-import { hasHeading, ILLUMINA_COLUMNS } from './columns';
-import { filledCells, keyOf, type Line } from './grid';
+import { keyOf } from '../../../shared/sheet-mapping';
+import { hasHeading } from './columns';
+import { filledCells, type Line } from './grid';
 import { rowError } from './messages';
-import { readRows } from './rows';
-import type { Sheet } from './sheet';
+import { type Reading, readRows } from './rows';
+import { blankSheet, type Sheet } from './sheet';
+import type { Vocabulary } from './vocabulary';
 
 const SAMPLE_SECTIONS = ['bclconvertdata', 'data'];
 
-export function readIllumina(path: string, lines: Line[]): Sheet | null {
+export function readIllumina(path: string, lines: Line[], vocabulary: Vocabulary): Reading | null {
   const sections = sectionsOf(lines);
   const candidates = [...SAMPLE_SECTIONS, ...[...sections.keys()].filter((name) => name.endsWith('data'))];
   const data = candidates.map((name) => sections.get(name) ?? []).find((section) => section.length > 0) ?? [];
@@ -17,29 +19,22 @@ export function readIllumina(path: string, lines: Line[]): Sheet | null {
 
   const settings = settingsOf(sections.get('header'));
   const sheet: Sheet = {
-    path,
-    kind: 'illumina',
+    ...blankSheet(path, 'illumina'),
     runName: settings.get('runname') ?? settings.get('experimentname') ?? null,
     paired: isPaired(sections.get('reads')),
-    productCode: null,
-    kit: null,
-    rows: [],
-    problems: [],
   };
   if (!header) {
     const text = 'the samples have no column headed "Sample_ID". Add that heading.';
-    return {
-      ...sheet,
-      problems: data.slice(0, 1).map(({ row }) => rowError('sheet-no-sample', path, row, text)),
-    };
+    const problems = data.slice(0, 1).map(({ row }) => rowError('sheet-no-sample', path, row, text));
+    return { sheet: { ...sheet, problems }, columns: [], lines: [], words: [] };
   }
-  const { rows, problems } = readRows(sheet, ILLUMINA_COLUMNS, header, data.slice(at + 1));
+  const reading = readRows(sheet, header, data.slice(at + 1), vocabulary);
   const projects = cloudProjects(sections.get('clouddata'));
-  return {
-    ...sheet,
-    rows: rows.map((row) => ({ ...row, project: row.project ?? projects.get(row.id ?? '') ?? null })),
-    problems,
-  };
+  const rows = reading.sheet.rows.map((row) => ({
+    ...row,
+    project: row.project ?? projects.get(row.id ?? '') ?? null,
+  }));
+  return { ...reading, sheet: { ...reading.sheet, rows } };
 }
 
 function sectionsOf(lines: Line[]): Map<string, Line[]> {

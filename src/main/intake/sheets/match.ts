@@ -10,6 +10,7 @@ import type { Sheet, SheetRow } from './sheet';
 export interface Match {
   row: SheetRow;
   byBarcode: boolean;
+  byFiles?: boolean;
 }
 
 export interface Matching {
@@ -31,7 +32,7 @@ const namesOfSample = ({ name, knownAs }: DraftSample) => [name, ...knownAs].map
 const namesOfRow = ({ name, id, alias }: SheetRow) =>
   [name, id, name === null ? alias : null].filter((text) => text !== null);
 const aliasOf = ({ alias }: SheetRow) => (alias === null ? [] : [alias]);
-const normalised = (name: string) =>
+export const normalised = (name: string) =>
   name
     .normalize('NFKC')
     .toLowerCase()

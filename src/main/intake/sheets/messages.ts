@@ -1,11 +1,17 @@
 /** How a sheet's faults are worded. */
 import { basename } from 'node:path';
-import { formatCount } from '../../../shared/format';
+import { firstFew } from '../../../shared/format';
 import { errorProblem, type Problem } from '../../../shared/problem';
+import { groupBy } from '../../support/collections';
 import { Failure } from '../../support/errors';
 
 const MAX_QUOTED = 60;
-const MAX_OF_A_KIND = 100;
+const ROWS_NAMED = 5;
+export const NAMED_IN_A_MESSAGE = 12;
+export const NOT_A_SHEET = 'not-a-sheet';
+
+/** Its row is kept until `abridged` has gathered the faults of one kind. */
+type RowProblem = Problem & { row?: number };
 
 export function quoted(text: string): string {
   const line = text.replace(/\s+/g, ' ');
@@ -13,11 +19,15 @@ export function quoted(text: string): string {
 }
 
 export function atRow(path: string, row: number, text: string): string {
-  return `${basename(path)}, row ${String(row)}: ${text}`;
+  return atRows(path, [{ row }], text);
 }
 
-export function rowError(code: string, path: string, row: number, text: string): Problem {
-  return errorProblem(code, atRow(path, row, text), path);
+export function atRows(path: string, rows: readonly { row: number }[], text: string): string {
+  return `${basename(path)}, ${rowsInWords(rows.map(({ row }) => row))}: ${text}`;
+}
+
+export function rowError(code: string, path: string, row: number, text: string): RowProblem {
+  return { ...errorProblem(code, atRow(path, row, text), path), row };
 }
 
 export function unreadable(path: string, cause: string, next: string): Failure {
@@ -34,23 +44,23 @@ export function tooLarge(path: string, limit: string): Failure {
 }
 
 export function notASheet(path: string): Failure {
-  const message = `${basename(path)} is not a sample sheet: no column is headed "sample" or "barcode". Add that heading, or start from the template.`;
-  return new Failure('not-a-sheet', message, 'input');
+  const message = `${basename(path)} is not a sample sheet as it stands: no column is headed "sample" or "barcode". Say which column is which, with Columns… in the window or with --column 'HEADING=sample', or start from the template.`;
+  return new Failure(NOT_A_SHEET, message, 'input');
 }
 
-/** A fault repeated down a long sheet is counted, so that it does not bury the others. */
-export function abridged(path: string, problems: Problem[]): Problem[] {
-  const counts = new Map<string, number>();
-  for (const { code } of problems) counts.set(code, (counts.get(code) ?? 0) + 1);
-  const seen = new Map<string, number>();
-  return problems.flatMap((problem) => {
-    const earlier = seen.get(problem.code) ?? 0;
-    seen.set(problem.code, earlier + 1);
-    const rest = (counts.get(problem.code) ?? 0) - earlier;
-    if (earlier > MAX_OF_A_KIND) return [];
-    if (earlier < MAX_OF_A_KIND || rest === 1) return [problem];
-    return [
-      { ...problem, message: `${basename(path)} has ${formatCount(rest)} more problems of this kind.` },
-    ];
+/** One fault on many rows is one message: the first row's, and the numbers of the others. */
+export function abridged(problems: readonly RowProblem[]): Problem[] {
+  const kinds = groupBy(problems, (problem) => (problem.row === undefined ? problem : problem.code));
+  return [...kinds.values()].flatMap((alike) => {
+    const [, ...others] = new Set(alike.flatMap(({ row }) => row ?? []));
+    const plain = alike.map(({ severity, code, message, path }) => ({ severity, code, message, path }));
+    if (others.length === 0) return plain;
+    return plain
+      .slice(0, 1)
+      .map((first) => ({ ...first, message: `${first.message} The same goes for ${rowsInWords(others)}.` }));
   });
+}
+
+function rowsInWords(rows: readonly number[]): string {
+  return `${rows.length > 1 ? 'rows' : 'row'} ${firstFew(rows.map(String), ROWS_NAMED)}`;
 }

@@ -1,24 +1,22 @@
 /** Reads a sample sheet of any kind, telling the format from the content. */
 import { stat } from 'node:fs/promises';
 import { formatBytes } from '../../../shared/format';
+import type { SheetCells } from '../../../shared/sheet';
 import { Failure, fileCause } from '../../support/errors';
 import { readWhole } from '../../support/files';
 import { isLocked, lockFailure } from '../../support/locked-files';
-import { bestOf, hasHeading, headerScore } from './columns';
 import { readDelimited } from './delimited';
 import { type Line, linesOf } from './grid';
-import { readIllumina } from './illumina';
-import { abridged, notASheet, tooLarge, unreadable } from './messages';
-import { MINKNOW_MARKS, readMinknow } from './minknow';
+import { fromLines, interpret, isUnheaded } from './interpret';
+import { NOT_A_SHEET, notASheet, tooLarge, unreadable } from './messages';
 import type { Sheet } from './sheet';
-import { readTable, TABLE_MARKS } from './table';
+import { vocabularyOf } from './vocabulary';
 
 const MAX_BYTES = 5_000_000;
-const MAX_TITLE_LINES = 50;
 const ZIP = '504b0304';
 const OLD_OR_LOCKED_WORKBOOK = 'd0cf11e0';
 
-/** Throws a Failure for a file that cannot be read as a sheet at all. Faults of rows are its `problems`. */
+/** Throws a Failure for a file that no mapping could make a sheet of. Other faults are its `problems`. */
 export async function readSheet(path: string): Promise<Sheet> {
   const bytes = await bytesOf(path);
   const signature = bytes.toString('hex', 0, 4);
@@ -26,9 +24,13 @@ export async function readSheet(path: string): Promise<Sheet> {
     const next = 'Save it as .xlsx or CSV, with no password.';
     throw unreadable(path, 'it has a password or is in the old Excel format', next);
   }
-  const sheet = signature === ZIP ? await fromWorkbook(path, bytes) : await fromText(path, bytes);
-  if (!sheet) throw notASheet(path);
-  return { ...sheet, problems: abridged(path, sheet.problems) };
+  const cells = signature === ZIP ? await fromWorkbook(path, bytes) : await fromText(path, bytes);
+  const { sheet, lines } = interpret(path, cells, {});
+  if (!isUnheaded(sheet)) return sheet;
+  const [broken] = cells.problems;
+  if (broken && !bytes.includes(0)) throw new Failure(NOT_A_SHEET, broken.message, 'input');
+  if (broken || lines.length === 0) throw notASheet(path);
+  return sheet;
 }
 
 async function bytesOf(path: string): Promise<Buffer> {
@@ -44,33 +46,19 @@ async function bytesOf(path: string): Promise<Buffer> {
   }
 }
 
-async function fromText(path: string, bytes: Buffer): Promise<Sheet | null> {
+async function fromText(path: string, bytes: Buffer): Promise<SheetCells> {
   const { lines, problems } = await readDelimited(path, bytes);
-  const sheet = fromLines(path, lines);
-  if (!sheet && problems[0] && !bytes.includes(0)) {
-    throw new Failure('not-a-sheet', problems[0].message, 'input');
-  }
-  return sheet && { ...sheet, problems: [...sheet.problems, ...problems] };
+  return { worksheets: [lines], problems };
 }
 
-async function fromWorkbook(path: string, bytes: Buffer): Promise<Sheet | null> {
+/** What comes after the first worksheet with a header is not kept. */
+async function fromWorkbook(path: string, bytes: Buffer): Promise<SheetCells> {
   const { readWorksheets } = await import('./xlsx');
+  const worksheets: Line[][] = [];
   for (const records of await readWorksheets(path, bytes)) {
-    const sheet = fromLines(path, linesOf(path, records));
-    if (sheet) return sheet;
+    const lines = linesOf(path, records);
+    worksheets.push(lines);
+    if (fromLines(path, lines, vocabularyOf({}))) break;
   }
-  return null;
-}
-
-function fromLines(path: string, lines: Line[]): Sheet | null {
-  const illumina = readIllumina(path, lines);
-  if (illumina) return illumina;
-  const marks = [...TABLE_MARKS, ...MINKNOW_MARKS];
-  const header = bestOf(
-    lines.slice(0, MAX_TITLE_LINES).filter((line) => hasHeading(line, marks)),
-    headerScore,
-  );
-  if (!header) return null;
-  const body = lines.slice(lines.indexOf(header) + 1);
-  return hasHeading(header, MINKNOW_MARKS) ? readMinknow(path, header, body) : readTable(path, header, body);
+  return { worksheets, problems: [] };
 }

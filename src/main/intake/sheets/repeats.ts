@@ -9,10 +9,14 @@ const FACTS = [
   ['alias', 'alias'],
   ['project', 'project'],
   ['negativeControl', 'control flag'],
+  ['positiveControl', 'control flag'],
   ['sampleType', 'sample type'],
   ['moleculeType', 'molecule type'],
   ['lab', 'lab'],
 ] as const;
+
+/** Beside file columns, these tell the rows of one sample apart. */
+const OF_A_LANE = /^(lane|run|run[ _]?(id|accession))$/i;
 
 export function mergeRepeats(path: string, rows: SheetRow[]): Pick<Sheet, 'rows' | 'problems'> {
   const problems: Problem[] = [];
@@ -52,18 +56,22 @@ function identityOf({ barcode, id, name, alias }: SheetRow): string {
 
 function disagreement(first: SheetRow, second: SheetRow): string | undefined {
   const fact = FACTS.find(
-    ([key]) => first[key] !== null && second[key] !== null && first[key] !== second[key],
+    ([key]) => (first[key] ?? second[key] ?? null) !== (second[key] ?? first[key] ?? null),
   );
   if (fact) return fact[1];
   const heading = Object.keys(second.metadata).find(
-    (key) => Object.hasOwn(first.metadata, key) && first.metadata[key] !== second.metadata[key],
+    (key) => Object.hasOwn(first.metadata, key) && first.metadata[key] !== second.metadata[key] && !(second.files && OF_A_LANE.test(key)),
   );
   return heading === undefined ? undefined : quoted(heading);
 }
 
 function merge(first: SheetRow, second: SheetRow): SheetRow {
+  const listed = [...(first.files ?? []), ...(second.files ?? [])];
+  const files = [...new Map(listed.map((lane) => [JSON.stringify(lane), lane])).values()];
   return {
+    ...second,
     ...first,
+    ...(files.length > 0 && { files }),
     name: first.name ?? second.name,
     alias: first.alias ?? second.alias,
     project: first.project ?? second.project,

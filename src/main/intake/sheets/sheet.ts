@@ -1,6 +1,10 @@
-import type { SheetRow } from '../../../shared/sheet';
+import type { Sheet, SheetRow } from '../../../shared/sheet';
 
 export type { Sheet, SheetRow } from '../../../shared/sheet';
+
+export function blankSheet(path: string, kind: Sheet['kind']): Sheet {
+  return { path, kind, runName: null, paired: null, productCode: null, kit: null, rows: [], problems: [] };
+}
 
 export function isSheetPath(path: string): boolean {
   return /\.(csv|tsv|txt|xlsx)$/i.test(path);

@@ -1,15 +1,29 @@
-/** A lab's own table. */
-import { TABLE_COLUMNS } from './columns';
-import type { Line } from './grid';
-import { readRows } from './rows';
+/** A sheet as the window shows it when it asks which column is which. */
+import { fieldOf, type Mapping, type SheetTable } from '../../../shared/sheet-mapping';
+import { interpret, isUnheaded } from './interpret';
 import type { Sheet } from './sheet';
 
-export const TABLE_MARKS = ['sample', 'barcode'];
+const ROWS_SHOWN = 5;
+const WORDS_SHOWN = 100;
 
-export function tableSheet(path: string, found: Pick<Sheet, 'rows' | 'problems'>): Sheet {
-  return { path, kind: 'table', runName: null, paired: null, productCode: null, kit: null, ...found };
-}
-
-export function readTable(path: string, header: Line, body: Line[]): Sheet {
-  return tableSheet(path, readRows({ path, kind: 'table' }, TABLE_COLUMNS, header, body));
+export function tableOf({ path, cells }: Sheet, mapping: Mapping): SheetTable | null {
+  if (!cells) return null;
+  const { sheet, columns, lines, words } = interpret(path, cells, mapping);
+  const findsNothing = !columns.some(({ role }) => ['sample', 'alias', 'barcode', 'id'].includes(role));
+  const lacksColumns =
+    isUnheaded(sheet) || (sheet.kind === 'table' && findsNothing) || Boolean(sheet.noNames?.unexplained.length);
+  return {
+    path,
+    columns: columns
+      .map(({ heading, role, by }, at) => ({
+        heading,
+        field: fieldOf(role) ?? 'ignore',
+        isFixed: by === 'fixed' || !fieldOf(role),
+        cells: lines.slice(0, ROWS_SHOWN).map((line) => line.cells[at] ?? ''),
+      }))
+      .filter(({ heading }) => heading !== ''),
+    rowCount: lines.length,
+    words: words.slice(0, WORDS_SHOWN),
+    asks: lacksColumns ? 'columns' : words.some(({ value }) => value === null) ? 'values' : null,
+  };
 }

@@ -9,7 +9,7 @@ export const NOT_IN_SHEET = 'not-in-sheet';
 export function takeRow(sample: DraftSample, match: Match, sheet: Sheet): DraftSample {
   const { row } = match;
   const name = givenName(match, sheet);
-  const names = [name, row.id, match.byBarcode ? row.name : null].filter((known) => known !== null);
+  const names = [name, row.id, match.byBarcode || match.byFiles ? row.name : null].filter((known) => known !== null);
   return {
     ...sample,
     name: name ?? sample.name,
@@ -18,6 +18,7 @@ export function takeRow(sample: DraftSample, match: Match, sheet: Sheet): DraftS
     barcode: sample.barcode ?? (sheet.kind === 'minknow' ? standardBarcode(row.barcode ?? '') : null),
     exclusion: sample.exclusion?.code === NOT_IN_SHEET ? null : sample.exclusion,
     negativeControl: row.negativeControl ?? sample.negativeControl,
+    ...(row.positiveControl !== undefined && { positiveControl: row.positiveControl }),
     project: row.project ?? sample.project,
     sampleType: row.sampleType ?? sample.sampleType,
     moleculeType: row.moleculeType ?? sample.moleculeType,
@@ -26,9 +27,9 @@ export function takeRow(sample: DraftSample, match: Match, sheet: Sheet): DraftS
   };
 }
 
-function givenName({ row, byBarcode }: Match, { kind, rows }: Sheet): string | null {
+function givenName({ row, byBarcode, byFiles }: Match, { kind, rows }: Sheet): string | null {
   if (row.alias !== null) return row.alias;
-  if (kind !== 'illumina') return byBarcode ? row.name : null;
+  if (kind !== 'illumina') return byBarcode || byFiles ? row.name : null;
   const isShared = rows.some((other) => other !== row && other.name === row.name);
   return isShared ? (row.id ?? row.name) : row.name;
 }

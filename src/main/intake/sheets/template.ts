@@ -2,9 +2,7 @@
 import { toCsv } from '../../../shared/csv';
 import type { Draft, DraftSample } from '../../../shared/draft';
 import { MOLECULE_TYPE_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
-import { TABLE_COLUMNS } from './columns';
-import { keyOf } from './grid';
-import { MINKNOW_MARKS } from './minknow';
+import { isReserved } from './columns';
 
 type Column = [heading: string, cell: (sample: DraftSample) => string | null];
 
@@ -27,11 +25,12 @@ export function sheetTemplate(draft: Draft, bare: Draft, metadataKeys: readonly 
     ...(!hasBarcodes || samples.some(alias) ? [['alias', alias] satisfies Column] : []),
     [
       'negative_control',
-      ({ negativeControl }) => (negativeControl === null ? null : negativeControl ? 'yes' : 'no'),
+      ({ negativeControl }) => yesOrNo(negativeControl),
     ],
     ['sample_type', ({ sampleType }) => sampleType && SAMPLE_TYPE_LABELS[sampleType]],
     ['molecule_type', ({ moleculeType }) => moleculeType && MOLECULE_TYPE_LABELS[moleculeType]],
     ['lab', ({ lab }) => lab],
+    ['positive_control', ({ positiveControl }) => yesOrNo(positiveControl)],
     ...metadataColumns([...metadataKeys, ...samples.flatMap(({ metadata }) => Object.keys(metadata))]),
   ];
   return toCsv([
@@ -40,12 +39,16 @@ export function sheetTemplate(draft: Draft, bare: Draft, metadataKeys: readonly 
   ]);
 }
 
+function yesOrNo(flag: boolean | null = null): string | null {
+  return flag === null ? null : flag ? 'yes' : 'no';
+}
+
 /** One for each key whatever its case, but none whose heading would be read back as something else. */
 function metadataColumns(keys: string[]): Column[] {
   const columns = new Map<string, Column>();
   for (const key of keys) {
     const folded = key.toLowerCase();
-    if (columns.has(folded) || TABLE_COLUMNS.roles.has(keyOf(key)) || MINKNOW_MARKS.includes(keyOf(key)))
+    if (columns.has(folded) || isReserved(key))
       continue;
     const cell = ({ metadata }: DraftSample) =>
       String(Object.entries(metadata).find(([own]) => own.toLowerCase() === folded)?.[1] ?? '');
