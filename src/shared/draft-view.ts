@@ -6,6 +6,7 @@ import { chosenOptions, type ChosenOptions, type ResolvedOptions } from './optio
 import type { Problem } from './problem';
 import type { ReadStats } from './read-stats';
 import type { TopUpView } from './top-up';
+import type { SheetTable } from './sheet-mapping';
 
 export type DraftSummary = { id: string; name: string; sampleCount: number };
 
@@ -50,6 +51,8 @@ export type DraftView = DraftSummary &
     missing: Pick<MissingSample, 'id' | 'name' | 'barcode'>[];
     run: RunFacts | null;
     sheets: string[];
+    /** The last of them, for a person to say which column is which. */
+    sheetTable: SheetTable | null;
     samples: SampleView[];
     /** The list itself comes paged. */
     leftOutCount: number;

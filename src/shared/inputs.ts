@@ -77,6 +77,7 @@ export const sheetReport = z.object({
   namesSamples: z.boolean(),
   /** The ids of the samples that it has a row for. */
   listed: z.array(z.string()).optional(),
+  rowsWithoutReads: z.number().optional(),
   problems: z.array(problem),
 });
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { formOf, parseLimit, type LimitKey } from './limits';
 import { DATABASES, KITS, MOLECULE_TYPES, PIPELINE_VERSIONS, PLATFORMS, SAMPLE_TYPES } from './service/enums';
+import { columnsFault, valuesFault } from './sheet-mapping';
 
 export const NAME_LIMIT = 200;
 
@@ -18,7 +19,12 @@ function limit(key: LimitKey) {
     .pipe(z.number(fault));
 }
 
-const mapping = z.record(z.string(), z.string());
+function mapping(faultOf: (pairs: Record<string, string>) => string | null) {
+  return z.record(z.string(), z.string()).superRefine((pairs, context) => {
+    const message = faultOf(pairs);
+    if (message !== null) context.addIssue({ code: 'custom', message });
+  });
+}
 
 /** What a person, a flag or a folder chose. A missing key leaves the choice to the lab or the service. */
 export const chosenOptions = z
@@ -42,9 +48,9 @@ export const chosenOptions = z
     minQuality: limit('minQuality'),
     maxControlReads: limit('maxControlReads'),
     /** A sheet's headings, each with the field that it holds. */
-    columns: mapping,
+    columns: mapping(columnsFault),
     /** A sheet's words, each with the sample type, molecule type or role that it means. */
-    values: mapping,
+    values: mapping(valuesFault),
   })
   .partial();
 

@@ -64,15 +64,18 @@ export function meaningOf(value: string): Meaning | undefined {
   return moleculeType ? { moleculeType } : PLAIN_MEANINGS.get(keyOf(value));
 }
 
-/** What is wrong with a mapping, in words; null when nothing is. */
-export function mappingFault({ columns = {}, values = {} }: Mapping): string | null {
-  const column = Object.entries(columns).find(([, field]) => !fieldOf(field));
-  if (column)
-    return `The column "${column[0]}" is mapped to "${column[1]}", which is no field. Use one of: ${Object.keys(FIELD_LABELS).join(', ')}.`;
-  const value = Object.entries(values).find(([, meant]) => !meaningOf(meant));
-  if (!value) return null;
+/** What is wrong with a mapping's columns, to follow the name of a flag or key. Null when nothing is. */
+export function columnsFault(columns: Record<string, string>): string | null {
+  const [heading, field] = Object.entries(columns).find(([, text]) => !fieldOf(text)) ?? [];
+  if (field === undefined) return null;
+  return `maps "${heading ?? ''}" to "${field}", which is no field. Use one of: ${Object.keys(FIELD_LABELS).join(', ')}`;
+}
+
+export function valuesFault(values: Record<string, string>): string | null {
+  const [word, value] = Object.entries(values).find(([, text]) => !meaningOf(text)) ?? [];
+  if (value === undefined) return null;
   const known = [ROLE_VALUE_LABELS, MOLECULE_TYPE_LABELS, SAMPLE_TYPE_LABELS].flatMap(Object.keys);
-  return `The word "${value[0]}" is mapped to "${value[1]}", which is no role, molecule type or sample type. Use one of: ${known.join(', ')}, ignore.`;
+  return `maps "${word ?? ''}" to "${value}", which is no role, molecule type or sample type. Use one of: ${known.join(', ')}, ignore`;
 }
 
 /** A word of a sheet that Readlift does not know by itself. */

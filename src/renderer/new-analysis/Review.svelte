@@ -16,6 +16,7 @@
   import { Grid } from './samples/grid.svelte';
   import SampleTable from './samples/SampleTable.svelte';
   import TableTools from './samples/TableTools.svelte';
+  import SheetColumns from './sheet/SheetColumns.svelte';
   import Statistics from './statistics/Statistics.svelte';
   import { yieldsOf } from './statistics/yields';
   import TopUp from './TopUp.svelte';
@@ -69,6 +70,7 @@
         Undo
       </Button>
       <Button variant="quiet" onclick={() => editor.importSheet()}>Import sheet…</Button>
+      {#if draft.sheetTable}<SheetColumns {draft} table={draft.sheetTable} {editor} />{/if}
       <Button variant="quiet" onclick={() => editor.saveTemplate()}>Save template…</Button>
     </div>
   </header>

@@ -92,7 +92,7 @@
     <p class="muted small">Once sent, files cannot be renamed or deleted from here.</p>
   </div>
   <div class="stack action">
-    {#if mixed && draft.samples.some(({ negativeControl, excluded }) => negativeControl && !excluded)}
+    {#if mixed && draft.samples.some(({ negativeControl, positiveControl, excluded }) => (negativeControl || positiveControl) && !excluded)}
       <label class="row small">
         <Checkbox
           checked={draft.shareControls}

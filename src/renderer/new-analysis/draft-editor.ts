@@ -21,11 +21,11 @@ export class DraftEditor {
   readonly choose = (change: ChosenOptions): Promise<void> =>
     this.#edit(() => ({ type: 'options', options: { ...this.view.value?.chosen, ...change } }));
 
-  /** Replaces every option but the name, and the lab unless the preset has one. With no preset, it takes them back. */
+  /** Replaces every option but the name, and the lab and the sheet's mapping unless the preset has them. */
   readonly usePreset = (preset: Preset | undefined): Promise<void> =>
     this.#edit(() => {
-      const { name, lab } = this.view.value?.chosen ?? {};
-      return { type: 'options', options: { lab, ...preset?.options, name }, join: preset?.join ?? false };
+      const { name, lab, columns, values } = this.view.value?.chosen ?? {};
+      return { type: 'options', options: { lab, columns, values, ...preset?.options, name }, join: preset?.join ?? false };
     });
 
   readonly undo = (): Promise<void> => this.apply({ type: 'undo' });

@@ -24,9 +24,10 @@
 
   const all = $derived(presets.value ?? []);
   const choices = $derived({ options: draft.chosen, join: draft.join });
-  // A preset is named only while the options are exactly its own. One with no lab suits any.
+  const { lab, columns, values } = $derived(draft.chosen);
+  // A preset is named only while the options are exactly its own. One with no lab or mapping suits any.
   const matching = $derived(
-    all.filter((own) => sameChoices({ ...own, options: { lab: draft.chosen.lab, ...own.options } }, choices)),
+    all.filter((own) => sameChoices({ ...own, options: { lab, columns, values, ...own.options } }, choices)),
   );
   const shown = $derived(matching.find(({ name }) => name === lastChosen) ?? matching[0]);
 

@@ -94,3 +94,12 @@ test.each([
     await submissions.submitDraft((await folders.actions.review(run.id))[0], { again: false });
   expect(namesIn((await watch.jobs(1))[0])).toEqual(names);
 });
+
+test('a folder’s mapping reads a sheet with no known heading', async () => {
+  const sheetsDir = scratchDir();
+  const options = { sampleType: 'STOOL', columns: { Labornummer: 'sample', Platz: 'barcode' } };
+  const watch = await startWatching({ config: { sheetsDir, options } });
+  writeFileIn(sheetsDir, 'FAX12345.csv', 'Platz;Labornummer\n1;Alice\n2;Bob');
+  writeMinknowRun(watch.root, { batches: 1 });
+  expect((await watch.jobs(1)).map(namesIn)).toEqual([['Alice', 'Bob']]);
+});

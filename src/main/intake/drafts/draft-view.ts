@@ -7,10 +7,12 @@ import { nameOf, resolveFor } from '../plan/analyses';
 import { undoable } from './edit-requests';
 import type { Examination } from './examination';
 import { inLabTerms } from '../plan/metadata';
+import { sheetInUse } from '../plan/missing';
 import type { Planned } from '../plan/plan';
 import { canJoin, unitsOf } from '../plan/remote-names';
 import { everythingLeftOut, tidy, type Review } from '../plan/review';
 import { bytesOf } from '../plan/sample-problems';
+import { tableOf } from '../sheets/table';
 
 /** More than this would only bury the first; each sample still shows its own. */
 const PROBLEMS_SHOWN = 200;
@@ -70,6 +72,7 @@ export function viewOf(
       stats: examination.statsOf(sample),
     };
   });
+  const inUse = sheetInUse(draft);
   const keys = new Set([...labKeys, ...samples.flatMap(({ metadata }) => Object.keys(metadata))]);
   const { follows, reopens, runId, run, evidence, join, shareControls, chosen } = draft;
   return {
@@ -87,6 +90,7 @@ export function viewOf(
     chosen,
     samples,
     sheets: draft.sheets.map(({ path }) => path),
+    sheetTable: inUse && tableOf(inUse, chosen),
     leftOutCount: everythingLeftOut(draft).length,
     problems: problems.slice(0, PROBLEMS_SHOWN),
     resolved: resolveFor(draft, {}, account).resolved,

@@ -7,9 +7,9 @@ import { isWithin } from '../../support/paths';
 import { RECORDS } from '../instruments/nanopore/names';
 import { textOf } from '../instruments/run-files';
 import { REASONS } from '../reasons';
+import { interpret, isUnheaded } from '../sheets/interpret';
 import { readSheet } from '../sheets/read-sheet';
-import { isSheetPath, type Sheet } from '../sheets/sheet';
-import { tableSheet } from '../sheets/table';
+import { blankSheet, isSheetPath, type Sheet } from '../sheets/sheet';
 import type { Source } from './sources';
 
 const INSTRUMENT_SHEET = /^(SampleSheet|sample_sheet_.+_\d{8}_\d{4}_[0-9a-f]{8})\.csv$/i;
@@ -20,7 +20,7 @@ async function readOwnSheet(path: string): Promise<Sheet> {
     return await readSheet(path);
   } catch (error) {
     if (!(error instanceof Failure) || error.code === FILE_LOCKED) throw error;
-    return tableSheet(path, { rows: [], problems: [errorProblem(error.code, error.message, path)] });
+    return { ...blankSheet(path, 'table'), problems: [errorProblem(error.code, error.message, path)] };
   }
 }
 
@@ -31,7 +31,7 @@ export async function readFoundSheet(path: string, hasOther: boolean): Promise<S
   const isBlank = (await textOf(path))?.trim() === '';
   if (!isBlank && !hasOther) return sheet;
   const message = `${path} ${isBlank ? 'is empty' : 'cannot be read as a sample sheet'}, so it is not used. Check the samples’ names and controls.`;
-  return { ...sheet, problems: [warningProblem('sheet-not-used', message, path)] };
+  return { ...sheet, cells: undefined, problems: [warningProblem('sheet-not-used', message, path)] };
 }
 
 /** An instrument's sheet beside loose reads counts; any other table that merely lies there does not. */
@@ -57,10 +57,11 @@ export async function droppedSheets(
   const sheets = [];
   for (const path of new Set(paths)) sheets.push(await readOwnSheet(path));
   // Any text file may be swept up with reads, but a table is dropped to be used.
-  return sheets.filter(
-    ({ path, rows, problems }) =>
-      rows.length > 0 || !(/\.txt$/i.test(path) || problems.some(({ code }) => code === 'not-a-sheet')),
-  );
+  const isTable = ({ path }: Sheet): boolean => !/\.txt$/i.test(path);
+  const unheaded = sheets
+    .filter((sheet) => isUnheaded(sheet) && isTable(sheet))
+    .flatMap(({ path, cells }) => (cells ? interpret(path, { ...cells, isSweptUp: true }, {}).sheet : []));
+  return [...unheaded, ...sheets.filter((sheet) => !isUnheaded(sheet) && (sheet.rows.length > 0 || isTable(sheet)))];
 }
 
 /** The sheet of another run in a pooled folder, or the root's copy of the one that an analysis used. */

@@ -1,6 +1,7 @@
 /** Divides a draft into the analyses it makes: a job has one sample type, one molecule type and one lab. */
 import type { AccountDetails } from '../../../shared/account';
 import { isControl, roleOf, type Draft, type DraftSample } from '../../../shared/draft';
+import { firstFew } from '../../../shared/format';
 import { labelOf, MOLECULE_TYPE_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import { cutName, NAME_LIMIT, type ChosenOptions, type ResolvedOptions } from '../../../shared/options';
 import { errorProblem, type Problem } from '../../../shared/problem';
@@ -10,7 +11,7 @@ import type { NamedSample } from './remote-names';
 
 export type Analysis = { name: string; resolved: ResolvedOptions; samples: NamedSample[] };
 
-type Placed = { named: NamedSample; resolved: ResolvedOptions; problems: Problem[] };
+type Placed = { named: NamedSample; resolved: ResolvedOptions; problems: Problem[]; isOwn: boolean };
 
 const SPLITTERS = [
   ({ values }: ResolvedOptions): string => labelOf(SAMPLE_TYPE_LABELS, values.sampleType ?? ''),
@@ -46,15 +47,7 @@ export function divide(
     const key = JSON.stringify(own);
     const outcome = outcomes.get(key) ?? resolveFor(draft, own, account);
     outcomes.set(key, outcome);
-    const { resolved, problems } = outcome;
-    if (Object.keys(own).length === 0) return { named: entry, resolved, problems };
-    const { name, files } = entry.sample;
-    const ofSample = problems.map((problem) => ({
-      ...problem,
-      message: `${name}: ${problem.message}`,
-      path: files[0]?.path ?? null,
-    }));
-    return { named: entry, resolved, problems: ofSample };
+    return { named: entry, ...outcome, isOwn: Object.keys(own).length > 0 };
   };
   const keyFor = (entry: NamedSample): string => keyOf(place(entry, ownOptions(entry.sample)).resolved);
   const isPositive = ({ sample }: NamedSample): boolean => roleOf(sample) === 'positive-control';
@@ -65,7 +58,8 @@ export function divide(
     .filter((entry) => !isShared(entry))
     .map((entry) => place(entry, ownOptions(entry.sample)));
   const groups = groupBy(placed, ({ resolved }) => keyOf(resolved));
-  const problems = placed.flatMap((entry) => entry.problems);
+  const faulty = [...placed];
+  const problems: Problem[] = [];
   const hosts = [...groups.values()].flatMap((group) => group.slice(0, 1));
 
   const add = (entry: Placed): void => {
@@ -82,11 +76,9 @@ export function divide(
       const message = `The positive control ${entry.sample.name} is for a lab that has no specimen here, so it would be a paid analysis of its own. Clear its lab, or exclude it.`;
       problems.push(errorProblem('control-alone', message, entry.sample.files[0]?.path));
     }
-    problems.push(
-      ...control.problems.filter(
-        ({ code }) => joined.length === 0 || (code === 'unknown-lab' && entry.sample.lab !== null),
-      ),
-    );
+    const counts = ({ code }: Problem): boolean =>
+      joined.length === 0 || (code === 'unknown-lab' && entry.sample.lab !== null);
+    faulty.push({ ...control, problems: control.problems.filter(counts) });
   }
 
   const order = new Map(named.map((entry, index) => [entry, index]));
@@ -106,7 +98,23 @@ export function divide(
       samples,
     };
   });
-  return { analyses, problems };
+  return { analyses, problems: [...byFault(faulty), ...problems] };
+}
+
+/** A fault in samples' own options is told once, with their names. */
+function byFault(placed: readonly Placed[]): Problem[] {
+  const ofSamples = placed.flatMap(({ named: { sample }, problems, isOwn }) =>
+    isOwn ? problems.map((problem) => ({ problem, sample })) : [],
+  );
+  const told = [...groupBy(ofSamples, ({ problem }) => problem.message).values()].flatMap((alike) => {
+    const names = firstFew(alike.map(({ sample }) => sample.name), 5);
+    return alike.slice(0, 1).map(({ problem, sample }) => ({
+      ...problem,
+      message: `${names}: ${problem.message}`,
+      path: sample.files[0]?.path ?? null,
+    }));
+  });
+  return [...placed.flatMap(({ problems, isOwn }) => (isOwn ? [] : problems)), ...told];
 }
 
 export function ownOptions({ sampleType, moleculeType, lab }: DraftSample): ChosenOptions {

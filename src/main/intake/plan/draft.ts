@@ -4,9 +4,11 @@ import type { Draft, DraftOrigin } from '../../../shared/draft';
 import type { Edit, Inputs } from '../../../shared/inputs';
 import { errorsIn } from '../../../shared/problem';
 import type { Sheet } from '../../../shared/sheet';
+import type { Mapping } from '../../../shared/sheet-mapping';
 import { isSamePath, isWithin } from '../../support/paths';
 import { REASONS } from '../reasons';
 import { applySheet } from '../sheets/apply-sheet';
+import { isUnheaded, remapped } from '../sheets/interpret';
 import { carryOver } from './carried-over';
 import {
   changeOptions,
@@ -42,10 +44,12 @@ export function draftOf(inputs: Inputs, origin: DraftOrigin = {}): Draft {
     shareControls: true,
     edits: [],
   };
+  // The last word on the mapping holds for every sheet, also one that came before it.
+  const mapping = inputs.edits.filter((edit) => edit.type === 'options').reduce(changeOptions, draft).chosen;
   for (const own of ownSheets)
-    if (!inForce || !isSamePath(inForce.path, own.path)) draft = withOwnSheet(draft, own);
-  if (inForce && inForce === inputs.sheet) draft = withGivenSheet(draft, inForce);
-  for (const edit of inputs.edits) draft = withEdit(draft, edit, inForce);
+    if (!inForce || !isSamePath(inForce.path, own.path)) draft = withOwnSheet(draft, remapped(own, mapping));
+  if (inForce && inForce === inputs.sheet) draft = withGivenSheet(draft, remapped(inForce, mapping));
+  for (const edit of inputs.edits) draft = withEdit(draft, edit, inForce, mapping);
 
   const isChosen = filterOf(folder);
   const samples = draft.samples.map((sample) =>
@@ -55,7 +59,7 @@ export function draftOf(inputs: Inputs, origin: DraftOrigin = {}): Draft {
   return withSheetsListed(withLimitsJudged(withoutSamples(draft, new Set(inputs.elsewhere))));
 }
 
-function withEdit(draft: Draft, edit: Edit, inForce: Sheet | null): Draft {
+function withEdit(draft: Draft, edit: Edit, inForce: Sheet | null, mapping: Mapping): Draft {
   switch (edit.type) {
     case 'options':
       return changeOptions(draft, edit);
@@ -71,7 +75,7 @@ function withEdit(draft: Draft, edit: Edit, inForce: Sheet | null): Draft {
     }
     case 'import-sheet':
       return edit.sheet === inForce
-        ? noting(withGivenSheet(draft, inForce), `Imported ${inForce.path}`)
+        ? noting(withGivenSheet(draft, remapped(inForce, mapping)), `Imported ${inForce.path}`)
         : draft;
     case 'dismiss-problems':
       return dismissProblems(draft, edit);
@@ -99,18 +103,24 @@ function withOwnSheet(draft: Draft, sheet: Sheet): Draft {
   const samples = draft.samples.filter(({ files }) => files.every((file) => isWithin(folder, file.path)));
   const applied = applySheet({ ...draft, roots: [folder], samples }, sheet);
   const changed = new Map(applied.samples.map((sample) => [sample.id, sample]));
+  const before = new Set(samples.map(({ id }) => id));
   return {
     ...applied,
     roots: draft.roots,
-    samples: draft.samples.map((sample) => changed.get(sample.id) ?? sample),
+    samples: [
+      ...draft.samples.flatMap((sample) => (before.has(sample.id) ? (changed.get(sample.id) ?? []) : sample)),
+      ...applied.samples.filter(({ id }) => !before.has(id)),
+    ],
   };
 }
 
 /** A sheet with an error changes nothing, so dismissing it cannot leave half of it behind. */
 function withGivenSheet(draft: Draft, sheet: Sheet): Draft {
-  const applied = applySheet(draft, sheet);
-  const problems = applied.sheets.at(-1)?.problems ?? [];
-  if (errorsIn(problems).length === 0) return applied;
+  // Rows that could not be read would only seem not to match.
+  const isUnread = isUnheaded(sheet) || (sheet.rows.length === 0 && errorsIn(sheet.problems).length > 0);
+  const applied = isUnread ? null : applySheet(draft, sheet);
+  const problems = applied?.sheets.at(-1)?.problems ?? sheet.problems;
+  if (applied && errorsIn(problems).length === 0) return applied;
   return { ...draft, sheets: [...draft.sheets, { path: sheet.path, namesSamples: false, problems }] };
 }
 

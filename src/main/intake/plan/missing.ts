@@ -3,8 +3,10 @@ import { basename } from 'node:path';
 import type { Draft, DraftSample, MissingSample } from '../../../shared/draft';
 import { firstFew } from '../../../shared/format';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
+import type { Sheet } from '../../../shared/sheet';
 import { sumOf } from '../../support/collections';
 import { barcodeKey } from '../sheets/barcodes';
+import { remapped } from '../sheets/interpret';
 import { quoted } from '../sheets/messages';
 import { NOT_IN_SHEET } from '../sheets/take-row';
 import { choicesOf } from './edits';
@@ -80,15 +82,31 @@ function median(amounts: readonly number[]): number {
   return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
 }
 
-function blankNames({ inputs, sheets, samples }: Draft): Problem[] {
-  const nameless = samples.filter(({ name, barcode, exclusion }) => !exclusion && name === barcode);
+/** The last sheet that was applied, as the draft's mapping reads it. */
+export function sheetInUse({ inputs, sheets, chosen }: Draft): Sheet | null {
   const imported = inputs.edits.flatMap((edit) => (edit.type === 'import-sheet' ? [edit.sheet] : []));
-  const inUse = [...inputs.found.ownSheets, inputs.sheet, ...imported].findLast(
-    (sheet) => sheet?.path === sheets.at(-1)?.path,
+  const sheet = [...inputs.found.ownSheets, inputs.sheet, ...imported].findLast(
+    (one) => one?.path === sheets.at(-1)?.path,
   );
-  if (!inUse?.hasBlankNames || nameless.length === 0) return [];
-  const message = `The names in ${basename(inUse.path)} are all blank, so ${firstFew(nameless.map(label), NAMED)} would go with no specimen’s name. Fill them in.`;
-  return [warningProblem(SHEET_MISMATCH, message, inUse.path)];
+  return sheet ? remapped(sheet, chosen) : null;
+}
+
+function blankNames(draft: Draft): Problem[] {
+  const nameless = draft.samples.filter(({ name, barcode, exclusion }) => !exclusion && name === barcode);
+  const { path = '', hasBlankNames = false, noNames } = sheetInUse(draft) ?? {};
+  const loss = `, so ${firstFew(nameless.map(label), NAMED)} would go with no specimen’s name`;
+  if (hasBlankNames && nameless.length > 0)
+    return [warningProblem(SHEET_MISMATCH, `The names in ${basename(path)} are all blank${loss}. Fill them in.`, path)];
+  if (!noNames) return [];
+  const { unexplained } = noNames;
+  const next =
+    unexplained.length > 0
+      ? `If one of ${firstFew(unexplained.map(quoted), 2 * NAMED)} does, say so with Columns… in the window or with --column 'HEADING=sample'.`
+      : 'Add a "sample" column if they should have names.';
+  const message = `No column of ${basename(path)} gives the samples’ names${nameless.length > 0 ? loss : ''}. ${next}`;
+  // Only where the names may be in the sheet and have been missed does a watched run wait.
+  const isDoubtful = unexplained.length > 0 && nameless.length > 0;
+  return [warningProblem(isDoubtful ? SHEET_MISMATCH : 'sheet-no-names', message, path)];
 }
 
 /** Two barcodes were merged by hand, and the sheet in force says that they are two specimens. */

@@ -1,6 +1,6 @@
 /** What is wrong with how the samples to be sent are made up. A problem's path is one of its sample's files. */
 import { basename, dirname, join } from 'node:path';
-import { isNegativeControl, type Draft, type DraftFile, type DraftSample } from '../../../shared/draft';
+import { isControl, isNegativeControl, roleOf, type Draft, type DraftFile, type DraftSample } from '../../../shared/draft';
 import { formatBytes } from '../../../shared/format';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import { groupBy, sumOf } from '../../support/collections';
@@ -36,12 +36,12 @@ export function sampleProblems(
       ),
     ...(draft.sheets.some(({ namesSamples }) => namesSamples) ? [] : strays(samples)),
     ...samples
-      .filter((sample) => sample.negativeControl === null && isNegativeControl(sample))
+      .filter((sample) => isControlByName(sample))
       .map((sample) =>
         warning(
           sample,
           'control-by-name',
-          `${sample.name} is taken for a negative control because of its name. If it is none, say so in the table or a sheet.`,
+          `${sample.name} is taken for a ${roleOf(sample).replace('-', ' ')} because of its name. If it is none, say so in the table or a sheet.`,
         ),
       ),
     ...samples
@@ -54,6 +54,11 @@ export function sampleProblems(
         ),
       ),
   ];
+}
+
+function isControlByName(sample: DraftSample): boolean {
+  const said = isNegativeControl(sample) ? sample.negativeControl : sample.positiveControl;
+  return isControl(sample) && said !== true;
 }
 
 export function bytesOf({ files }: DraftSample): number {

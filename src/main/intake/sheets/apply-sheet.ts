@@ -71,8 +71,10 @@ export function applySheet(given: Draft, sheet: Sheet): Draft {
 export function sharedAmong(drafts: readonly Draft[], sheet: Sheet): Sheet {
   if (drafts.length < 2) return sheet;
   const fits = drafts.map((draft) => fitOf(draft, sheet));
-  const claims = fits.flatMap((fit) => claimsOf(fit).map(({ row }) => ({ row, run: fit.draft.defaultName })));
-  const contested = [...groupBy(claims, ({ row }) => row.row)]
+  const claims = fits.flatMap((fit) =>
+    [...new Set(claimsOf(fit).map(({ row }) => row.row))].map((row) => ({ row, run: fit.draft.defaultName })),
+  );
+  const contested = [...groupBy(claims, ({ row }) => row)]
     .filter(([, rivals]) => rivals.length > 1)
     .map(([row, rivals]) => ({ row, runs: rivals.map(({ run }) => run) }));
   const withReads = sheet.rows

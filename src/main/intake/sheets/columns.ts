@@ -134,12 +134,13 @@ export function columnsOf(kind: Sheet['kind'], header: Line, body: Line[], vocab
     const [role, mapped] = [NAMED[kind].get(key), vocabulary.fields.get(key)];
     const isFixed = isInstruments && FIXED.includes(key);
     // MinKNOW's `sample_id` is the library's, but a lab may have put its specimens there.
-    const isFree = role === 'ignore' && !hasHeading(header, ['alias']);
+    const isFree = role === 'ignore' && hasHeading(header, ['barcode']) && !hasHeading(header, ['alias']);
     if (role && isFixed && !isFree) return { heading, role, by: 'fixed' };
-    if (mapped) return { heading, role: isInstruments && mapped === 'sample' ? 'alias' : mapped, by: 'mapped' };
+    const isMoot = isInstruments && role === 'ignore' && mapped === 'metadata';
+    if (mapped && !isMoot) return { heading, role: isInstruments && mapped === 'sample' ? 'alias' : mapped, by: 'mapped' };
     return role ? { heading, role, by: 'named' } : { heading, role: 'metadata', by: 'nothing' };
   });
-  const taken = new Set(columns.flatMap(({ role, by }) => (by === 'mapped' && role !== 'ignore' ? role : [])));
+  const taken = new Set<Role>(columns.flatMap(({ role, by }) => (by === 'mapped' && role !== 'ignore' ? role : [])));
   for (const column of columns)
     if (column.by !== 'mapped' && taken.has(column.role)) column.role = 'metadata';
 

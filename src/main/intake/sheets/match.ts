@@ -102,7 +102,19 @@ export function matchRows(sheet: Sheet, rows: SheetRow[], samples: DraftSample[]
       } else matches.set(sample, { row, byBarcode: pass.byBarcode });
     }
   }
+  if (sheet.kind === 'minknow') matchAliasFiles(matching, samples);
   return matching;
+}
+
+/** Dorado can write some of a row's reads under its barcode, and others under its alias. */
+function matchAliasFiles({ matches, found }: Matching, samples: DraftSample[]): void {
+  const byAlias = new Map([...matches.values()].map(({ row }) => [row.alias, row]));
+  for (const sample of samples) {
+    const row = sample.barcode === null && !found.has(sample) ? byAlias.get(tidy(sample.name)) : undefined;
+    if (!row) continue;
+    found.add(sample);
+    matches.set(sample, { row: { ...row, barcode: null }, byBarcode: false });
+  }
 }
 
 export function labelOf({ barcode, alias, name }: SheetRow): string {

@@ -1,6 +1,7 @@
 /** What a person can do about one run. Any process may; the watcher finds it in the ledger. */
 import { errorsIn } from '../../../shared/problem';
 import type { RunAction } from '../../../shared/watch';
+import { remapped } from '../../intake/sheets/interpret';
 import { readSheet } from '../../intake/sheets/read-sheet';
 import { Failure } from '../../support/errors';
 import { accountFor } from '../folders/owner';
@@ -63,9 +64,10 @@ export class RunActions {
   }
 
   async attachSheet(runId: number, path: string): Promise<void> {
-    const [error] = errorsIn((await readSheet(path)).problems);
-    if (error) throw new Failure(error.code, error.message, 'input');
-    const attach: Change = (run, { hasImportedSheet }) => {
+    const sheet = await readSheet(path);
+    const attach: Change = (run, { hasImportedSheet, folder }) => {
+      const [error] = errorsIn(remapped(sheet, folder.config.options).problems);
+      if (error) throw new Failure(error.code, error.message, 'input');
       if (hasImportedSheet) {
         const message = `${run.record.name} has a sheet that was imported in its Review. Import ${path} there instead.`;
         throw new Failure('not-possible', message);

@@ -7,6 +7,7 @@ import { DAMAGED_LIST } from '../../intake/find/find';
 import { reviewDraft } from '../../intake/plan/review';
 import { MISSING_LANE } from '../../intake/plan/sample-problems';
 import { isRowWithoutReads, MATCHES_NOTHING } from '../../intake/sheets/apply-sheet';
+import { sumOf } from '../../support/collections';
 import { isWithin } from '../../support/paths';
 import { readsIn, type Listing } from '../scan/listing';
 
@@ -64,8 +65,10 @@ function absentRows(
 ): { count: number; messages: string[] } {
   const unmet = sheets
     .filter(({ path }) => isWithin(runPath, path))
-    .flatMap(({ problems }) => problems)
-    .filter((problem) => isRowWithoutReads(problem) || problem.code === MATCHES_NOTHING);
+    .map(({ problems, rowsWithoutReads }) => {
+      const told = problems.filter((problem) => isRowWithoutReads(problem) || problem.code === MATCHES_NOTHING);
+      return { told, rows: told.length > 0 ? (rowsWithoutReads ?? told.length) : 0 };
+    });
   const emptySamples = leftOut.filter(({ code }) => code === 'no-reads').length / (expectsMates ? 2 : 1);
-  return { count: Math.ceil(unmet.length - emptySamples), messages: unmet.map(({ message }) => message) };
+  return { count: Math.ceil(sumOf(unmet, ({ rows }) => rows) - emptySamples), messages: unmet.flatMap(({ told }) => told.map(({ message }) => message)) };
 }

@@ -10,6 +10,7 @@ import { allowsIncomplete, incompleteness } from '../../intake/plan/incomplete';
 import { mixedReadsProblems } from '../../intake/plan/mixed-reads';
 import { SHEET_MISMATCH } from '../../intake/plan/missing';
 import { planDraft, type Plan, type PlanContext } from '../../intake/plan/plan';
+import { FILES_CONTRADICT } from '../../intake/sheets/file-columns';
 import type { CheckFacts, PlanFacts } from './observation';
 import { chosenSamples, partKey } from './parts';
 import type { InForce } from './rules';
@@ -25,7 +26,7 @@ export function draftsOf(
   sheet: Sheet | null,
   rules: Pick<InForce, 'folder' | 'edits'>,
 ): Draft[] {
-  return withSheets(found, sheet ? [sheet] : []).map((inputs) =>
+  return withSheets(found, sheet ? [sheet] : [], rules.folder.config.options).map((inputs) =>
     draftOf({
       ...inputs,
       isPartial: true,
@@ -68,7 +69,7 @@ export function findingsOf(
     ...draft.problems,
     ...draft.sheets.flatMap((sheet) => sheet.problems),
   ]);
-  const mismatches = problems.filter(({ code }) => code === SHEET_MISMATCH).map(({ message }) => message);
+  const mismatches = problems.filter(({ code }) => code === SHEET_MISMATCH || code === FILES_CONTRADICT).map(({ message }) => message);
   const awaited = drafts.filter(({ inputs }) => !allowsIncomplete(inputs.edits));
   const mixed = drafts.flatMap(mixedReadsProblems).slice(0, 3);
   return {

@@ -10,7 +10,7 @@
   import TextInput from '../../components/TextInput.svelte';
   import ReadCount from '../statistics/ReadCount.svelte';
   import type { Yields } from '../statistics/yields';
-  import { CONTROL_COLUMN, NAME_COLUMN, type Choice, type Column, type Fields } from './columns';
+  import { CONTROL_COLUMN, NAME_COLUMN, POSITIVE_COLUMN, type Choice, type Column, type Fields } from './columns';
   import type { Grid } from './grid.svelte';
 
   type Props = {
@@ -92,7 +92,7 @@
 </td>
 {#if barcodes}<td class="muted small clipped" title={sample.barcode}>{sample.barcode}</td>{/if}
 {#if excluded}
-  <td class="muted small" colspan={(grid.mixed ? 1 : 3) + grid.valueColumns.length}>
+  <td class="muted small" colspan={(grid.mixed ? 2 : 4) + grid.valueColumns.length}>
     <button
       type="button"
       class="reason clipped"
@@ -125,6 +125,14 @@
       aria-label="{name} is a negative control"
       checked={sample.negativeControl}
       save={(negativeControl: boolean) => change({ negativeControl })}
+    />
+  </td>
+  <td class="centred">
+    <Checkbox
+      {...cellOf(POSITIVE_COLUMN)}
+      aria-label="{name} is a positive control"
+      checked={sample.positiveControl}
+      save={(positiveControl: boolean) => change({ positiveControl })}
     />
   </td>
   {#each grid.valueColumns as column (column.id)}

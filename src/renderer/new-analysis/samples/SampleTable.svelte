@@ -2,7 +2,7 @@
   import type { DraftView, SampleView } from '../../../shared/draft-view';
   import VirtualTable from '../../components/VirtualTable.svelte';
   import type { Yields } from '../statistics/yields';
-  import { CONTROL_COLUMN, NAME_COLUMN } from './columns';
+  import { CONTROL_COLUMN, NAME_COLUMN, POSITIVE_COLUMN } from './columns';
   import type { Grid } from './grid.svelte';
   import SampleCells from './SampleCells.svelte';
 
@@ -32,7 +32,7 @@
     TICKS_WIDTH + Math.min(WIDEST_NAME, Math.max(NAME_COLUMN.width, longestName * LETTER_WIDTH + 44)),
   );
   const width = $derived(
-    [CONTROL_COLUMN, ...valueColumns].reduce(
+    [CONTROL_COLUMN, POSITIVE_COLUMN, ...valueColumns].reduce(
       (sum, column) => sum + column.width,
       frozenWidth + (barcodes ? BARCODE_WIDTH : 0) + (mixed ? 0 : READS_WIDTH + FILES_WIDTH),
     ),
@@ -69,6 +69,7 @@
     {#if !mixed}<th class="figure" style:width="{READS_WIDTH}px">Reads</th>
       <th class="centred" style:width="{FILES_WIDTH}px">Files</th>{/if}
     <th class="centred" style:width="{CONTROL_COLUMN.width}px">{CONTROL_COLUMN.label}</th>
+    <th class="centred" style:width="{POSITIVE_COLUMN.width}px">{POSITIVE_COLUMN.label}</th>
     {#each valueColumns as { id, label, width, unsent } (id)}
       <th
         style:width="{width}px"
@@ -85,7 +86,7 @@
     {:else}
       <td class="frozen muted"><div class="clipped missing" title={sample.name}>{sample.name}</div></td>
       {#if barcodes}<td class="muted small clipped">{sample.barcode}</td>{/if}
-      <td class="small unsent" colspan={(mixed ? 1 : 3) + valueColumns.length}>Not sent. It has no reads.</td>
+      <td class="small unsent" colspan={(mixed ? 2 : 4) + valueColumns.length}>Not sent. It has no reads.</td>
     {/if}
   {/snippet}
 </VirtualTable>

@@ -45,6 +45,14 @@ export const CONTROL_COLUMN: Column = {
   parse: (text) => (YES.test(text) || NO.test(text) ? { negativeControl: YES.test(text) } : null),
 };
 
+export const POSITIVE_COLUMN: Column = {
+  id: 'positive',
+  label: 'Positive control',
+  width: 62,
+  read: ({ positiveControl }) => (positiveControl ? 'yes' : ''),
+  parse: (text) => (YES.test(text) || NO.test(text) ? { positiveControl: YES.test(text) } : null),
+};
+
 export function mixedColumns(draft: DraftView, labs: { id: string; name: string }[]): Column[] {
   const labLabels = Object.fromEntries(labs.map(({ id, name }) => [id, name]));
   return [

@@ -3,7 +3,7 @@ import type { DraftView, SampleView } from '../../../shared/draft-view';
 import { plural } from '../../../shared/format';
 import type { DraftEditor } from '../draft-editor';
 import { editCells, pasteBlock, rowsToFill, type CellEdits } from './cell-edits';
-import { CONTROL_COLUMN, metadataColumn, mixedColumns, NAME_COLUMN, type Column } from './columns';
+import { CONTROL_COLUMN, metadataColumn, mixedColumns, NAME_COLUMN, POSITIVE_COLUMN, type Column } from './columns';
 
 type Source = () => { draft: DraftView; labs: { id: string; name: string }[] };
 type Control = HTMLInputElement | HTMLSelectElement;
@@ -19,7 +19,7 @@ export class Grid {
   readonly samples: SampleView[];
   readonly selected: SampleView[];
   readonly mixed: boolean;
-  /** The columns after the name and the control. */
+  /** The columns after the name and the controls. */
   readonly valueColumns: Column[];
 
   constructor(
@@ -111,7 +111,7 @@ export class Grid {
     if (control.type === 'text' && !/[\t\r\n]/.test(text)) return;
     event.preventDefault();
     saveTyping(control);
-    const columns = [NAME_COLUMN, CONTROL_COLUMN, ...this.valueColumns];
+    const columns = [NAME_COLUMN, CONTROL_COLUMN, POSITIVE_COLUMN, ...this.valueColumns];
     const edits = pasteBlock(
       text,
       this.samples.slice(this.samples.findIndex(({ id }) => id === sampleId)),

@@ -232,7 +232,7 @@ test('the template reads back as it is', async () => {
   ]);
   const template = sheetTemplate(draft, draft, ['Ward', 'Bed', 'lab']);
   expect(template.split('\r\n')[0]).toBe(
-    '\uFEFFsample,barcode,negative_control,sample_type,molecule_type,lab,Ward,Bed,urgent',
+    '\uFEFFsample,barcode,negative_control,sample_type,molecule_type,lab,positive_control,Ward,Bed,urgent',
   );
   const after = await apply(draft, template);
   expect([after.samples, problems(after)]).toEqual([draft.samples, []]);

@@ -155,6 +155,7 @@ describe.each(Object.entries(KINDS))('%s', (_kind, { rows, facts, samples }) => 
     expect(sheet).toEqual({
       ...facts,
       path: sheet.path,
+      cells: sheet.cells,
       problems: [],
       rows: samples.map((sample, index) => ({ ...sample, row: sheet.rows[index]?.row })),
     });

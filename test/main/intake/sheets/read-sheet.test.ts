@@ -85,8 +85,8 @@ test("DNA under an Illumina sheet's Sample_Type is the molecule", async () => {
 
 test('a fault on every row is counted, not listed', async () => {
   const { problems } = await sheetOf(`sample,type\n${'A,swab\n'.repeat(150)}`);
-  expect(problems).toHaveLength(101);
-  expect(problems.at(-1)?.message).toBe('sheet.csv has 50 more problems of this kind.');
+  expect(problems).toHaveLength(1);
+  expect(problems[0]?.message).toContain('rows 2, 3, 4, 5, 6 and 145 more: "swab" under "type"');
 });
 
 test('empty rows at the end do not count towards the limit', async () => {
@@ -96,7 +96,7 @@ test('empty rows at the end do not count towards the limit', async () => {
 
 test.each([
   ['an empty file', () => '', 'not-a-sheet', 'no column is headed'],
-  ['another table', () => 'name,ward\nA,1', 'not-a-sheet', 'no column is headed'],
+  ['a line of text', () => 'Nothing to see', 'not-a-sheet', 'no column is headed'],
   ['an open quote in the header', () => '"sample,ward\nA,1', 'not-a-sheet', 'row 1: a quotation mark'],
   ['an old workbook', () => Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'unreadable-sheet', 'old Excel format'],
   ['a cut-off workbook', () => workbook([['sample']]).subarray(0, 200), 'unreadable-sheet', 'damaged'],
