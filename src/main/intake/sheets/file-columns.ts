@@ -121,7 +121,7 @@ function claimsOf(draft: Draft, sheet: Sheet, rows: SheetRow[], matching: Matchi
     const [fault] = pathsOf(row).map((cell) => faultOf(row, cell)).filter((one) => one !== null);
     if (fault) {
       matching.problems.push(rowError(fault[0], sheet.path, row.row, fault[1]));
-      matching.found.add(row);
+      for (const item of [row, ...pathsOf(row).flatMap(find).map(({ home }) => home)]) matching.found.add(item);
     } else if (isHere) {
       const lanes = (row.files ?? []).flatMap(({ first, second }): Lane[] => {
         const [one, other] = [...find(first), ...(second === null ? [] : find(second))];
