@@ -7,7 +7,14 @@ const cell = z.string().nullable();
 
 /** One sample. Null is an empty cell, which says nothing. */
 const sheetRow = draftSample
-  .pick({ project: true, negativeControl: true, positiveControl: true, sampleType: true, moleculeType: true, lab: true })
+  .pick({
+    project: true,
+    negativeControl: true,
+    positiveControl: true,
+    sampleType: true,
+    moleculeType: true,
+    lab: true,
+  })
   .extend({
     /** As a spreadsheet numbers it; the first, for a sample that has several. */
     row: z.number(),

@@ -32,7 +32,10 @@ test('the window asks once which column is which, and a preset keeps the answer'
   expect(await field(page, 'L3 is a positive control').isChecked()).toBe(true);
   await inspect(app, 'sheet-mapped', REAL);
   expect(await app.invoke('presets:list')).toMatchObject([
-    { name: 'Our worksheet', options: { columns: { Labornummer: 'sample' }, values: { Zymo: 'positive_control' } } },
+    {
+      name: 'Our worksheet',
+      options: { columns: { Labornummer: 'sample' }, values: { Zymo: 'positive_control' } },
+    },
   ]);
 
   await app.drop([writeMinknowRun(scratchDir(), { barcodes, flowCell: 'FAX00002' }).folder, worksheet('M')]);

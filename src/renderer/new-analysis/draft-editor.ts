@@ -25,7 +25,11 @@ export class DraftEditor {
   readonly usePreset = (preset: Preset | undefined): Promise<void> =>
     this.#edit(() => {
       const { name, lab, columns, values } = this.view.value?.chosen ?? {};
-      return { type: 'options', options: { lab, columns, values, ...preset?.options, name }, join: preset?.join ?? false };
+      return {
+        type: 'options',
+        options: { lab, columns, values, ...preset?.options, name },
+        join: preset?.join ?? false,
+      };
     });
 
   readonly undo = (): Promise<void> => this.apply({ type: 'undo' });

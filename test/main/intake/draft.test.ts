@@ -11,7 +11,12 @@ import { sheetOf } from './sheets/saving';
 const sized = (name, size = 1000, reads = undefined) =>
   sampleOf(name, {
     barcode: name.startsWith('barcode') ? name : null,
-    files: [fileOf(`/reads/${name}.fastq`, { size, reads })],
+    files: [
+      fileOf(`/reads/${name}.fastq`, {
+        size,
+        measure: reads && { reads, bases: 0, scoredBases: 0, errors: 0 },
+      }),
+    ],
   });
 const withSheet = async (samples, text, rest = {}, found = {}) =>
   draftOf(inputsOf(samples, found, { sheet: await sheetOf(text), ...rest }));

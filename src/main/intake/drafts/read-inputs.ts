@@ -19,7 +19,11 @@ export async function readInputs(paths: readonly string[], options: ReadOptions)
   const { mapping = {} } = options;
   if (given && isUnheaded(remapped(given, mapping))) throw notASheet(given.path);
   const { found, dropped } = await findReads(paths, { ...options, hasSheet: given !== null });
-  return withSheets(found, given ? [...dropped.filter(({ path }) => path !== given.path), given] : dropped, mapping);
+  return withSheets(
+    found,
+    given ? [...dropped.filter(({ path }) => path !== given.path), given] : dropped,
+    mapping,
+  );
 }
 
 export async function readDrafts(paths: readonly string[], options: ReadOptions): Promise<Draft[]> {

@@ -25,7 +25,13 @@ export async function readUnreviewed(
   signal?: AbortSignal,
 ): Promise<Draft[]> {
   const { options, sheet, join = false } = choices;
-  const all = await readInputs(paths, { checker, sheet, mapping: options, platform: options.platform, signal });
+  const all = await readInputs(paths, {
+    checker,
+    sheet,
+    mapping: options,
+    platform: options.platform,
+    signal,
+  });
   const drafts = all.map((inputs) => {
     // One name for several runs would make their analyses hard to tell apart.
     const name =

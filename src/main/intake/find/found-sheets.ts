@@ -61,7 +61,10 @@ export async function droppedSheets(
   const unheaded = sheets
     .filter((sheet) => isUnheaded(sheet) && isTable(sheet))
     .flatMap(({ path, cells }) => (cells ? interpret(path, { ...cells, isSweptUp: true }, {}).sheet : []));
-  return [...unheaded, ...sheets.filter((sheet) => !isUnheaded(sheet) && (sheet.rows.length > 0 || isTable(sheet)))];
+  return [
+    ...unheaded,
+    ...sheets.filter((sheet) => !isUnheaded(sheet) && (sheet.rows.length > 0 || isTable(sheet))),
+  ];
 }
 
 /** The sheet of another run in a pooled folder, or the root's copy of the one that an analysis used. */

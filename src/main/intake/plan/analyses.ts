@@ -107,7 +107,10 @@ function byFault(placed: readonly Placed[]): Problem[] {
     isOwn ? problems.map((problem) => ({ problem, sample })) : [],
   );
   const told = [...groupBy(ofSamples, ({ problem }) => problem.message).values()].flatMap((alike) => {
-    const names = firstFew(alike.map(({ sample }) => sample.name), 5);
+    const names = firstFew(
+      alike.map(({ sample }) => sample.name),
+      5,
+    );
     return alike.slice(0, 1).map(({ problem, sample }) => ({
       ...problem,
       message: `${names}: ${problem.message}`,

@@ -96,7 +96,13 @@ function blankNames(draft: Draft): Problem[] {
   const { path = '', hasBlankNames = false, noNames } = sheetInUse(draft) ?? {};
   const loss = `, so ${firstFew(nameless.map(label), NAMED)} would go with no specimen’s name`;
   if (hasBlankNames && nameless.length > 0)
-    return [warningProblem(SHEET_MISMATCH, `The names in ${basename(path)} are all blank${loss}. Fill them in.`, path)];
+    return [
+      warningProblem(
+        SHEET_MISMATCH,
+        `The names in ${basename(path)} are all blank${loss}. Fill them in.`,
+        path,
+      ),
+    ];
   if (!noNames) return [];
   const { unexplained } = noNames;
   const next =

@@ -39,7 +39,8 @@ export function applySheet(given: Draft, sheet: Sheet): Draft {
     const problem = isOwn || matchesAny ? warningProblem : errorProblem;
     problems.push(problem(MATCHES_NOTHING, matchesNothing(sheet, fit), sheet.path));
   }
-  if (decides && matchesHere && (sheet.kind !== 'illumina' || rows.some(({ files }) => files))) problems.push(...unnamedSamples(sheet, fit));
+  if (decides && matchesHere && (sheet.kind !== 'illumina' || rows.some(({ files }) => files)))
+    problems.push(...unnamedSamples(sheet, fit));
   const withoutReads =
     draft.isPartOfRun || (!matchesHere && matchesAny)
       ? []
@@ -142,7 +143,9 @@ function fitWholeFlowCell({ draft, matches, problems }: Fit, row: SheetRow, { pa
 /** The matches that can be true of one run only: every run has a barcode01, and each is another specimen. */
 function claimsOf({ matches }: Fit): { row: SheetRow; sample: DraftSample }[] {
   return [...matches].flatMap(([sample, { row, byBarcode, byFiles }]) =>
-    byBarcode || byFiles || namesItsBarcode(row, sample) || tellsOfSpecimen(row, sample) ? [{ row, sample }] : [],
+    byBarcode || byFiles || namesItsBarcode(row, sample) || tellsOfSpecimen(row, sample)
+      ? [{ row, sample }]
+      : [],
   );
 }
 
@@ -160,7 +163,11 @@ function refuseContestedRows(fit: Fit, { path, shared }: Sheet): void {
 /** A row that only sets options, or is for a control, is as true of one run as of another. */
 function tellsOfSpecimen(row: SheetRow, sample: DraftSample): boolean {
   const { negativeControl, positiveControl = sample.positiveControl } = row;
-  const described = { ...sample, negativeControl: negativeControl ?? sample.negativeControl, positiveControl };
+  const described = {
+    ...sample,
+    negativeControl: negativeControl ?? sample.negativeControl,
+    positiveControl,
+  };
   return (row.alias !== null || Object.keys(row.metadata).length > 0) && !isControl(described);
 }
 
@@ -214,7 +221,8 @@ function noReads({ path }: Sheet, rows: SheetRow[]): Problem[] {
   const byRole = groupBy(rows, (row) => roleOf({ ...row, name: row.alias ?? row.name ?? '' }));
   return [...byRole].map(([role, alike]) => {
     const labels = firstFew(alike.map(labelOf), NAMED_IN_A_MESSAGE);
-    const [s, has, itIs, it] = alike.length > 1 ? ['s', 'have', 'they are', 'them'] : ['', 'has', 'it is', 'it'];
+    const [s, has, itIs, it] =
+      alike.length > 1 ? ['s', 'have', 'they are', 'them'] : ['', 'has', 'it is', 'it'];
     const text =
       role === 'sample'
         ? `${labels} ${has} no reads, so ${itIs} not sent. If there should be some, check the row${s}.`

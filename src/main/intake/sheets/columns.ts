@@ -137,10 +137,13 @@ export function columnsOf(kind: Sheet['kind'], header: Line, body: Line[], vocab
     const isFree = role === 'ignore' && hasHeading(header, ['barcode']) && !hasHeading(header, ['alias']);
     if (role && isFixed && !isFree) return { heading, role, by: 'fixed' };
     const isMoot = isInstruments && role === 'ignore' && mapped === 'metadata';
-    if (mapped && !isMoot) return { heading, role: isInstruments && mapped === 'sample' ? 'alias' : mapped, by: 'mapped' };
+    if (mapped && !isMoot)
+      return { heading, role: isInstruments && mapped === 'sample' ? 'alias' : mapped, by: 'mapped' };
     return role ? { heading, role, by: 'named' } : { heading, role: 'metadata', by: 'nothing' };
   });
-  const taken = new Set<Role>(columns.flatMap(({ role, by }) => (by === 'mapped' && role !== 'ignore' ? role : [])));
+  const taken = new Set<Role>(
+    columns.flatMap(({ role, by }) => (by === 'mapped' && role !== 'ignore' ? role : [])),
+  );
   for (const column of columns)
     if (column.by !== 'mapped' && taken.has(column.role)) column.role = 'metadata';
 
@@ -168,7 +171,9 @@ function variesInFlowCell(at: number, columns: Column[], body: Line[]): boolean 
   const place = ({ cells }: Line): string =>
     cells.filter((_, index) => ['flow_cell_id', 'position_id'].includes(columns[index]?.role ?? '')).join();
   const filled = body.filter(({ cells }) => cells[at]);
-  return new Set(filled.map((line) => place(line) + (line.cells[at] ?? ''))).size > new Set(filled.map(place)).size;
+  return (
+    new Set(filled.map((line) => place(line) + (line.cells[at] ?? ''))).size > new Set(filled.map(place)).size
+  );
 }
 
 /** A column with this heading would not be read as metadata. */

@@ -48,14 +48,20 @@ export function obeyFileColumns(
     found.add(row).add(sample);
 
     const isRenamed = !home.knownAs.concat(home.name).some((name) => namesOf(row).includes(normalised(name)));
-    const isAnothers = rowNames.has(normalised(home.name)) || namesOf(row).some((name) => sampleNames.has(name));
+    const isAnothers =
+      rowNames.has(normalised(home.name)) || namesOf(row).some((name) => sampleNames.has(name));
     const isTurned = lanes.some(([first, second]) => second && first.file.mate === 2);
     const isMixed = homes.filter((one) => one.barcode !== null || one.files.length > 1).length > 1;
     if ((isRenamed && isAnothers) || isTurned || isMixed) {
-      const names = firstFew(held.map(({ path }) => basename(path)), 2);
+      const names = firstFew(
+        held.map(({ path }) => basename(path)),
+        2,
+      );
       contradicted.push({ row: row.row, text: `${labelOf(row)} gets ${names}` });
     }
-    const stranger = homes.find(({ barcode }) => barcode && row.barcode && barcodeKey(barcode) !== barcodeKey(row.barcode));
+    const stranger = homes.find(
+      ({ barcode }) => barcode && row.barcode && barcodeKey(barcode) !== barcodeKey(row.barcode),
+    );
     if (stranger) {
       const text = `${labelOf(row)} lists files of ${stranger.barcode ?? ''}. Correct its barcode or its files.`;
       problems.push(rowError('sheet-files-of-other-barcode', sheet.path, row.row, text));
@@ -97,15 +103,26 @@ function claimsOf(draft: Draft, sheet: Sheet, rows: SheetRow[], matching: Matchi
     const [file, namesake] = find(cell);
     const [leftOut] = findLeftOut(cell);
     if (namesake)
-      return ['sheet-ambiguous-file', `${quoted(cell)} fits both ${file?.path ?? ''} and ${namesake.path}. Write its folder too.`];
+      return [
+        'sheet-ambiguous-file',
+        `${quoted(cell)} fits both ${file?.path ?? ''} and ${namesake.path}. Write its folder too.`,
+      ];
     if (!file && leftOut?.code === 'no-reads') return null;
     if (!file) {
       const cause = leftOut ? `is left out. ${leftOut.reason}` : 'is not among the reads.';
-      return ['sheet-file-missing', `${quoted(cell)}, listed for ${labelOf(row)}, ${cause} Add the file, or correct the row.`];
+      return [
+        'sheet-file-missing',
+        `${quoted(cell)}, listed for ${labelOf(row)}, ${cause} Add the file, or correct the row.`,
+      ];
     }
     const owner = owners.get(file);
     owners.set(file, row);
-    return owner ? ['sheet-repeated-file', `${quoted(cell)} is also listed on row ${String(owner.row)}. List each file once.`] : null;
+    return owner
+      ? [
+          'sheet-repeated-file',
+          `${quoted(cell)} is also listed on row ${String(owner.row)}. List each file once.`,
+        ]
+      : null;
   };
   const hasOtherFiles = (row: SheetRow): boolean =>
     draft.samples.some(({ name, barcode }) =>
@@ -118,10 +135,18 @@ function claimsOf(draft: Draft, sheet: Sheet, rows: SheetRow[], matching: Matchi
   for (const row of rows) {
     const isHere = pathsOf(row).some((cell) => find(cell).length > 0);
     if (!isHere && !hasOtherFiles(row)) continue;
-    const [fault] = pathsOf(row).map((cell) => faultOf(row, cell)).filter((one) => one !== null);
+    const [fault] = pathsOf(row)
+      .map((cell) => faultOf(row, cell))
+      .filter((one) => one !== null);
     if (fault) {
       matching.problems.push(rowError(fault[0], sheet.path, row.row, fault[1]));
-      for (const item of [row, ...pathsOf(row).flatMap(find).map(({ home }) => home)]) matching.found.add(item);
+      for (const item of [
+        row,
+        ...pathsOf(row)
+          .flatMap(find)
+          .map(({ home }) => home),
+      ])
+        matching.found.add(item);
     } else if (isHere) {
       const lanes = (row.files ?? []).flatMap(({ first, second }): Lane[] => {
         const [one, other] = [...find(first), ...(second === null ? [] : find(second))];
@@ -135,7 +160,8 @@ function claimsOf(draft: Draft, sheet: Sheet, rows: SheetRow[], matching: Matchi
 
 function asListed([first, second]: Lane): DraftFile[] {
   const isPair = second && first.file.unit === second.file.unit;
-  const isAlone = !second && first.home.files.every((file) => file === first.file || file.unit !== first.file.unit);
+  const isAlone =
+    !second && first.home.files.every((file) => file === first.file || file.unit !== first.file.unit);
   if (isAlone) return [first.file];
   const unit = isPair ? first.file.unit : `${first.file.unit}#${basename(first.path)}`;
   if (!second) return [{ ...first.file, mate: null, unit }];
@@ -154,7 +180,8 @@ function withItsMate({ file, home }: Held, claimed: ReadonlySet<DraftFile | unde
 function regrouped(home: DraftSample, homes: DraftSample[], files: DraftFile[]): DraftSample {
   const placeOf = ({ path, mate, unit }: DraftFile): string => JSON.stringify([path, mate, unit]);
   const places = new Set(files.map(placeOf));
-  if (files.length === home.files.length && home.files.every((file) => places.has(placeOf(file)))) return home;
+  if (files.length === home.files.length && home.files.every((file) => places.has(placeOf(file))))
+    return home;
   const barcode = homes.every((other) => other.barcode === home.barcode) ? home.barcode : null;
   const id = `${home.id}//${basename(files[0]?.path ?? '')}`;
   // Two rows may share out the files that were taken for mates.
@@ -164,11 +191,17 @@ function regrouped(home: DraftSample, homes: DraftSample[], files: DraftFile[]):
     ...home,
     id,
     barcode,
-    files: files.map((file) => (alone(file) ? { ...file, mate: null, unit: `${file.unit}#${basename(file.path)}` } : file)),
+    files: files.map((file) =>
+      alone(file) ? { ...file, mate: null, unit: `${file.unit}#${basename(file.path)}` } : file,
+    ),
   };
 }
 
-function contradictions({ path }: Sheet, rows: { row: number; text: string }[], unlisted: DraftFile[]): Problem[] {
+function contradictions(
+  { path }: Sheet,
+  rows: { row: number; text: string }[],
+  unlisted: DraftFile[],
+): Problem[] {
   const few = (texts: string[]): string => firstFew(texts, NAMED_IN_A_MESSAGE);
   const against = `the file columns contradict the files’ names: ${few(rows.map(({ text }) => text))}. The sheet is obeyed, so check that it is right.`;
   const without = `${basename(path)} does not list ${few(unlisted.map((file) => basename(file.path)))}, though by name they belong to its samples. They are left out: list them if they should go.`;

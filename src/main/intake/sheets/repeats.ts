@@ -60,7 +60,10 @@ function disagreement(first: SheetRow, second: SheetRow): string | undefined {
   );
   if (fact) return fact[1];
   const heading = Object.keys(second.metadata).find(
-    (key) => Object.hasOwn(first.metadata, key) && first.metadata[key] !== second.metadata[key] && !(second.files && OF_A_LANE.test(key)),
+    (key) =>
+      Object.hasOwn(first.metadata, key) &&
+      first.metadata[key] !== second.metadata[key] &&
+      !(second.files && OF_A_LANE.test(key)),
   );
   return heading === undefined ? undefined : quoted(heading);
 }

@@ -91,7 +91,9 @@ export function readRows(blank: Sheet, header: Line, body: Line[], vocabulary: V
 
 function repeatedHeadings(path: string, header: Line, columns: Column[]): Problem[] {
   const used = columns.filter(({ heading, role }) => heading && role !== 'ignore');
-  const alike = groupBy(used, ({ heading, role }) => (role === 'metadata' ? ` ${heading.toLowerCase()}` : role));
+  const alike = groupBy(used, ({ heading, role }) =>
+    role === 'metadata' ? ` ${heading.toLowerCase()}` : role,
+  );
   return [...alike.values()].flatMap(([first, second]) => {
     if (!first || !second) return [];
     const text =
@@ -105,7 +107,9 @@ function repeatedHeadings(path: string, header: Line, columns: Column[]): Proble
 /** One message for each column, however many of its cells are at fault. */
 function notUnderstood(path: string, unknown: Unknown[]): Problem[] {
   return [...groupBy(unknown, ({ heading }) => heading)].map(([heading, cells]) => {
-    const texts = [...groupBy(cells, ({ text }) => keyOf(text)).values()].map(([cell]) => quoted(cell?.text ?? ''));
+    const texts = [...groupBy(cells, ({ text }) => keyOf(text)).values()].map(([cell]) =>
+      quoted(cell?.text ?? ''),
+    );
     const text = `${firstFew(texts, NAMED_IN_A_MESSAGE)} under ${quoted(heading)} ${texts.length > 1 ? 'are' : 'is'} not understood. ${cells[0]?.advice ?? ''}`;
     return errorProblem('sheet-unknown-value', atRows(path, cells, text), path);
   });

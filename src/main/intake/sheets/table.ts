@@ -11,7 +11,9 @@ export function tableOf({ path, cells }: Sheet, mapping: Mapping): SheetTable | 
   const { sheet, columns, lines, words } = interpret(path, cells, mapping);
   const findsNothing = !columns.some(({ role }) => ['sample', 'alias', 'barcode', 'id'].includes(role));
   const lacksColumns =
-    isUnheaded(sheet) || (sheet.kind === 'table' && findsNothing) || Boolean(sheet.noNames?.unexplained.length);
+    isUnheaded(sheet) ||
+    (sheet.kind === 'table' && findsNothing) ||
+    Boolean(sheet.noNames?.unexplained.length);
   return {
     path,
     columns: columns

@@ -9,7 +9,9 @@ export const NOT_IN_SHEET = 'not-in-sheet';
 export function takeRow(sample: DraftSample, match: Match, sheet: Sheet): DraftSample {
   const { row } = match;
   const name = givenName(match, sheet);
-  const names = [name, row.id, match.byBarcode || match.byFiles ? row.name : null].filter((known) => known !== null);
+  const names = [name, row.id, match.byBarcode || match.byFiles ? row.name : null].filter(
+    (known) => known !== null,
+  );
   return {
     ...sample,
     name: name ?? sample.name,

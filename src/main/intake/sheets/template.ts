@@ -23,10 +23,7 @@ export function sheetTemplate(draft: Draft, bare: Draft, metadataKeys: readonly 
     ['sample', findingName],
     ...(hasBarcodes ? [['barcode', ownBarcode] satisfies Column] : []),
     ...(!hasBarcodes || samples.some(alias) ? [['alias', alias] satisfies Column] : []),
-    [
-      'negative_control',
-      ({ negativeControl }) => yesOrNo(negativeControl),
-    ],
+    ['negative_control', ({ negativeControl }) => yesOrNo(negativeControl)],
     ['sample_type', ({ sampleType }) => sampleType && SAMPLE_TYPE_LABELS[sampleType]],
     ['molecule_type', ({ moleculeType }) => moleculeType && MOLECULE_TYPE_LABELS[moleculeType]],
     ['lab', ({ lab }) => lab],
@@ -48,8 +45,7 @@ function metadataColumns(keys: string[]): Column[] {
   const columns = new Map<string, Column>();
   for (const key of keys) {
     const folded = key.toLowerCase();
-    if (columns.has(folded) || isReserved(key))
-      continue;
+    if (columns.has(folded) || isReserved(key)) continue;
     const cell = ({ metadata }: DraftSample) =>
       String(Object.entries(metadata).find(([own]) => own.toLowerCase() === folded)?.[1] ?? '');
     columns.set(folded, [key, cell]);

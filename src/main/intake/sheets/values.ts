@@ -91,7 +91,8 @@ function kindOf(kind: Sheet['kind'], cells: Cells, vocabulary: Vocabulary, notes
     const text = cell.text.normalize('NFKC');
     if (column.endsWith('_control') && (YES.test(text) || NO.test(text))) {
       const isYes = YES.test(text);
-      if (column === 'negative_control') said.push({ heading, negative: isYes, ...(isYes && { positive: false }) });
+      if (column === 'negative_control')
+        said.push({ heading, negative: isYes, ...(isYes && { positive: false }) });
       else said.push({ heading, positive: isYes, ...(isYes && { negative: false }) });
       continue;
     }
@@ -114,7 +115,10 @@ function kindOf(kind: Sheet['kind'], cells: Cells, vocabulary: Vocabulary, notes
   const controls = (negative.headings ?? positive.headings)?.join(' and ');
   const types = (sampleType.headings ?? moleculeType.headings)?.join(' and ');
   if (controls)
-    notes.complain('sheet-control-conflict', `${controls} disagree on whether this is a control. Correct one of them.`);
+    notes.complain(
+      'sheet-control-conflict',
+      `${controls} disagree on whether this is a control. Correct one of them.`,
+    );
   if (types) notes.complain('sheet-type-conflict', `${types} give different types. Correct one of them.`);
   return {
     negativeControl: negative.value ?? null,

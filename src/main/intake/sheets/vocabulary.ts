@@ -1,7 +1,14 @@
 /** The words for a specimen's kind and role: the service's, those that labs have in common, and one lab's own. */
 import { MOLECULE_TYPE_LABELS, parseChoice, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import type { SampleType } from '../../../shared/service/enums';
-import { type Field, fieldOf, keyOf, type Mapping, type Meaning, meaningOf } from '../../../shared/sheet-mapping';
+import {
+  type Field,
+  fieldOf,
+  keyOf,
+  type Mapping,
+  type Meaning,
+  meaningOf,
+} from '../../../shared/sheet-mapping';
 
 /** A mapping, under the keys of its headings and words. */
 export interface Vocabulary {
@@ -21,14 +28,21 @@ export function vocabularyOf({ columns = {}, values = {} }: Mapping): Vocabulary
 }
 
 /** The columns whose cells are words. */
-export const WORDED = ['type', 'sample_type', 'molecule_type', 'negative_control', 'positive_control'] as const;
+export const WORDED = [
+  'type',
+  'sample_type',
+  'molecule_type',
+  'negative_control',
+  'positive_control',
+] as const;
 export type Worded = (typeof WORDED)[number];
 
 export const NOT_GIVEN = /^(n\/?a|[-–—])$/i;
 export const YES = /^(yes|y|true|t|x|1([.,]0+)?|[✓✔]|wahr|vrai|verdadero|vero|waar|ja|oui|s[ií])$/i;
 export const NO = /^(no|n|false|f|0([.,]0+)?|falsch|faux|falso|onwaar|nein|nee|non)$/i;
 
-const NEGATIVE = /^(neg(ative)?(extraction)?(control|ctrl)|no(n)?templatecontrol|ntc|(extraction|reagent)blank)\d*$/;
+const NEGATIVE =
+  /^(neg(ative)?(extraction)?(control|ctrl)|no(n)?templatecontrol|ntc|(extraction|reagent)blank)\d*$/;
 const POSITIVE = /^pos(itive)?(extraction)?(control|ctrl)\d*$/;
 /** These say enough only in a column about controls. */
 const SHORT_NEGATIVE = /^(neg(ative)?|nc|blank)\d*$/;
@@ -63,8 +77,10 @@ export function commonWordOf(text: string, column: Worded): Meaning | undefined 
   if (NOT_GIVEN.test(text)) return {};
   const key = keyOf(text);
   const isOfControls = column !== 'sample_type' && column !== 'molecule_type';
-  if (NEGATIVE.test(key) || (column === 'type' && SHORT_NEGATIVE.test(key))) return { role: 'negative-control' };
-  if (POSITIVE.test(key) || (column === 'type' && SHORT_POSITIVE.test(key))) return { role: 'positive-control' };
+  if (NEGATIVE.test(key) || (column === 'type' && SHORT_NEGATIVE.test(key)))
+    return { role: 'negative-control' };
+  if (POSITIVE.test(key) || (column === 'type' && SHORT_POSITIVE.test(key)))
+    return { role: 'positive-control' };
   if (isOfControls && (SPECIMEN.test(key) || NO.test(text))) return { role: 'sample' };
   if (column === 'molecule_type') {
     const moleculeType = parseChoice(MOLECULE_TYPE_LABELS, text);

@@ -66,9 +66,14 @@ function absentRows(
   const unmet = sheets
     .filter(({ path }) => isWithin(runPath, path))
     .map(({ problems, rowsWithoutReads }) => {
-      const told = problems.filter((problem) => isRowWithoutReads(problem) || problem.code === MATCHES_NOTHING);
+      const told = problems.filter(
+        (problem) => isRowWithoutReads(problem) || problem.code === MATCHES_NOTHING,
+      );
       return { told, rows: told.length > 0 ? (rowsWithoutReads ?? told.length) : 0 };
     });
   const emptySamples = leftOut.filter(({ code }) => code === 'no-reads').length / (expectsMates ? 2 : 1);
-  return { count: Math.ceil(sumOf(unmet, ({ rows }) => rows) - emptySamples), messages: unmet.flatMap(({ told }) => told.map(({ message }) => message)) };
+  return {
+    count: Math.ceil(sumOf(unmet, ({ rows }) => rows) - emptySamples),
+    messages: unmet.flatMap(({ told }) => told.map(({ message }) => message)),
+  };
 }

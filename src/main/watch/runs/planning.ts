@@ -69,7 +69,9 @@ export function findingsOf(
     ...draft.problems,
     ...draft.sheets.flatMap((sheet) => sheet.problems),
   ]);
-  const mismatches = problems.filter(({ code }) => code === SHEET_MISMATCH || code === FILES_CONTRADICT).map(({ message }) => message);
+  const mismatches = problems
+    .filter(({ code }) => code === SHEET_MISMATCH || code === FILES_CONTRADICT)
+    .map(({ message }) => message);
   const awaited = drafts.filter(({ inputs }) => !allowsIncomplete(inputs.edits));
   const mixed = drafts.flatMap(mixedReadsProblems).slice(0, 3);
   return {

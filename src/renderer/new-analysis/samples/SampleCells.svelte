@@ -10,7 +10,14 @@
   import TextInput from '../../components/TextInput.svelte';
   import ReadCount from '../statistics/ReadCount.svelte';
   import type { Yields } from '../statistics/yields';
-  import { CONTROL_COLUMN, NAME_COLUMN, POSITIVE_COLUMN, type Choice, type Column, type Fields } from './columns';
+  import {
+    CONTROL_COLUMN,
+    NAME_COLUMN,
+    POSITIVE_COLUMN,
+    type Choice,
+    type Column,
+    type Fields,
+  } from './columns';
   import type { Grid } from './grid.svelte';
 
   type Props = {

@@ -3,7 +3,14 @@ import type { DraftView, SampleView } from '../../../shared/draft-view';
 import { plural } from '../../../shared/format';
 import type { DraftEditor } from '../draft-editor';
 import { editCells, pasteBlock, rowsToFill, type CellEdits } from './cell-edits';
-import { CONTROL_COLUMN, metadataColumn, mixedColumns, NAME_COLUMN, POSITIVE_COLUMN, type Column } from './columns';
+import {
+  CONTROL_COLUMN,
+  metadataColumn,
+  mixedColumns,
+  NAME_COLUMN,
+  POSITIVE_COLUMN,
+  type Column,
+} from './columns';
 
 type Source = () => { draft: DraftView; labs: { id: string; name: string }[] };
 type Control = HTMLInputElement | HTMLSelectElement;

@@ -13,14 +13,21 @@
   import type { DraftEditor } from '../draft-editor';
   import { meaningsFor, objectionTo, over, presetFor, saveMapping } from './answers';
 
-  type Props = { draft: DraftView; table: SheetTable; editor: DraftEditor; presets: PresetView[]; close: () => void };
+  type Props = {
+    draft: DraftView;
+    table: SheetTable;
+    editor: DraftEditor;
+    presets: PresetView[];
+    close: () => void;
+  };
   const { draft, table, editor, presets, close }: Props = $props();
   const id = $props.id();
   const task = new Task();
 
   const own = $derived(presets.filter(({ policy }) => policy === null));
   const firstPreset = () =>
-    own.find(({ folders }) => folders.some((folder) => draft.run?.folder.startsWith(folder))) ?? presetFor(table, own);
+    own.find(({ folders }) => folders.some((folder) => draft.run?.folder.startsWith(folder))) ??
+    presetFor(table, own);
   const wordsOf = ({ words }: SheetTable) => words.map((word) => ({ ...word, value: word.value ?? '' }));
 
   const columns = $state(untrack(() => table.columns.map((column) => ({ ...column }))));
@@ -31,13 +38,19 @@
   const objection = $derived(
     columns.some(({ isFixed }) => isFixed) ? null : objectionTo(columns.map(({ field }) => field)),
   );
-  const isAnswered = $derived(step === 'columns' ? objection === null : words.every(({ value }) => value !== ''));
+  const isAnswered = $derived(
+    step === 'columns' ? objection === null : words.every(({ value }) => value !== ''),
+  );
   const shownRows = $derived(columns[0]?.cells.map((_, row) => row) ?? []);
 
   const answer = () =>
     task.run(async () => {
-      const fields = columns.filter(({ isFixed }) => !isFixed).map(({ heading, field }) => [heading, field] as const);
-      const meanings = words.filter(({ value }) => value !== '').map(({ text, value }) => [text, value] as const);
+      const fields = columns
+        .filter(({ isFixed }) => !isFixed)
+        .map(({ heading, field }) => [heading, field] as const);
+      const meanings = words
+        .filter(({ value }) => value !== '')
+        .map(({ text, value }) => [text, value] as const);
       const mapping = {
         columns: Object.fromEntries(fields),
         values: over(draft.chosen.values, Object.fromEntries(meanings)),
@@ -59,8 +72,8 @@
     {#if step === 'columns'}
       <h2 {id}>Which column is which?</h2>
       <p>
-        The sample name goes to the service, so choose an accession or specimen number, not a patient’s name. Other
-        information is sent only if your lab has enabled it.
+        The sample name goes to the service, so choose an accession or specimen number, not a patient’s name.
+        Other information is sent only if your lab has enabled it.
       </p>
       <div class="rows">
         <table aria-label="The sheet’s first rows">
@@ -70,7 +83,11 @@
                 <th>
                   <label class="stack heading">
                     <span class="name">{column.heading}</span>
-                    <select aria-label="What {column.heading} holds" disabled={column.isFixed} bind:value={column.field}>
+                    <select
+                      aria-label="What {column.heading} holds"
+                      disabled={column.isFixed}
+                      bind:value={column.field}
+                    >
                       {#each Object.entries(FIELD_LABELS) as [value, label] (value)}
                         <option {value}>{column.isFixed ? 'The instrument’s own' : label}</option>
                       {/each}
@@ -82,12 +99,16 @@
           </thead>
           <tbody>
             {#each shownRows as row (row)}
-              <tr>{#each columns as { cells }, at (at)}<td class="small name">{cells[row]}</td>{/each}</tr>
+              <tr>
+                {#each columns as { cells }, at (at)}<td class="small name">{cells[row]}</td>{/each}
+              </tr>
             {/each}
           </tbody>
         </table>
       </div>
-      <p class="muted small" role="status">{objection ?? `The sheet has ${plural(table.rowCount, 'row')}.`}</p>
+      <p class="muted small" role="status">
+        {objection ?? `The sheet has ${plural(table.rowCount, 'row')}.`}
+      </p>
     {:else}
       <h2 {id}>What do these words mean?</h2>
       <div class="rows">
@@ -114,13 +135,23 @@
       hint="Later drops, and watched folders with this preset, read the sheet this way. Leave it empty to save nothing."
     >
       {#snippet children(control)}
-        <input {...control} type="text" list="{id}-presets" maxlength={PRESET_NAME_LIMIT} bind:value={presetName} />
-        <datalist id="{id}-presets">{#each own as { name } (name)}<option value={name}></option>{/each}</datalist>
+        <input
+          {...control}
+          type="text"
+          list="{id}-presets"
+          maxlength={PRESET_NAME_LIMIT}
+          bind:value={presetName}
+        />
+        <datalist id="{id}-presets">
+          {#each own as { name } (name)}<option value={name}></option>{/each}
+        </datalist>
       {/snippet}
     </Field>
     <TaskError {task} />
     <div class="row buttons">
-      {#if step === 'values'}<Button variant="quiet" onclick={() => (step = 'columns')}>Back to the columns</Button>{/if}
+      {#if step === 'values'}<Button variant="quiet" onclick={() => (step = 'columns')}>
+          Back to the columns
+        </Button>{/if}
       <Button onclick={close}>Cancel</Button>
       <Button variant="primary" disabled={!isAnswered || task.busy} onclick={answer}>
         {step === 'columns' ? 'Use these columns' : 'Use these words'}

@@ -19,7 +19,10 @@
   async function ask(saved: PresetView[]) {
     const preset = draft.chosen.columns ? undefined : presetFor(table, saved);
     if (preset) {
-      await editor.choose({ columns: preset.options.columns, values: over(preset.options.values, draft.chosen.values) });
+      await editor.choose({
+        columns: preset.options.columns,
+        values: over(preset.options.values, draft.chosen.values),
+      });
       editor.remark.say({ text: `The sheet is read as the preset “${preset.name}” says.` });
     }
     isOpen = Boolean(editor.view.value?.sheetTable?.asks);

@@ -1,13 +1,26 @@
 /** What a person says of a sheet's columns and words, and the presets that keep it. */
 import { MOLECULE_TYPE_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import type { Preset } from '../../../shared/presets';
-import { keyOf, ROLE_VALUE_LABELS, type Field, type LabWord, type Mapping, type SheetTable } from '../../../shared/sheet-mapping';
+import {
+  keyOf,
+  ROLE_VALUE_LABELS,
+  type Field,
+  type LabWord,
+  type Mapping,
+  type SheetTable,
+} from '../../../shared/sheet-mapping';
 import { call } from '../../bridge';
 
 /** A newer answer replaces an older one for the same heading or word, however each is spelt. */
-export function over(older: Record<string, string> = {}, newer: Record<string, string> = {}): Record<string, string> {
+export function over(
+  older: Record<string, string> = {},
+  newer: Record<string, string> = {},
+): Record<string, string> {
   const answered = new Set(Object.keys(newer).map(keyOf));
-  return { ...Object.fromEntries(Object.entries(older).filter(([text]) => !answered.has(keyOf(text)))), ...newer };
+  return {
+    ...Object.fromEntries(Object.entries(older).filter(([text]) => !answered.has(keyOf(text)))),
+    ...newer,
+  };
 }
 
 /** Why the columns cannot be taken like this. Null when they can. */
@@ -36,7 +49,11 @@ export function presetFor({ columns }: SheetTable, presets: readonly Preset[]): 
 }
 
 /** A preset that has this name keeps its other options. */
-export async function saveMapping(name: string, existing: Preset | undefined, { columns, values }: Mapping): Promise<void> {
+export async function saveMapping(
+  name: string,
+  existing: Preset | undefined,
+  { columns, values }: Mapping,
+): Promise<void> {
   const words = over(existing?.options.values, values);
   const options = { ...existing?.options, columns, ...(Object.keys(words).length > 0 && { values: words }) };
   const preset = { name: existing?.name ?? name, options, join: existing?.join ?? false };

@@ -16,7 +16,9 @@ const barcoded = (count: number) =>
 const paired = (name: string, lanes = ['']) =>
   sampleOf(name, {
     files: lanes.flatMap((lane) =>
-      ([1, 2] as const).map((mate) => fileOf(`/reads/${name}${lane}_R${mate}.fq`, { mate, unit: name + lane })),
+      ([1, 2] as const).map((mate) =>
+        fileOf(`/reads/${name}${lane}_R${mate}.fq`, { mate, unit: name + lane }),
+      ),
     ),
   });
 const runOn = (flowCell: string, position: string | null = null) => ({
@@ -49,8 +51,19 @@ test('a LIMS export needs no mapping, and both controls join each analysis', asy
     A4,,,,Positive control,,NB04`,
     { sampleType: 'STOOL' },
   );
-  expect(kinds).toEqual(['A1 CEREBROSPINAL_FLUID', 'A2 RESPIRATORY_BAL', 'A3 negative-control', 'A4 positive-control']);
-  expect([codes, analyses]).toEqual([[], [['A1', 'A3', 'A4'], ['A2', 'A3', 'A4']]]);
+  expect(kinds).toEqual([
+    'A1 CEREBROSPINAL_FLUID',
+    'A2 RESPIRATORY_BAL',
+    'A3 negative-control',
+    'A4 positive-control',
+  ]);
+  expect([codes, analyses]).toEqual([
+    [],
+    [
+      ['A1', 'A3', 'A4'],
+      ['A2', 'A3', 'A4'],
+    ],
+  ]);
 });
 
 test('a patient’s name is not taken, and the lack of names is told', async () => {
@@ -59,7 +72,11 @@ test('a patient’s name is not taken, and the lack of names is told', async () 
   expect(problems).toMatchObject([{ code: 'sheet-mismatch', message: expect.stringContaining('No column') }]);
 });
 
-const GERMAN = [['Labornummer', 'Art', 'Index-Nr'], ['L1', 'Liquor', '1'], ['L2', 'Wasser', '2']];
+const GERMAN = [
+  ['Labornummer', 'Art', 'Index-Nr'],
+  ['L1', 'Liquor', '1'],
+  ['L2', 'Wasser', '2'],
+];
 const MAPPING = {
   columns: { labornummer: 'sample', Art: 'sample_type', 'Index Nr': 'barcode' },
   values: { LIQUOR: 'CEREBROSPINAL_FLUID', Wasser: 'negative_control' },
@@ -68,7 +85,13 @@ const MAPPING = {
 test.each([
   ['commas', delimited(GERMAN)],
   ['semicolons and a title', delimited([['Lauf 12, März'], ...GERMAN], ';')],
-  ['tabs, in another order', delimited(GERMAN.map((row) => row.toReversed()), '\t')],
+  [
+    'tabs, in another order',
+    delimited(
+      GERMAN.map((row) => row.toReversed()),
+      '\t',
+    ),
+  ],
   ['a workbook', workbook([['Hinweise']], GERMAN)],
 ])('a sheet with no known heading is read by its mapping: %s', async (_, content) => {
   expect((await read(barcoded(2), content)).codes).toEqual(['not-a-sheet']);
@@ -99,24 +122,70 @@ test.each([
   [1, (at) => `${at},S${at},CSF`, 'row-without-reads'],
   [48, (at) => `${at},Same,CSF`, 'sheet-repeated-alias'],
 ])('one fault on many rows is one message (%#)', async (count, row, code) => {
-  const text = ['barcode,sample,sample_type', ...Array.from({ length: 48 }, (_, at) => row(at + 1))].join('\n');
+  const text = ['barcode,sample,sample_type', ...Array.from({ length: 48 }, (_, at) => row(at + 1))].join(
+    '\n',
+  );
   expect((await read(barcoded(count), text)).codes).toEqual([code]);
 });
 
 test.each([
-  ['files that are another’s by name', [paired('P1'), paired('P2')], 'sample,fastq_1,fastq_2\nP1,reads/P2_R1.fq,reads/P2_R2.fq\nP2,reads/P1_R1.fq,reads/P1_R2.fq', ['P2: P1_R1.fq P1_R2.fq', 'P1: P2_R1.fq P2_R2.fq'], ['sheet-contradicts-files']],
-  ['IRIDA’s list', [paired('a')], '[Data]\nSample_Name,Project_ID,File_Forward,File_Reverse\nIso-1,12,a_R1.fq,a_R2.fq', ['Iso-1: a_R1.fq a_R2.fq'], []],
-  ['a row for each lane', [paired('K', ['1', '2'])], 'sample,fastq_1,fastq_2\nK,K1_R1.fq,K1_R2.fq\nK,K2_R1.fq,K2_R2.fq', ['K: K1_R1.fq K1_R2.fq K2_R1.fq K2_R2.fq'], []],
-  ['lanes that are two samples', [paired('K', ['1', '2'])], 'sample,R1,R2\nA,K1_R1.fq,K1_R2.fq\nB,K2_R1.fq,K2_R2.fq', ['A: K1_R1.fq K1_R2.fq', 'B: K2_R1.fq K2_R2.fq'], []],
-  ['an unlisted lane', [paired('K', ['1', '2'])], 'sample,R1,R2\nK,K1_R1.fq,K1_R2.fq', ['K: K1_R1.fq K1_R2.fq'], ['sheet-contradicts-files']],
-  ['a missing file', [paired('K')], 'sample,R1,R2\nK,K_R1.fq,gone.fq', ['K: K_R1.fq K_R2.fq'], ['sheet-file-missing']],
+  [
+    'files that are another’s by name',
+    [paired('P1'), paired('P2')],
+    'sample,fastq_1,fastq_2\nP1,reads/P2_R1.fq,reads/P2_R2.fq\nP2,reads/P1_R1.fq,reads/P1_R2.fq',
+    ['P2: P1_R1.fq P1_R2.fq', 'P1: P2_R1.fq P2_R2.fq'],
+    ['sheet-contradicts-files'],
+  ],
+  [
+    'IRIDA’s list',
+    [paired('a')],
+    '[Data]\nSample_Name,Project_ID,File_Forward,File_Reverse\nIso-1,12,a_R1.fq,a_R2.fq',
+    ['Iso-1: a_R1.fq a_R2.fq'],
+    [],
+  ],
+  [
+    'a row for each lane',
+    [paired('K', ['1', '2'])],
+    'sample,fastq_1,fastq_2\nK,K1_R1.fq,K1_R2.fq\nK,K2_R1.fq,K2_R2.fq',
+    ['K: K1_R1.fq K1_R2.fq K2_R1.fq K2_R2.fq'],
+    [],
+  ],
+  [
+    'lanes that are two samples',
+    [paired('K', ['1', '2'])],
+    'sample,R1,R2\nA,K1_R1.fq,K1_R2.fq\nB,K2_R1.fq,K2_R2.fq',
+    ['A: K1_R1.fq K1_R2.fq', 'B: K2_R1.fq K2_R2.fq'],
+    [],
+  ],
+  [
+    'an unlisted lane',
+    [paired('K', ['1', '2'])],
+    'sample,R1,R2\nK,K1_R1.fq,K1_R2.fq',
+    ['K: K1_R1.fq K1_R2.fq'],
+    ['sheet-contradicts-files'],
+  ],
+  [
+    'a missing file',
+    [paired('K')],
+    'sample,R1,R2\nK,K_R1.fq,gone.fq',
+    ['K: K_R1.fq K_R2.fq'],
+    ['sheet-file-missing'],
+  ],
 ])('file columns: %s', async (_, samples, text, files, codes) => {
   expect(await read(samples, text)).toMatchObject({ files, codes });
 });
 
 test.each([
-  [barcoded(2), 'Barcode,Sample ID,Control\nNB01,Ann,\nNB02,Water,negative', ['Ann sample', 'Water negative-control']],
-  [[sampleOf('demux', { barcode: 'bc1005--bc1033' })], 'Barcode,Bio Sample\nbc1005--bc1033,Reef1', ['Reef1 sample']],
+  [
+    barcoded(2),
+    'Barcode,Sample ID,Control\nNB01,Ann,\nNB02,Water,negative',
+    ['Ann sample', 'Water negative-control'],
+  ],
+  [
+    [sampleOf('demux', { barcode: 'bc1005--bc1033' })],
+    'Barcode,Bio Sample\nbc1005--bc1033,Reef1',
+    ['Reef1 sample'],
+  ],
   [barcoded(1), 'Flow cell,Barcode,Sample ID\nFAX00001,1,A\nFAX00002,1,B', ['B sample']],
   [barcoded(1), 'Flow Cell ID,Barcode,Sample ID\nFAX00001,1,A\nFAX00001,2,C\nFAX00002,1,B', ['B sample']],
   [barcoded(1), 'barcode,sample,Flow cell\n1,A,R10', ['A sample']],
@@ -127,5 +196,8 @@ test.each([
 
 test('a row names both the file of its barcode and the file of its alias', async () => {
   const text = 'flow_cell_id,alias,barcode\nF1,Liver1,barcode01';
-  expect(await read([...barcoded(1), sampleOf('Liver1')], text)).toMatchObject({ names: ['Liver1', 'Liver1'], codes: ['same-name'] });
+  expect(await read([...barcoded(1), sampleOf('Liver1')], text)).toMatchObject({
+    names: ['Liver1', 'Liver1'],
+    codes: ['same-name'],
+  });
 });
