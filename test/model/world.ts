@@ -170,6 +170,7 @@ export class World {
           })),
           yield: [],
           ...{ fault: null, doubt: null, error: null, mismatch: null, exclusion: 'Filtered.' },
+          ...{ incomplete: null, mixed: null },
         };
       } else {
         const isFinal = wants === 'final-plan';

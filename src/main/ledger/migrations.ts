@@ -4,6 +4,7 @@ import { DRAFT_TABLES } from './schema/drafts';
 import { EVENT_TABLES } from './schema/events';
 import { RUNS } from './schema/format-2/runs';
 import { SAMPLES } from './schema/format-2/samples';
+import { CHECKSUMS } from './schema/format-2/checksums';
 import { SOURCES } from './schema/format-2/sources';
 import { SUBMISSIONS } from './schema/format-2/submissions';
 import { JOB_CHECK_TABLES } from './schema/job-checks';

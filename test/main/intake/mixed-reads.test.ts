@@ -162,7 +162,11 @@ const parts = Array.from({ length: 30 }, () => reads({ '': 10 }));
 const batches = Object.fromEntries(
   parts.map((part, at) => [`barcode01/FAX1_pass_barcode01_466c0000_7c7c7c7c_${at}.fastq`, part]),
 );
-const mixedUp = (some: string[][]) => some.flat().toSorted((a, b) => a.slice(40).localeCompare(b.slice(40)));
+/** Out of order, and starting with no batch's first read, by which it would be left out at once. */
+const mixedUp = (some: string[][]) => [
+  ...some.flatMap((part) => part.slice(1)).toSorted(),
+  ...some.map((part) => part[0]),
+];
 
 test.each([
   ['all batches', parts, ['error same-reads']],

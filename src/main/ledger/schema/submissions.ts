@@ -57,8 +57,6 @@ export const SUBMISSION_TABLES = `
     fingerprint TEXT NOT NULL,
     joiner TEXT,                -- hex of what parts it from the next source; null until it is checked
     report TEXT,                -- the result of its check
-    listed_sha256 TEXT,         -- as its instrument listed it
-    matches_list INTEGER,       -- whether the bytes that were stored have that SHA-256; null before the gate
     reads_key TEXT GENERATED ALWAYS AS ((report ->> '$.whole.readsDigest') || (report ->> '$.whole.idsDigest')),
     PRIMARY KEY (upload_id, position)
   ) STRICT;
