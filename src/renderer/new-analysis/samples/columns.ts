@@ -48,7 +48,7 @@ export const CONTROL_COLUMN: Column = {
 export const POSITIVE_COLUMN: Column = {
   id: 'positive',
   label: 'Positive control',
-  width: 62,
+  width: 70,
   read: ({ positiveControl }) => (positiveControl ? 'yes' : ''),
   parse: (text) => (YES.test(text) || NO.test(text) ? { positiveControl: YES.test(text) } : null),
 };
