@@ -25,6 +25,7 @@ test('a plate of 96 is held against its limits, and an override with a reason se
   expect(await submitButton(page).isDisabled()).toBe(true);
   await openTab(page, 'Statistics');
   await page.getByText('Failed, from left to right: NTC, S110, S150, S180.').waitFor();
+  await page.getByText('On a limit not shown here: S180.').waitFor();
   await inspect(app, 'limits', { practice: false });
 
   await button(page, 'Override…').click();

@@ -5,8 +5,10 @@ import { writeFileIn } from '../../support/runs';
 import { scratchDir } from '../../support/scratch';
 
 const presetsWith = (options) => [{ name: 'CSF', options, join: false }];
-const imported = (options) => readPresets(writeFileIn(scratchDir(), 'p.json', presetsText(presetsWith(options))));
-const inPolicy = (options) => parsePolicy(JSON.stringify({ locked: { presets: presetsWith(options) } })).presets;
+const imported = (options) =>
+  readPresets(writeFileIn(scratchDir(), 'p.json', presetsText(presetsWith(options))));
+const inPolicy = (options) =>
+  parsePolicy(JSON.stringify({ locked: { presets: presetsWith(options) } })).presets;
 
 test('a file of presets and a policy read limits alike, and name one that is wrong', async () => {
   const written = { minReads: 5000, minBases: '50M', minQuality: 9.5, maxControlReads: 0 };

@@ -31,6 +31,10 @@
   const across = (columns: number) => `${String((columns / samples.length) * 100)}%`;
 
   const failed = $derived(samples.filter(yields.hasFailed));
+  // A tall bar that has failed needs explaining.
+  const failedOtherwise = $derived(
+    failed.filter((sample) => (sample.negativeControl ? maximum === undefined : amountOf(sample) >= minimum)),
+  );
   const low = $derived(samples.filter((sample) => yields.isLow(sample) && !yields.hasFailed(sample)));
   const namesOf = (some: SampleView[]) =>
     firstFew(
@@ -111,7 +115,10 @@
       {#each samples as { id, name } (id)}<span class="clipped">{name}</span>{/each}
     </div>
   {/if}
-  {#if failed.length > 0}<p class="name failed">Failed, from left to right: {namesOf(failed)}.</p>{/if}
+  {#if failed.length > 0}<p class="name failed">
+      Failed, from left to right: {namesOf(failed)}.
+      {#if failedOtherwise.length > 0}On a limit not shown here: {namesOf(failedOtherwise)}.{/if}
+    </p>{/if}
   {#if low.length > 0}
     <p class="name low">Low, with next to no reads or under a tenth of the median: {namesOf(low)}.</p>
   {/if}
