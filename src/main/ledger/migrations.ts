@@ -32,5 +32,5 @@ export const MIGRATIONS: readonly Migration[] = [
       RECEIPT_TABLES,
     ].join('\n'),
   ],
-  [SUBMISSIONS, SOURCES, RUNS, SAMPLES].flat(),
+  [SUBMISSIONS, SOURCES, CHECKSUMS, RUNS, SAMPLES].flat(),
 ];
