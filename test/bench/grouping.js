@@ -37,7 +37,11 @@ const LAYOUTS = {
 const dir = mkdtempSync(join(tmpdir(), 'readlift-bench-'));
 try {
   await buildPart(dir, 'worker');
-  const input = { intake: 'src/main/intake/drafts/read-inputs.ts', checker: 'src/main/reads/checker.ts' };
+  const input = {
+    intake: 'src/main/intake/drafts/read-inputs.ts',
+    draft: 'src/main/intake/plan/draft.ts',
+    checker: 'src/main/reads/checker.ts',
+  };
   await build({
     root,
     configFile: false,
@@ -46,7 +50,7 @@ try {
     build: { ssr: true, outDir: join(dir, 'node'), emptyOutDir: false, rolldownOptions: { input } },
   });
   const load = (name) => import(pathToFileURL(join(dir, 'node', `${name}.js`)).href);
-  const [{ readDrafts }, { createChecker }] = await Promise.all([load('intake'), load('checker')]);
+  const [{ readInputs }, { draftOf }, { createChecker }] = await Promise.all(Object.keys(input).map(load));
 
   for (const [label, { samples, file }] of Object.entries(LAYOUTS)) {
     const folder = join(dir, label);
@@ -67,7 +71,8 @@ try {
       return probes;
     };
     const [started, cpuBefore] = [performance.now(), process.cpuUsage()];
-    const [draft] = await readDrafts([folder], { checker: { probe } });
+    const [inputs] = await readInputs([folder], { checker: { probe } });
+    const draft = draftOf(inputs);
     const [ms, cpu] = [performance.now() - started, process.cpuUsage(cpuBefore)];
     await checker.close();
 

@@ -1,5 +1,4 @@
 /** Reads from the disk what a drop's drafts are made of. */
-import type { Draft } from '../../../shared/draft';
 import { NO_RULES, type Found, type Inputs } from '../../../shared/inputs';
 import type { Sheet } from '../../../shared/sheet';
 import type { Mapping } from '../../../shared/sheet-mapping';
@@ -24,10 +23,6 @@ export async function readInputs(paths: readonly string[], options: ReadOptions)
     given ? [...dropped.filter(({ path }) => path !== given.path), given] : dropped,
     mapping,
   );
-}
-
-export async function readDrafts(paths: readonly string[], options: ReadOptions): Promise<Draft[]> {
-  return (await readInputs(paths, options)).map((inputs) => draftOf(inputs));
 }
 
 /** Sheets that come together all count, and the last is the one that an import replaces. */
