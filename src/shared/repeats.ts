@@ -14,8 +14,8 @@ export type Earlier = {
   hasFailed: boolean;
   isSuperseded: boolean;
   runFolder: string | null;
-  /** The same bytes; the same reads saved another way; or other files whose headers name its run. */
-  by: 'content' | 'reads' | 'run';
+  /** The same bytes, or other files whose headers name its run. */
+  by: 'content' | 'run';
 };
 
 /** How an analysis that is asked for compares with an earlier submission. */

@@ -18,6 +18,8 @@ export type Checker = {
   stats(paths: readonly string[], signal?: AbortSignal): Promise<(FileStats | null)[]>;
   /** What is wrong inside the file is in the report. A file that passed lately and is unchanged is not read again. */
   check(path: string, depth: CheckDepth, signal?: AbortSignal): Promise<ReadsReport>;
+  /** Frees the memory of a file's report, once that is kept elsewhere. */
+  forget(path: string): void;
   /** A full check that also counts for statistics. It always reads the file. */
   measure(path: string, signal?: AbortSignal): Promise<Measured>;
   firstDifference(first: string, second: string, signal?: AbortSignal): Promise<Difference | null>;
@@ -100,6 +102,7 @@ export function createChecker(workerPath: string): Checker {
       inBatches(paths, (input, lane) => pool.run({ name: 'snapshot', input }, 'short', lane), signal),
     stats: (input, signal) => pool.run({ name: 'stats', input }, 'short', signal),
     check: async (path, depth, signal) => (await run(path, depth, false, signal)).report,
+    forget: (path) => void passed.delete(path),
     measure: (path, signal) => run(path, 'full', true, signal),
     firstDifference: (first, second, signal) =>
       pool.run({ name: 'compare', input: [first, second] }, 'long', signal),

@@ -38,9 +38,9 @@ export class ReadSet {
   }
 }
 
-export function marksOf({ marks }: Pick<ReadEvidence, 'marks'>): number[] {
-  return Array.from(
-    { length: marks.length / MARK_DIGITS },
-    (_, index) => Number.parseInt(marks.slice(index * MARK_DIGITS, (index + 1) * MARK_DIGITS), 16) | 0,
-  );
+export const markCountOf = ({ marks }: Pick<ReadEvidence, 'marks'>): number => marks.length / MARK_DIGITS;
+
+/** The marks of all these files, end to end. They serve only to be compared with each other. */
+export function marksOf(files: readonly Pick<ReadEvidence, 'marks'>[]): Int32Array {
+  return new Int32Array(new Uint8Array(Buffer.from(files.map(({ marks }) => marks).join(''), 'hex')).buffer);
 }

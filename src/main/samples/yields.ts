@@ -12,20 +12,18 @@ const yieldRow = z
     meanQuality: scoredBases && errors ? phredOf(errors / scoredBases) : null,
   }));
 
+const KEYS = ['reads', 'bases', 'scoredBases', 'errors'];
+const FIGURES = KEYS.map((key) => `report ->> '$.whole.${key}' AS ${key}`).join(', ');
 /** A sum is null unless every file has its part in it: a share of a sample's reads would pass for all of them. */
-const SUMS = ['reads', 'bases', 'scoredBases', 'errors']
-  .map(
-    (key) =>
-      `iif(count(report ->> '$.whole.${key}') = count(*), sum(report ->> '$.whole.${key}'), NULL) AS ${key}`,
-  )
-  .join(', ');
+const SUMS = KEYS.map((key) => `iif(count(${key}) = count(*), sum(${key}), NULL) AS ${key}`).join(', ');
 
 /** By sample id. `begun` says that the service has been told the name of one of its files. */
 export function yieldsOf(ledger: Ledger, submissionId: string): Map<string, z.infer<typeof yieldRow>> {
   const rows = ledger.all(
     yieldRow,
-    `SELECT sample_id AS id, count(file_id) AS begun, ${SUMS}
-     FROM uploads JOIN sources ON upload_id = uploads.id WHERE submission_id = ? GROUP BY sample_id`,
+    `WITH files AS MATERIALIZED (SELECT sample_id, file_id IS NOT NULL AS begun, ${FIGURES}
+       FROM uploads JOIN sources ON upload_id = uploads.id WHERE submission_id = ?)
+     SELECT sample_id AS id, max(begun) AS begun, ${SUMS} FROM files GROUP BY sample_id`,
     submissionId,
   );
   return new Map(rows.map((row) => [row.id, row]));

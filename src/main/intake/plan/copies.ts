@@ -2,11 +2,11 @@
 import type { DraftFile } from '../../../shared/draft';
 import { firstFew } from '../../../shared/format';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
-import { marksOf } from '../../reads/read-set';
+import { markCountOf, marksOf } from '../../reads/read-set';
 import { groupBy, sumOf } from '../../support/collections';
 
 export type SentFile = Pick<DraftFile, 'path' | 'mate' | 'unit' | 'measure'>;
-type Known = SentFile & { reads: number; sum: number; order: string; sample: readonly SentFile[] };
+type Known = SentFile & { reads: number; sum: number; order: string; marks: string; sample: readonly SentFile[] };
 
 const NAMED = 3;
 /** One mark in common can be chance. */
@@ -15,25 +15,34 @@ const MARKS_OF_OVERLAP = 2;
 /** Files with a mark in common are suspects, and equal sums are the proof. */
 export function copyProblems(samples: readonly { files: readonly SentFile[] }[]): Problem[] {
   const files: Known[] = [];
-  const holders = new Map<number, Known>();
-  /** By the larger or later file, the other once for each mark. */
-  const suspects = new Map<Known, Known[]>();
   for (const { files: sample } of samples)
     for (const { path, mate, unit, measure } of sample) {
       if (!measure?.evidence) continue;
-      const { sum, order } = measure.evidence;
-      const file = { path, mate, unit, reads: measure.reads, sum, order, sample };
-      files.push(file);
-      for (const mark of marksOf(measure.evidence)) {
-        const other = holders.get(mark);
-        if (!other || other.reads < file.reads) holders.set(mark, file);
-        if (!other || other.unit === unit) continue;
-        const [whole, part] = other.reads > file.reads ? [other, file] : [file, other];
-        suspects.set(whole, [...(suspects.get(whole) ?? []), part]);
-      }
+      const { sum, order, marks } = measure.evidence;
+      files.push({ path, mate, unit, reads: measure.reads, sum, order, marks, sample });
     }
   const byMate = groupBy(files, ({ mate }) => mate);
-  return [...suspects].flatMap(([whole, sharing]) => problemOf(whole, sharing, byMate) ?? []);
+  return [...suspectsAmong(files)].flatMap(([whole, sharing]) => problemOf(whole, sharing, byMate) ?? []);
+}
+
+/** By the larger or later file, the other once for each mark. */
+function suspectsAmong(files: readonly Known[]): Map<Known, Known[]> {
+  const marks = marksOf(files);
+  // A large run has too many marks to keep in a map, and hardly any comes twice.
+  const repeated = new Set(marks.toSorted().filter((mark, at, sorted) => mark === sorted[at + 1]));
+  const holders = new Map<number, Known>();
+  const suspects = new Map<Known, Known[]>();
+  let end = 0;
+  for (const file of files)
+    for (const mark of marks.subarray(end, (end += markCountOf(file)))) {
+      if (!repeated.has(mark)) continue;
+      const other = holders.get(mark);
+      if (!other || other.reads < file.reads) holders.set(mark, file);
+      if (!other || other.unit === file.unit) continue;
+      const [whole, part] = other.reads > file.reads ? [other, file] : [file, other];
+      suspects.set(whole, [...(suspects.get(whole) ?? []), part]);
+    }
+  return suspects;
 }
 
 function problemOf(whole: Known, sharing: Known[], byMate: Map<Known['mate'], Known[]>): Problem | null {

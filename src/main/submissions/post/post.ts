@@ -6,7 +6,6 @@ import { madeNoJob } from '../../service/client';
 import { Failure, messageOf } from '../../support/errors';
 import { passGate } from './gate';
 import { compareUnclaimed, listNamesakes } from '../repeats/namesakes';
-import { sentBefore } from '../repeats/sent-before';
 import type { Work } from '../ports';
 import { giveUpReuse } from '../accept/reuse';
 import { claimOwnJob, holdForChoice } from './settle';
@@ -89,13 +88,11 @@ function holdIfRepacked(work: Work): boolean {
   const { store, id } = work;
   const { owner, status, seq } = store.get(id);
   if (status.again) return false;
-  const files = store.holders.filesOf(id);
   // Of two that are both on their way, the older goes and the newer is held.
-  const first = sentBefore(work, { service: owner.service, files, except: [id] }).earlier.find(
-    (other) =>
-      other.by === 'reads' &&
-      (other.state === 'submitting' || other.state === 'submitted' || store.get(other.id).seq < seq),
-  );
+  const first = store.holders
+    .ofSameReads(owner.service, id)
+    .map((other) => store.get(other))
+    .find((other) => ['submitting', 'submitted'].includes(other.status.state) || other.seq < seq);
   if (!first) return false;
   const message = `It holds the same reads as “${first.name}” (${first.id}), saved another way. Cancel this, or send anyway, which costs credits again.`;
   store.apply(id, { type: 'hold', hold: { code: POSSIBLE_DUPLICATE, message } });

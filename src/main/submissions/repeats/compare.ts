@@ -91,9 +91,7 @@ function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Contex
 /** Whoever runs an analysis again has asked for its own reads, and a held one's controls go with its run's other analyses. */
 function filesInQuestion({ store }: Tools, plan: Plan): { fingerprint: string; sample: string }[] {
   const base = plan.follows?.submissionId ?? plan.reopens;
-  const inBase = new Set(
-    base === undefined ? [] : store.holders.filesOf(base).map(({ fingerprint }) => fingerprint),
-  );
+  const inBase = base === undefined ? new Set() : store.holders.fingerprintsOf(base);
   const controls = new Set(plan.samples.filter(({ role }) => role !== 'sample').map(({ id }) => id));
   return ownUploads(plan).flatMap(({ sources, sample, sampleId }) =>
     sources

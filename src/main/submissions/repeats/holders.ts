@@ -32,22 +32,18 @@ export class Holders {
     };
   }
 
-  /** The same reads in other bytes. */
-  ofReads(
-    service: string,
-    files: readonly { fingerprint: string; readsKey?: string | null }[],
-    except: readonly string[],
-  ): string[] {
+  /** Those that hold one of this submission's own files in other bytes, as only the files' full checks can show. */
+  ofSameReads(service: string, id: string): string[] {
     return this.ledger.all(
       idRow,
-      `SELECT submissions.id FROM json_each(?2) AS asked
-       CROSS JOIN sources ON reads_key = asked.value ->> 0 AND fingerprint != asked.value ->> 1 ${UPWARD}
+      `SELECT submissions.id FROM (
+         SELECT other.upload_id FROM uploads CROSS JOIN sources AS own ON own.upload_id = id
+         CROSS JOIN sources AS other ON other.reads_key = own.reads_key AND other.fingerprint != own.fingerprint
+         WHERE submission_id = ?2 AND added_from IS NULL) ${UPWARD}
        WHERE ${COUNTS} GROUP BY seq ORDER BY seq DESC`,
       service,
-      JSON.stringify(
-        files.flatMap(({ fingerprint, readsKey }) => (readsKey ? [[readsKey, fingerprint]] : [])),
-      ),
-      JSON.stringify(except),
+      id,
+      JSON.stringify([id]),
     );
   }
 
@@ -68,13 +64,10 @@ export class Holders {
     return this.ledger.get(idRow, `SELECT id FROM submissions WHERE run_marks != '[]' LIMIT 1`) !== null;
   }
 
-  /** A submission's own files, as the question takes them. */
-  filesOf(id: string): { fingerprint: string; readsKey: string | null }[] {
-    return this.ledger.all(
-      z.object({ fingerprint: z.string(), readsKey: z.string().nullable() }),
-      `SELECT fingerprint, reads_key AS readsKey FROM uploads JOIN sources ON upload_id = id
-       WHERE submission_id = ? AND added_from IS NULL`,
-      id,
-    );
+  /** Of a submission's own files. */
+  fingerprintsOf(id: string): Set<string> {
+    const sql = `SELECT fingerprint AS id FROM uploads JOIN sources ON upload_id = uploads.id
+      WHERE submission_id = ? AND added_from IS NULL`;
+    return new Set(this.ledger.all(idRow, sql, id));
   }
 }

@@ -10,10 +10,6 @@ function failedIn({ samples }: Tools, submissionId: string): string[] {
     .unsent.flatMap(({ id, outcome }) => (outcome === FAILED_QC ? id : []));
 }
 
-function fingerprintsOf({ store }: Tools, submissionId: string): string[] {
-  return store.holders.filesOf(submissionId).map(({ fingerprint }) => fingerprint);
-}
-
 /** The ids of the specimens that went while others of this draft failed. None, if that would leave only controls. */
 export function passedBefore(tools: Tools, service: string, draft: Draft): string[] {
   const specimens = draft.samples.filter((sample) => !sample.exclusion && !isControl(sample));
@@ -23,7 +19,7 @@ export function passedBefore(tools: Tools, service: string, draft: Draft): strin
     [],
   );
   const partial = holders.filter((id) => failedIn(tools, id).length > 0);
-  const sent = new Set(partial.flatMap((id) => fingerprintsOf(tools, id)));
+  const sent = new Set(partial.flatMap((id) => [...tools.store.holders.fingerprintsOf(id)]));
   const passed = specimens.filter(({ files }) => files.every(({ fingerprint }) => sent.has(fingerprint)));
   return passed.length < specimens.length ? passed.map(({ id }) => id) : [];
 }
@@ -33,7 +29,7 @@ export function isRemainderOf(tools: Tools, plan: Plan, submissionId: string): b
   const specimens = new Set(plan.samples.filter(({ role }) => role === 'sample').map(({ id }) => id));
   if (!failedIn(tools, submissionId).some((id) => specimens.has(id))) return false;
   if (tools.samples.manifest(submissionId).sent.some(({ id }) => specimens.has(id))) return false;
-  const sent = new Set(fingerprintsOf(tools, submissionId));
+  const sent = tools.store.holders.fingerprintsOf(submissionId);
   return !plan.uploads.some(
     ({ sampleId, sources }) =>
       specimens.has(sampleId) && sources.some(({ fingerprint }) => sent.has(fingerprint)),

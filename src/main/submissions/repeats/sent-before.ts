@@ -1,12 +1,11 @@
-/** "Were these reads sent before?", as far as the ledger knows. Drops, watched runs and the post all ask it here. */
+/** "Were these reads sent before?", as far as the ledger knows. Drops and watched runs both ask it here. */
 import type { Earlier } from '../../../shared/repeats';
 import { hasFailed } from '../../../shared/service/enums';
 import { markInHeaders, marksInName } from '../../intake/find/run-folders';
 import { ownUploads, type Plan } from '../../intake/plan/plan';
 import type { Tools } from '../ports';
 
-/** `readsKey` is known once a file has had a full check, and is the same however its reads are packed. */
-type File = { fingerprint: string; readsKey?: string | null };
+type File = { fingerprint: string };
 
 export type Reads<F extends File> = {
   service: string;
@@ -30,7 +29,6 @@ export function sentBefore<F extends File>(
 ): SentBefore<F> {
   const { holders, held } = store.holders.ofContent(service, files, except);
   const evidence = [
-    ['reads', store.holders.ofReads(service, files, except)],
     ['content', holders],
     ['run', store.holders.ofRuns(service, runs, except)],
   ] as const;

@@ -30,6 +30,7 @@ export async function checkSources(
       const [error] = errorsIn(report.problems);
       await refuse(error, [source]);
       transfer.store.sources.savePassedCheck(source, report, joinerFor(report));
+      checker.forget(source.path);
       onChecked();
     },
     signal,

@@ -11,7 +11,7 @@ import { unlessGone } from '../../support/files';
 import { liesWithin } from '../../support/paths';
 import { accountFor } from '../folders/owner';
 import type { WatchTools } from '../ports';
-import { isReadsOrPart, parkedLookOf, readsIn } from '../scan/listing';
+import { holdSameReads, isReadsOrPart, parkedLookOf, readsIn } from '../scan/listing';
 import { membersOf, sightRun } from '../scan/read-run';
 import { RunFiles } from '../scan/run-files';
 import { NeedsFullLook, type Material } from './apply';
@@ -250,9 +250,9 @@ export class RunObserver {
     };
   }
 
-  private async hasChanged({ rules, sight, seen }: Looking, run: WatchedRun): Promise<boolean> {
+  private async hasChanged({ rules, sight }: Looking, run: WatchedRun): Promise<boolean> {
     const now = await sightRun(this.tools, rules.folder, locationOf(run));
-    return now?.ending.state !== sight.ending.state || parkedLookOf(now.listing).reads !== seen.look.reads;
+    return now?.ending.state !== sight.ending.state || !holdSameReads(sight.listing, now.listing);
   }
 
   /** A record in a folder that holds this place too is no copy: it is the same files. */

@@ -142,7 +142,8 @@ export class RunStore {
 
   /** The same run in other places, or as other folders of its service see it. */
   withKeys({ id, folderId }: WatchedRun, keys: readonly string[]): WatchedRun[] {
-    const sql = `${SELECT} WHERE key IN (SELECT value FROM json_each(?)) AND ${OTHERS} ORDER BY id`;
+    const sql = `${SELECT} WHERE id IN (SELECT runs.id FROM json_each(?) CROSS JOIN runs ON runs.key = value)
+      AND ${OTHERS} ORDER BY id`;
     return this.ledger.all(run, sql, JSON.stringify(keys), id, folderId);
   }
 

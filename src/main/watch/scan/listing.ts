@@ -30,6 +30,7 @@ export type IsResult = (path: string, names?: readonly string[]) => boolean;
 const STATS_AT_ONCE = 8;
 /** Starting a thread pays from about this many files on. */
 const MANY_FILES = 1000;
+const HASHED_AT_ONCE = 200;
 
 const NEVER_SENT = /(^|[\\/])unclassified([\\/]|$)/;
 
@@ -110,6 +111,17 @@ export function readsIn({ files }: Listing): ListedFile[] {
   return files.filter(({ path }) => isReads(path));
 }
 
+export function holdSameReads(before: Listing, now: Listing): boolean {
+  const [some, others] = [readsIn(before), readsIn(now)];
+  return (
+    some.length === others.length &&
+    some.every(({ path, size, mtimeMs }, at) => {
+      const other = others[at];
+      return other?.path === path && other.size === size && other.mtimeMs === mtimeMs;
+    })
+  );
+}
+
 export function touchedAt({ mtimeMs, ctimeMs }: Pick<ListedFile, 'mtimeMs' | 'ctimeMs'>): number {
   return Math.max(mtimeMs, ctimeMs);
 }
@@ -146,6 +158,7 @@ export async function unchangedAmong<T extends { path: string; parked: ParkedLoo
 
 function digestOf<T>(values: readonly T[], textOf = (value: T): string => String(value ?? '')): string {
   const hash = createHash('sha256');
-  for (const [index, value] of values.entries()) hash.update((index > 0 ? ' ' : '') + textOf(value));
+  for (let at = 0; at < values.length; at += HASHED_AT_ONCE)
+    hash.update((at > 0 ? ' ' : '') + values.slice(at, at + HASHED_AT_ONCE).map((value) => textOf(value)).join(' '));
   return hash.digest('hex').slice(0, 16);
 }

@@ -9,13 +9,15 @@ import { batchName, type BatchName } from './names';
 /** Files whose paths differ only in the batch's number. `path` and `name` are those of the first. */
 export type Series = { path: string; name: BatchName | null; numbers: number[] };
 
-const NUMBER = /^(0|[1-9]\d*)(\.[a-z.]+)$/i;
+const NUMBER = /^(0|[1-9]\d*)\.[a-z.]+$/i;
 
 /** Null for a path that ends in no number. */
 export function placeInSeries(path: string): { series: string; number: number } | null {
   const end = path.lastIndexOf('_') + 1;
-  const [, digits, extension = ''] = NUMBER.exec(path.slice(end)) ?? [];
-  return digits ? { series: `${path.slice(0, end)}*${extension}`, number: Number(digits) } : null;
+  const rest = path.slice(end);
+  if (!NUMBER.test(rest)) return null;
+  const dot = rest.indexOf('.');
+  return { series: `${path.slice(0, end)}*${rest.slice(dot)}`, number: Number(rest.slice(0, dot)) };
 }
 
 export function seriesOf(paths: readonly string[]): Series[] {

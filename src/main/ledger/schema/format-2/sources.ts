@@ -16,6 +16,14 @@ const TABLES = `
   SELECT submission_id, count(*), count(sha256), sum(size), sum(stored_bytes) FROM uploads GROUP BY submission_id;
 `;
 
+/** A run's every file is looked up in these, and finds itself: with all that is asked in the index, no row is read. */
+const LOOKUPS = `
+  DROP INDEX sources_by_fingerprint;
+  CREATE INDEX sources_by_fingerprint ON sources (fingerprint, upload_id);
+  DROP INDEX sources_by_reads;
+  CREATE INDEX sources_by_reads ON sources (reads_key, fingerprint) WHERE reads_key IS NOT NULL;
+`;
+
 const count = (row: 'new' | 'old', sign: '+' | '-'): string => `
   UPDATE upload_totals SET files = files ${sign} 1, files_stored = files_stored ${sign} (${row}.sha256 IS NOT NULL),
     bytes = bytes ${sign} ${row}.size, bytes_stored = bytes_stored ${sign} ${row}.stored_bytes
@@ -31,4 +39,4 @@ const TRIGGERS = `
   CREATE TRIGGER upload_removed AFTER DELETE ON uploads BEGIN ${count('old', '-')} END;
 `;
 
-export const SOURCES: Step[] = [TABLES, TRIGGERS];
+export const SOURCES: Step[] = [TABLES, LOOKUPS, TRIGGERS];
