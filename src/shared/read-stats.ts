@@ -26,5 +26,3 @@ export type ReadStats = {
   /** Of each read's mean quality. */
   qualities: Histogram;
 };
-
-export const phredOf = (errorRate: number): number => Math.max(0, -10 * Math.log10(errorRate));

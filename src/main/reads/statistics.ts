@@ -1,4 +1,5 @@
-import { phredOf, type Histogram, type ReadStats } from '../../shared/read-stats';
+import { phredOf } from '../../shared/phred';
+import type { Histogram, ReadStats } from '../../shared/read-stats';
 import { lengthCountsOf, type LengthCounts, type Tally } from './tally';
 
 const BINS = 24;

@@ -1,5 +1,5 @@
 /** Counts from which statistics follow exactly, and which add up across files. */
-import { phredOf } from '../../shared/read-stats';
+import { phredOf } from '../../shared/phred';
 import { MAX_PHRED, type Read } from './read';
 
 export type Tally = {

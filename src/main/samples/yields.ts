@@ -1,6 +1,6 @@
 /** Adds up, for each sample of a submission, what the checks of its files counted. */
 import { z } from 'zod';
-import { phredOf } from '../../shared/read-stats';
+import { phredOf } from '../../shared/phred';
 import { flag } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 

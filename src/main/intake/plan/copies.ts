@@ -52,7 +52,7 @@ function problemOf(whole: Known, sharing: Known[], byMate: Map<Known['mate'], Kn
   if (!first || distinct.some(({ order }) => order === whole.order)) return null;
   const others = (byMate.get(first.mate) ?? []).filter((file) => file !== whole);
   const ofSample = ({ sample }: Known): Known[] =>
-    [whole, ...others].filter((file) => file.sample === sample);
+    [[whole], others].flatMap((files) => files.filter((file) => file.sample === sample));
   const parts = areSame([whole], distinct) ? distinct : runAround(first, others, whole);
   if (parts) {
     const message = `${whole.path} holds the same reads as ${namesOf(parts)}, so they would be sent twice. Leave out one or the other.`;

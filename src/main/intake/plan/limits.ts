@@ -11,7 +11,7 @@ import {
   type QcFailure,
 } from '../../../shared/limits';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
-import { phredOf } from '../../../shared/read-stats';
+import { phredOf } from '../../../shared/phred';
 import { formatQuality, yieldWarnings, type Yield } from '../../../shared/yields';
 import { sumOf } from '../../support/collections';
 

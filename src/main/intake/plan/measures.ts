@@ -14,7 +14,10 @@ export function withMeasures(found: Found, measureOf: (file: DraftFile) => FileM
   if (!found.samples.some(({ files }) => files.some(isNew))) return found;
   const samples = found.samples.map((sample) => ({
     ...sample,
-    files: sample.files.map((file) => (isNew(file) ? { ...file, measure: measureOf(file) } : file)),
+    files: sample.files.map((file) => {
+ const measure = file.measure ? undefined : measureOf(file);
+ return measure ? { ...file, measure } : file;
+ }),
   }));
   return { ...found, samples };
 }

@@ -23,10 +23,20 @@ export const isInPlaceOfOne = ({ path }: Counted): boolean => PLACE_OF_ONE.test(
 
 const countsOf = ({ measure }: Counted): BarcodeCounts => Object.entries(measure?.evidence?.barcodes ?? {});
 
+function totalsOf(files: readonly Counted[]): BarcodeCounts {
+  const totals = new Map<string, number>();
+  for (const { measure } of files) {
+    const barcodes = measure?.evidence?.barcodes ?? {};
+    for (const barcode of Object.keys(barcodes))
+      totals.set(barcode, (totals.get(barcode) ?? 0) + (barcodes[barcode] ?? 0));
+  }
+  return [...totals];
+}
+
 /** Null where all but a few strays have one barcode, or none. */
 export function mixOf(files: readonly Counted[]): Mix | null {
   const firsts = files.filter(({ mate }) => mate !== 2);
-  const counts = foldBarcodes(firsts.flatMap(countsOf));
+  const counts = foldBarcodes(totalsOf(firsts));
   const [commonest, own] = counts[0] ?? ['', 0];
   const others = sumOf(counts, ([, count]) => count) - own;
   const reads = sumOf(firsts, ({ measure }) => measure?.reads ?? 0);

@@ -78,7 +78,8 @@ function warning({ files }: DraftSample, code: string, message: string): Problem
 
 function mateProblems(sample: DraftSample, expectsMates: boolean, hasPairs: boolean): Problem[] {
   const isPaired = sample.files.some(({ mate }) => mate === 2);
-  const alone = unitsOf(sample).flatMap((files) => (files.length === 1 ? files : []));
+  const hasMates = sample.files.some(({ mate }) => mate !== null);
+  const alone = (hasMates ? unitsOf(sample) : []).flatMap((files) => (files.length === 1 ? files : []));
   const errors = alone.flatMap((file) => {
     if (file.mate === null) {
       const message = `${sample.name} has both paired files and the unpaired ${file.path}. Split that file off, or exclude the sample.`;

@@ -221,7 +221,7 @@ export class RunObserver {
     looking.progress = progress;
     const { missing, doubts } = missingFilesIn(run.path, sight.listing, whole, sight.ending.growsInBatches);
     return {
-      ...progress.add(whole, growth?.isNew ?? (() => true), (file) => files.measureOf(file)),
+      ...progress.add(whole, growth?.isNew ?? (() => true), (file) => file.measure ?? files.measureOf(file)),
       ...findingsOf(whole),
       fault: [...faults.values(), ...missing][0] ?? null,
       doubt: doubts[0] ?? null,

@@ -102,13 +102,17 @@ export class RunFiles {
       signal,
     );
     const faults = new Map<string, string>();
-    for (const unit of groupBy(files, (file) => file.unit).values()) {
+    const faultOf = ({ path }: DraftFile): string | undefined => this.sightings.get(path)?.fault?.message;
+    // Only mates share a unit, so without them a sound file needs no second look.
+    const hasMates = files.some(({ mate }) => mate !== null);
+    const doubtful = hasMates ? files : files.filter((file) => faultOf(file) !== undefined);
+    for (const unit of groupBy(doubtful, (file) => file.unit).values()) {
       const names = unit.map(({ path }) => basename(path)).join(' and ');
       const unequal =
         new Set(unit.map((file) => this.measureOf(file)?.reads)).size > 1
           ? `${names} do not have the same number of reads.`
           : undefined;
-      const fault = unit.map(({ path }) => this.sightings.get(path)?.fault?.message).find(Boolean) ?? unequal;
+      const fault = unit.map(faultOf).find(Boolean) ?? unequal;
       if (fault !== undefined) for (const { path } of unit) faults.set(path, fault);
     }
     return faults;
