@@ -13,8 +13,13 @@ const WORKER_FILE = 'worker.js';
 
 // On a machine with much memory V8 lets garbage grow to several times the live heap before it collects.
 setFlagsFromString('--heap-growing-percent=20');
-setFlagsFromString('--semi-space-growth-factor=1');
-// The young heap is then so small that sharing its collection among threads costs more than the collection.
+const keepYoungHeapSmall = (): void => {
+  setFlagsFromString('--semi-space-growth-factor=1');
+};
+keepYoungHeapSmall();
+// V8 puts that setting back whenever a thread starts.
+process.on('worker', (worker) => worker.once('online', keepYoungHeapSmall));
+// Sharing so small a collection among threads costs more than the collection.
 setFlagsFromString('--no-parallel-scavenge');
 
 restoreEnvironment(process.env);

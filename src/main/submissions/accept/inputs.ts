@@ -8,7 +8,7 @@ import type { Tools } from '../ports';
 
 /** A run's paths are much alike, so the quickest level takes away most of their bulk. */
 const LEVEL = 1;
-const PIECE_LENGTH = 400_000;
+const PIECE_LENGTH = 100_000;
 
 /** For a submission that has its last file. */
 export function keepPlan(tools: Tools, id: string, plan: Plan): void {
@@ -18,12 +18,17 @@ export function keepPlan(tools: Tools, id: string, plan: Plan): void {
 }
 
 export function keepInputs({ ledger }: Tools, id: string, kept: Inputs): void {
-  const members = Array.from(textOf(kept), (text) => gzipSync(text, { level: LEVEL }));
-  const packed = Buffer.concat(members).toString('base64');
-  ledger.run('INSERT OR REPLACE INTO submission_inputs VALUES (?, ?)', id, packed);
+  ledger.transaction(() => {
+    ledger.run('DELETE FROM submission_inputs WHERE submission_id = ?', id);
+    let piece = 0;
+    for (const text of textOf(kept)) {
+      const packed = gzipSync(text, { level: LEVEL }).toString('base64');
+      ledger.run('INSERT INTO submission_inputs VALUES (?, ?, ?)', id, piece++, packed);
+    }
+  });
 }
 
-/** The JSON, about a thousand files at a time: all of a large run's at once would be tens of megabytes. */
+/** The JSON, some samples at a time: all of a large run's at once would be tens of megabytes. */
 function* textOf({ found, ...rest }: Inputs): Generator<string> {
   const { samples, ...facts } = found;
   const unclosed = (value: object): string => JSON.stringify(value).slice(0, -1);
@@ -39,10 +44,10 @@ function* textOf({ found, ...rest }: Inputs): Generator<string> {
 
 /** Null for one that format 1 stored. */
 export function keptInputs({ ledger }: Tools, id: string): Inputs | null {
-  const row = ledger.get(
-    z.object({ packed: z.string() }),
-    'SELECT inputs AS packed FROM submission_inputs WHERE submission_id = ?',
+  const pieces = ledger.all(
+    z.object({ packed: z.string() }).transform(({ packed }) => gunzipSync(Buffer.from(packed, 'base64')).toString()),
+    'SELECT packed FROM submission_inputs WHERE submission_id = ? ORDER BY piece',
     id,
   );
-  return row && inputs.parse(JSON.parse(gunzipSync(Buffer.from(row.packed, 'base64')).toString()));
+  return pieces.length > 0 ? inputs.parse(JSON.parse(pieces.join(''))) : null;
 }

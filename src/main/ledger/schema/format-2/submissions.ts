@@ -11,8 +11,10 @@ const TABLES = `
 
   -- What it was planned from, as gzipped JSON in base 64.
   CREATE TABLE submission_inputs (
-    submission_id TEXT PRIMARY KEY REFERENCES submissions (id),
-    inputs TEXT NOT NULL
+    submission_id TEXT NOT NULL REFERENCES submissions (id),
+    piece INTEGER NOT NULL,
+    packed TEXT NOT NULL,
+    PRIMARY KEY (submission_id, piece)
   ) STRICT;
 
   -- What other features may know of submissions. A correction supersedes all before it in its line, once it has a job
