@@ -40,7 +40,8 @@ export async function sourcesOf(
     const [folder, stem] = [shared(dirname(path)), stemOf(basename(path))];
     const headers = probe.headers.map(originalHeader);
     const reads = {
-      path,
+      // The same text, which a large run then holds only once.
+      path: probe.path,
       folder,
       stem,
       file,

@@ -88,17 +88,19 @@ export async function listRun(
   return folders.size > 0 ? { ...listing, files: await statsOf(paths.sort(), checker) } : null;
 }
 
+const listed = (path: string, { size, mtimeMs, ctimeMs }: FileStats): ListedFile => ({ path, size, mtimeMs, ctimeMs });
+
 /** Those of these files that are still there. Throws when one cannot be looked at. */
 export async function statsOf(
   paths: readonly string[],
   checker: Pick<Checker, 'stats'>,
 ): Promise<ListedFile[]> {
   const found = paths.length < MANY_FILES ? [] : await checker.stats(paths);
-  const files = paths.map((path, index) => (found[index] ? { path, ...found[index] } : null));
+  const files = paths.map((path, index) => (found[index] ? listed(path, found[index]) : null));
   const unknown = [...paths.entries()].filter(([index]) => !files[index]);
   await forEachAtOnce(unknown, STATS_AT_ONCE, async ([index, path]) => {
     const own = await unlessGone(stat(path));
-    if (own) files[index] = { path, size: own.size, mtimeMs: own.mtimeMs, ctimeMs: own.ctimeMs };
+    if (own) files[index] = listed(path, own);
   });
   return files.filter((file) => file !== null);
 }

@@ -9,7 +9,6 @@ import { placeInSeries } from '../../intake/instruments/nanopore/series';
 import { measureIn } from '../../intake/plan/measures';
 import type { Checker } from '../../reads/checker';
 import type { Probe } from '../../reads/probe';
-import type { FileStats } from '../../reads/snapshot';
 import type { Clock } from '../../support/clock';
 import { groupBy } from '../../support/collections';
 import { forEachAtOnce } from '../../support/concurrency';
@@ -21,7 +20,7 @@ import type { ListedFile } from './listing';
 type Start = Pick<Probed, 'format' | 'empty' | 'headers' | 'bamHeader' | 'problems'>;
 type Probed = Extract<Probe, { file: unknown }>;
 
-type Sighting = FileStats & {
+type Sighting = ListedFile & {
   since: number;
   /** The look that last saw it. */
   look: number;
@@ -139,7 +138,7 @@ export class RunFiles {
     let sighting = this.sightings.get(path);
     if (sighting?.size !== size || sighting.mtimeMs !== mtimeMs || sighting.ctimeMs !== ctimeMs) {
       const since = (this.changedAt = this.clock.monotonic());
-      sighting = { size, mtimeMs, ctimeMs, since, look: 0, fingerprint: '', start: null, measure: undefined };
+      sighting = { path, size, mtimeMs, ctimeMs, since, look: 0, fingerprint: '', start: null, measure: undefined };
       this.sightings.set(path, sighting);
     }
     sighting.look = this.looks;
@@ -166,10 +165,10 @@ export class RunFiles {
     return paths.flatMap((path) => unread.get(path) ?? this.probeOf(path) ?? []);
   }
 
-  private probeOf(path: string): Probe | null {
-    const sighting = this.sightings.get(path);
+  private probeOf(asked: string): Probe | null {
+    const sighting = this.sightings.get(asked);
     if (!sighting?.start) return null;
-    const { size, mtimeMs, ctimeMs, fingerprint, firstReads = [] } = sighting;
+    const { path, size, mtimeMs, ctimeMs, fingerprint, firstReads = [] } = sighting;
     const { format, empty, headers, bamHeader, problems } = sighting.start;
     return {
       path,
