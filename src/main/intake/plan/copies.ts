@@ -6,7 +6,13 @@ import { markCountOf, marksOf } from '../../reads/read-set';
 import { groupBy, sumOf } from '../../support/collections';
 
 export type SentFile = Pick<DraftFile, 'path' | 'mate' | 'unit' | 'measure'>;
-type Known = SentFile & { reads: number; sum: number; order: string; marks: string; sample: readonly SentFile[] };
+type Known = SentFile & {
+  reads: number;
+  sum: number;
+  order: string;
+  marks: string;
+  sample: readonly SentFile[];
+};
 
 const NAMED = 3;
 /** One mark in common can be chance. */

@@ -15,10 +15,10 @@ export function withMeasures(found: Found, measureOf: (file: DraftFile) => FileM
   const samples = found.samples.map((sample) => ({
     ...sample,
     files: sample.files.map((file) => {
- const measure = file.measure ? undefined : measureOf(file);
- // A spread that adds a key gives an object three times the size.
- return measure ? Object.assign({}, file, { measure }) : file;
- }),
+      const measure = file.measure ? undefined : measureOf(file);
+      // A spread that adds a key gives an object three times the size.
+      return measure ? Object.assign({}, file, { measure }) : file;
+    }),
   }));
   return { ...found, samples };
 }

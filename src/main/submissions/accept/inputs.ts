@@ -45,7 +45,9 @@ function* textOf({ found, ...rest }: Inputs): Generator<string> {
 /** Null for one that format 1 stored. */
 export function keptInputs({ ledger }: Tools, id: string): Inputs | null {
   const pieces = ledger.all(
-    z.object({ packed: z.string() }).transform(({ packed }) => gunzipSync(Buffer.from(packed, 'base64')).toString()),
+    z
+      .object({ packed: z.string() })
+      .transform(({ packed }) => gunzipSync(Buffer.from(packed, 'base64')).toString()),
     'SELECT packed FROM submission_inputs WHERE submission_id = ? ORDER BY piece',
     id,
   );

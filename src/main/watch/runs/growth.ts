@@ -127,7 +127,7 @@ export class Growth {
       const standIn = this.standIns.get(series);
       if (!standIn || !('file' in probe) || probe.problems.length > 0) return null;
       const batch = placeInSeries(probe.path)?.number ?? null;
-      const file = { ...standIn, ...probe.file, unit: probe.path, batch };
+      const file = { ...standIn, ...probe.file, unit: probe.path, batch, measure: undefined };
       if (!probe.empty) news.set(series, [...(news.get(series) ?? []), file]);
     }
 

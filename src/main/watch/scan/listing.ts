@@ -88,7 +88,12 @@ export async function listRun(
   return folders.size > 0 ? { ...listing, files: await statsOf(paths.sort(), checker) } : null;
 }
 
-const listed = (path: string, { size, mtimeMs, ctimeMs }: FileStats): ListedFile => ({ path, size, mtimeMs, ctimeMs });
+const listed = (path: string, { size, mtimeMs, ctimeMs }: FileStats): ListedFile => ({
+  path,
+  size,
+  mtimeMs,
+  ctimeMs,
+});
 
 /** Those of these files that are still there. Throws when one cannot be looked at. */
 export async function statsOf(
@@ -161,6 +166,12 @@ export async function unchangedAmong<T extends { path: string; parked: ParkedLoo
 function digestOf<T>(values: readonly T[], textOf = (value: T): string => String(value ?? '')): string {
   const hash = createHash('sha256');
   for (let at = 0; at < values.length; at += HASHED_AT_ONCE)
-    hash.update((at > 0 ? ' ' : '') + values.slice(at, at + HASHED_AT_ONCE).map((value) => textOf(value)).join(' '));
+    hash.update(
+      (at > 0 ? ' ' : '') +
+        values
+          .slice(at, at + HASHED_AT_ONCE)
+          .map((value) => textOf(value))
+          .join(' '),
+    );
   return hash.digest('hex').slice(0, 16);
 }

@@ -138,7 +138,17 @@ export class RunFiles {
     let sighting = this.sightings.get(path);
     if (sighting?.size !== size || sighting.mtimeMs !== mtimeMs || sighting.ctimeMs !== ctimeMs) {
       const since = (this.changedAt = this.clock.monotonic());
-      sighting = { path, size, mtimeMs, ctimeMs, since, look: 0, fingerprint: '', start: null, measure: undefined };
+      sighting = {
+        path,
+        size,
+        mtimeMs,
+        ctimeMs,
+        since,
+        look: 0,
+        fingerprint: '',
+        start: null,
+        measure: undefined,
+      };
       this.sightings.set(path, sighting);
     }
     sighting.look = this.looks;
