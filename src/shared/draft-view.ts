@@ -1,6 +1,7 @@
 /** What the review screen shows of a draft, and the edits it can ask for. */
 import { z } from 'zod';
-import { REASON_LIMIT, type Draft, type DraftSample, type MissingSample, type RunFacts } from './draft';
+import type { Draft } from './draft';
+import { REASON_LIMIT, type DraftSample, type MissingSample, type RunFacts } from './draft-sample';
 import { sampleFields, type Edit } from './inputs';
 import { chosenOptions, type ChosenOptions, type ResolvedOptions } from './options';
 import type { Problem } from './problem';

@@ -4,8 +4,6 @@ import type { Found, Inputs, SheetReport } from './inputs';
 import type { Verdict } from './limits';
 import type { ChosenOptions } from './options';
 
-export * from './draft-sample';
-
 export { REASON_LIMIT } from './limits';
 
 /** Where a draft came from, unless it was dropped. */

@@ -1,6 +1,6 @@
 /** What was sent, by whom, and what came of it. Scripts read these: add fields, change none. */
 import { z } from 'zod';
-import type { RunFacts } from './draft';
+import type { RunFacts } from './draft-sample';
 import type { Outcome } from './outcome';
 import type { MetadataRow, SubmitJobRequest } from './service/requests';
 import type { SubmissionState } from './submission';

@@ -1,6 +1,6 @@
 /** Watched folders, as the window and the command line set and see them. */
 import { z } from 'zod';
-import type { RunFacts } from './draft';
+import type { RunFacts } from './draft-sample';
 import { chosenOptions } from './options';
 import type { Preset } from './presets';
 import type { PolicyRule } from './settings';

@@ -1,7 +1,8 @@
 /** Drafts built in memory, for rules that never touch a file. */
 import { draftOf as planned } from '../../src/main/intake/plan/draft';
 import { NO_RULES, type Found, type Inputs } from '../../src/shared/inputs';
-import type { Draft, DraftFile, DraftSample } from '../../src/shared/draft';
+import type { Draft } from '../../src/shared/draft';
+import type { DraftFile, DraftSample } from '../../src/shared/draft-sample';
 
 export const fileOf = (path: string, fields: Partial<DraftFile> = {}): DraftFile => ({
   path,

@@ -1,5 +1,5 @@
 /** Why a file or folder is left out. */
-import type { LeftOut } from '../../shared/draft';
+import type { LeftOut } from '../../shared/draft-sample';
 import { errorProblem, warningProblem, type Problem } from '../../shared/problem';
 
 export type Reason = Omit<LeftOut, 'path'>;

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { ReadsFormat } from '../../shared/draft';
+import type { ReadsFormat } from '../../shared/draft-sample';
 import type { SourceFile } from '../../shared/source-file';
 import { messageOf, systemCode } from '../support/errors';
 import { Fault } from './fault';

@@ -1,5 +1,5 @@
 /** Whether a file holds what its name says, judged by its first bytes. */
-import type { ReadsFormat } from '../../shared/draft';
+import type { ReadsFormat } from '../../shared/draft-sample';
 import { COPY_AGAIN, Fault } from './fault';
 
 export const SIGNATURE_BYTES = 512;

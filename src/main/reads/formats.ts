@@ -1,4 +1,4 @@
-import type { ReadsFormat } from '../../shared/draft';
+import type { ReadsFormat } from '../../shared/draft-sample';
 
 /** What a file's name says that it holds; null when that is not reads that can be sent. */
 export function formatOf(path: string): ReadsFormat | null {

@@ -1,4 +1,4 @@
-import type { ReadsFormat } from '../../shared/draft';
+import type { ReadsFormat } from '../../shared/draft-sample';
 import type { Problem } from '../../shared/problem';
 import type { SourceFile } from '../../shared/source-file';
 import { fileCause, systemCode } from '../support/errors';

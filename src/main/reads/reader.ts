@@ -1,6 +1,6 @@
 import type { Hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import type { ReadsFormat } from '../../shared/draft';
+import type { ReadsFormat } from '../../shared/draft-sample';
 import { BamParser, checkBamEnd } from './bam';
 import { checkContentKind, isGzip, SIGNATURE_BYTES } from './content-kind';
 import { checkFastqEnd, FastqParser, type LastBytes } from './fastq';

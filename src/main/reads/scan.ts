@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { ReadsFormat } from '../../shared/draft';
+import type { ReadsFormat } from '../../shared/draft-sample';
 import { BarcodeCounter } from './barcode-counter';
 import { Fault } from './fault';
 import { Digest } from './read';

@@ -1,6 +1,6 @@
 /** Makes a receipt from the ledger alone, so that it needs neither the network nor the reads. */
 import { z } from 'zod';
-import { runFacts } from '../../shared/draft';
+import { runFacts } from '../../shared/draft-sample';
 import {
   MATCHES_CHECKSUMS,
   NO_BACKUP,

@@ -1,6 +1,6 @@
 /** All of a run's submissions taken together. */
 import { z } from 'zod';
-import type { RunFacts } from '../../shared/draft';
+import type { RunFacts } from '../../shared/draft-sample';
 import { isUnsent } from '../../shared/outcome';
 import type { LeftOutPath, ReceiptSummary, RunStanding, SampleProgress } from '../../shared/receipt';
 import { flag } from '../ledger/columns';

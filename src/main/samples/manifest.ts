@@ -1,6 +1,6 @@
 /** A manifest lists every sample of a run as one plan saw it: those in its analysis, and those in none. */
 import { z } from 'zod';
-import { isControl, runFacts, type RunFacts } from '../../shared/draft';
+import { isControl, runFacts, type RunFacts } from '../../shared/draft-sample';
 import type { Found } from '../../shared/inputs';
 import { SAMPLE_ROLES, UNSENT_OUTCOMES } from '../../shared/outcome';
 import { metadataRow } from '../../shared/service/requests';

@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { Examination } from '../../../src/main/intake/drafts/examination';
 import type { CheckDepth } from '../../../src/main/reads/report';
-import type { DraftSample } from '../../../src/shared/draft';
+import type { DraftSample } from '../../../src/shared/draft-sample';
 import { bamData, bgzf } from '../../support/bam';
 import { fileOf, sampleOf } from '../../support/drafts';
 import { fastqText } from '../../support/reads';

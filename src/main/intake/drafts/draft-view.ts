@@ -1,5 +1,6 @@
 import type { AccountDetails } from '../../../shared/account';
-import { flagsOf, isControl, roleOf, type Draft } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { flagsOf, isControl, roleOf } from '../../../shared/draft-sample';
 import type { DraftSummary, DraftView, SampleView } from '../../../shared/draft-view';
 import type { Problem } from '../../../shared/problem';
 import { groupBy, sumOf } from '../../support/collections';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Draft, DraftOrigin, LeftOut } from '../../../shared/draft';
+import type { Draft, DraftOrigin } from '../../../shared/draft';
+import type { LeftOut } from '../../../shared/draft-sample';
 import type { DraftEdit, DraftFileView, DraftSummary, DraftView } from '../../../shared/draft-view';
 import { putBackOf, type Edit, type Inputs } from '../../../shared/inputs';
 import { pageOf, type Page, type PageRequest } from '../../../shared/page';

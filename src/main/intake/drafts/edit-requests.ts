@@ -1,5 +1,6 @@
 /** Turns what the window asks into edits, which name samples by identity and hold a sheet as it was read. */
-import type { Draft, DraftSample } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import type { DraftSample } from '../../../shared/draft-sample';
 import type { DraftEdit } from '../../../shared/draft-view';
 import type { Edit } from '../../../shared/inputs';
 import { chosenOptions } from '../../../shared/options';

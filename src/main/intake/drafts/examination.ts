@@ -1,4 +1,4 @@
-import type { DraftFile, DraftSample } from '../../../shared/draft';
+import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
 import type { Found } from '../../../shared/inputs';
 import { errorProblem, type Problem } from '../../../shared/problem';
 import type { FileMeasure, ReadStats } from '../../../shared/read-stats';

@@ -1,4 +1,5 @@
-import { flagsOf, roleOf, type Draft } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { flagsOf, roleOf } from '../../../shared/draft-sample';
 import type { SampleRole } from '../../../shared/outcome';
 import { FAILED_QC, hasLimits } from '../../../shared/limits';
 import { warningProblem, type Problem } from '../../../shared/problem';

@@ -1,5 +1,6 @@
 /** Which of a draft's samples were sent before from another run, and whether those reads could be added. */
-import { isControl, type Draft, type DraftSample } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { isControl, type DraftSample } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import type { Edit } from '../../../shared/inputs';
 import { errorProblem, type Problem } from '../../../shared/problem';

@@ -1,6 +1,6 @@
 /** A joined file starts with the same read as its first part. The full check compares the rest. */
 import { basename } from 'node:path';
-import type { DraftSample } from '../../../shared/draft';
+import type { DraftSample } from '../../../shared/draft-sample';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import { groupBy, sumOf } from '../../support/collections';
 import type { Reads } from '../instruments/instrument';

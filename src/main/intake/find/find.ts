@@ -1,6 +1,6 @@
 /** Looks at dropped paths: walk, probe, sort into runs, group into samples, read the sheets that lie there. */
 import { dirname, resolve } from 'node:path';
-import type { DraftSample, RunFacts } from '../../../shared/draft';
+import type { DraftSample, RunFacts } from '../../../shared/draft-sample';
 import type { Found, HashList } from '../../../shared/inputs';
 import { warningProblem, type Problem } from '../../../shared/problem';
 import type { Platform } from '../../../shared/service/enums';

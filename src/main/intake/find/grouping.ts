@@ -1,5 +1,5 @@
 /** Groups files of reads into samples. Pure, and blind to the order of the files. */
-import { isNegativeControl, type DraftSample, type MissingSample } from '../../../shared/draft';
+import { isNegativeControl, type DraftSample, type MissingSample } from '../../../shared/draft-sample';
 import type { Problem } from '../../../shared/problem';
 import { groupBy, sameAsLast } from '../../support/collections';
 import { namesBelow } from '../../support/paths';

@@ -1,7 +1,7 @@
 /** Holds the files that were found against the instrument's own list of them. */
 import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
-import type { DraftSample } from '../../../shared/draft';
+import type { DraftSample } from '../../../shared/draft-sample';
 import type { HashList } from '../../../shared/inputs';
 import { groupBy } from '../../support/collections';
 import { readWhole } from '../../support/files';

@@ -1,6 +1,6 @@
 /** Sorts what a walk found into sources, each of which becomes a draft: a run, or the loose files of a platform. */
 import { basename, dirname } from 'node:path';
-import type { LeftOut } from '../../../shared/draft';
+import type { LeftOut } from '../../../shared/draft-sample';
 import type { Probe } from '../../reads/probe';
 import { groupBy, sameAsLast } from '../../support/collections';
 import { foldersAbove, namesBelow } from '../../support/paths';

@@ -1,7 +1,7 @@
 /** Finds the files under dropped paths, and the run that each lies in. No file of reads is opened. */
 import type { Dirent } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import type { LeftOut } from '../../../shared/draft';
+import type { LeftOut } from '../../../shared/draft-sample';
 import { Failure, fileCause } from '../../support/errors';
 import { foldersAbove, namesBelow } from '../../support/paths';
 import { isRunInRun, runFamilyOf, type RunFamily } from '../instruments/families';

@@ -1,4 +1,4 @@
-import type { ReadsFormat, RunFacts } from '../../../shared/draft';
+import type { ReadsFormat, RunFacts } from '../../../shared/draft-sample';
 import type { Problem } from '../../../shared/problem';
 import type { Kit, Platform } from '../../../shared/service/enums';
 import type { SourceFile } from '../../../shared/source-file';

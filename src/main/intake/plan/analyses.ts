@@ -1,6 +1,7 @@
 /** Divides a draft into the analyses it makes: a job has one sample type, one molecule type and one lab. */
 import type { AccountDetails } from '../../../shared/account';
-import { isControl, roleOf, type Draft, type DraftSample } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { isControl, roleOf, type DraftSample } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import { labelOf, MOLECULE_TYPE_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import { cutName, NAME_LIMIT, type ChosenOptions, type ResolvedOptions } from '../../../shared/options';

@@ -1,6 +1,7 @@
 /** Format 1 stored a draft's samples as its sheets and edits had left them, and not what they were made from. */
 import { z } from 'zod';
-import { draftOrigin, type Draft, type DraftFile, type DraftSample } from '../../../shared/draft';
+import { draftOrigin, type Draft } from '../../../shared/draft';
+import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
 import { found, sheetReport, type EditOf, type Inputs } from '../../../shared/inputs';
 import { chosenOptions } from '../../../shared/options';
 import { NOT_IN_SHEET } from '../sheets/take-row';

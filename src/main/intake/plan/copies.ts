@@ -1,5 +1,5 @@
 /** The same reads in a joined file and in its parts, in any order and compression. */
-import type { DraftFile } from '../../../shared/draft';
+import type { DraftFile } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import { markCountOf, marksOf } from '../../reads/read-set';

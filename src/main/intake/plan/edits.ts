@@ -1,12 +1,7 @@
 /** What a person's edits do. One whose sample is not there does nothing, and counts again when the sample is back. */
 import { basename } from 'node:path';
-import {
-  isNegativeControl,
-  roleOf,
-  type Draft,
-  type DraftFile,
-  type DraftSample,
-} from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { isNegativeControl, roleOf, type DraftFile, type DraftSample } from '../../../shared/draft-sample';
 import type { EditOf, SampleFields, SampleRef } from '../../../shared/inputs';
 import { labelOf, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import { chosenOptions } from '../../../shared/options';

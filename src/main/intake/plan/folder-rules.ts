@@ -1,7 +1,7 @@
 /** What a watched folder's rules mean for a draft: which samples its filters choose, and the analysis's name. */
 import { relative, sep } from 'node:path';
 import picomatch from 'picomatch';
-import type { DraftFile, DraftSample } from '../../../shared/draft';
+import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
 import type { Found, Rules } from '../../../shared/inputs';
 import { cutName } from '../../../shared/options';
 import { fillTemplate } from '../../../shared/watch';

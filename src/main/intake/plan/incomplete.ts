@@ -1,6 +1,7 @@
 /** A run that is not as its instrument listed it: files that are missing, and files that differ. */
 import { basename, dirname } from 'node:path';
-import type { Draft, DraftSample } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import type { DraftSample } from '../../../shared/draft-sample';
 import { firstFew, plural } from '../../../shared/format';
 import type { Edit, HashList } from '../../../shared/inputs';
 import { errorProblem, INCOMPLETE_RUN, warningProblem, type Problem } from '../../../shared/problem';

@@ -1,5 +1,6 @@
 /** Limits before credits: a sample that falls short is left out, and a negative control that is over holds its run. */
-import { isControl, isNegativeControl, roleOf, type Draft, type DraftSample } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { isControl, isNegativeControl, roleOf, type DraftSample } from '../../../shared/draft-sample';
 import { formatCount, plural } from '../../../shared/format';
 import type { EditOf } from '../../../shared/inputs';
 import {

@@ -1,5 +1,5 @@
 /** What the full checks counted joins the files found, so that the pure plan can judge from it. */
-import type { DraftFile } from '../../../shared/draft';
+import type { DraftFile } from '../../../shared/draft-sample';
 import type { Found } from '../../../shared/inputs';
 import { fileMeasure, type FileMeasure } from '../../../shared/read-stats';
 import type { ReadsReport } from '../../reads/report';

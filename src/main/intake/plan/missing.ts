@@ -1,6 +1,7 @@
 /** Samples without reads, and the signs that a sheet has lost a specimen by a slip of the hand. */
 import { basename } from 'node:path';
-import type { Draft, DraftSample, MissingSample } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import type { DraftSample, MissingSample } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import type { Sheet } from '../../../shared/sheet';

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { AccountDetails } from '../../../shared/account';
-import type { Draft, LeftOut, RunFacts } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import type { LeftOut, RunFacts } from '../../../shared/draft-sample';
 import type { HashList, Inputs } from '../../../shared/inputs';
 import { errorsIn, type Problem } from '../../../shared/problem';
 import { missingOptions } from '../../../shared/resolve-options';

@@ -1,12 +1,12 @@
 /** Every sample of a draft as the ledger will know it, sent or not. */
 import { basename } from 'node:path';
+import type { Draft } from '../../../shared/draft';
 import {
   isNegativeControl,
   roleOf,
-  type Draft,
   type DraftSample,
   type MissingSample,
-} from '../../../shared/draft';
+} from '../../../shared/draft-sample';
 import { FAILED_QC } from '../../../shared/limits';
 import type { SampleRole, UNSENT_OUTCOMES } from '../../../shared/outcome';
 import type { MetadataRow } from '../../../shared/service/requests';

@@ -1,5 +1,6 @@
 /** A sample whose reads carry several barcodes: a pool that was never split, or files of different specimens. */
-import type { Draft, DraftFile, DraftSample } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
 import { firstFew, formatCount, plural } from '../../../shared/format';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import { foldBarcodes, isIndex, type BarcodeCounts } from '../../reads/barcodes';

@@ -1,6 +1,6 @@
 /** The service finds samples by file name, so these names are what keeps specimens apart. */
 import { basename, dirname } from 'node:path';
-import type { DraftFile, DraftSample } from '../../../shared/draft';
+import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
 import type { SourceFile } from '../../../shared/source-file';
 import { groupBy } from '../../support/collections';
 import { isDeviceName } from '../../support/system-names';

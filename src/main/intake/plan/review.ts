@@ -1,7 +1,8 @@
 /** A draft as it would be sent, and all that is wrong with it. The screen, `inspect` and submitting share this. */
 import { basename } from 'node:path';
 import type { AccountDetails } from '../../../shared/account';
-import type { Draft, LeftOut } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import type { LeftOut } from '../../../shared/draft-sample';
 import { labelOf, PLATFORM_LABELS } from '../../../shared/labels';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import { divide, type Analysis } from './analyses';

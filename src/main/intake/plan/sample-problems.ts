@@ -1,13 +1,13 @@
 /** What is wrong with how the samples to be sent are made up. A problem's path is one of its sample's files. */
 import { basename, dirname, join } from 'node:path';
+import type { Draft } from '../../../shared/draft';
 import {
   isControl,
   isNegativeControl,
   roleOf,
-  type Draft,
   type DraftFile,
   type DraftSample,
-} from '../../../shared/draft';
+} from '../../../shared/draft-sample';
 import { formatBytes } from '../../../shared/format';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import { groupBy, sumOf } from '../../support/collections';

@@ -1,5 +1,6 @@
 /** What a top-up does to a draft, and when it cannot be sent. */
-import { isControl, type Draft, type DraftSample } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { isControl, type DraftSample } from '../../../shared/draft-sample';
 import { labelOf, PLATFORM_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import type { ResolvedOptions } from '../../../shared/options';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';

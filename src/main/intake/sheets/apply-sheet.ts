@@ -1,6 +1,7 @@
 /** Gives the samples of a draft what a sheet says about them. */
 import { basename } from 'node:path';
-import { type Draft, type DraftSample, type MissingSample, isControl, roleOf } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { type DraftSample, type MissingSample, isControl, roleOf } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import { errorProblem, type Problem, warningProblem } from '../../../shared/problem';
 import { groupBy } from '../../support/collections';

@@ -1,6 +1,7 @@
 /** A row that names its files gets just those, whatever the files are called. */
 import { basename } from 'node:path';
-import type { Draft, DraftFile, DraftSample } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import { type Problem, warningProblem } from '../../../shared/problem';
 import { barcodeKey } from './barcodes';

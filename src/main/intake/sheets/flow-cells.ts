@@ -1,6 +1,6 @@
 /** Which rows of a sheet are for one run. */
 import { basename } from 'node:path';
-import type { RunFacts } from '../../../shared/draft';
+import type { RunFacts } from '../../../shared/draft-sample';
 import { errorProblem, type Problem } from '../../../shared/problem';
 import { keyOf } from '../../../shared/sheet-mapping';
 import { quoted } from './messages';

@@ -1,6 +1,6 @@
 /** Finds the sample that each row of a sheet means, and never guesses between two. */
 import { basename } from 'node:path';
-import type { DraftSample } from '../../../shared/draft';
+import type { DraftSample } from '../../../shared/draft-sample';
 import type { Problem } from '../../../shared/problem';
 import { barcodeInName, barcodeKey, barcodeNumber } from './barcodes';
 import { tidy } from './grid';

@@ -1,5 +1,5 @@
 /** What a sample takes from its row. An empty cell changes nothing. */
-import type { DraftSample } from '../../../shared/draft';
+import type { DraftSample } from '../../../shared/draft-sample';
 import { standardBarcode } from './barcodes';
 import type { Match } from './match';
 import type { Sheet } from './sheet';

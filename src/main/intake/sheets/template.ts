@@ -1,6 +1,7 @@
 /** A table of a draft's samples to fill in. Imported as it is, it changes nothing. */
 import { toCsv } from '../../../shared/csv';
-import type { Draft, DraftSample } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import type { DraftSample } from '../../../shared/draft-sample';
 import { MOLECULE_TYPE_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import { isReserved } from './columns';
 

@@ -1,5 +1,5 @@
 /** What the cells of one row mean. */
-import { roleOf } from '../../../shared/draft';
+import { roleOf } from '../../../shared/draft-sample';
 import { MOLECULE_TYPE_LABELS, parseChoice, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import type { Meaning } from '../../../shared/sheet-mapping';
 import { dualBarcode, standardBarcode } from './barcodes';

@@ -1,5 +1,5 @@
 /** The inputs whose draft is one submission: its own samples, with their sheet and edits, and what was left out. */
-import { flagsOf, type DraftFile, type DraftSample } from '../../../shared/draft';
+import { flagsOf, type DraftFile, type DraftSample } from '../../../shared/draft-sample';
 import type { Inputs } from '../../../shared/inputs';
 import { chosenOptions, type ChosenOptions } from '../../../shared/options';
 import type { SourceFile } from '../../../shared/source-file';

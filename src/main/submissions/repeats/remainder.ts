@@ -1,5 +1,6 @@
 /** After a submission that left samples out as failed, an override sends those with the same controls. That is no repeat. */
-import { isControl, type Draft } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { isControl } from '../../../shared/draft-sample';
 import { FAILED_QC } from '../../../shared/limits';
 import type { Plan } from '../../intake/plan/plan';
 import type { Tools } from '../ports';

@@ -1,4 +1,4 @@
-import type { RunFacts } from '../../../shared/draft';
+import type { RunFacts } from '../../../shared/draft-sample';
 import { fillName } from '../../intake/plan/folder-rules';
 import { checkNameTemplate } from './checks';
 

@@ -5,7 +5,8 @@
  * does the end of the run.
  */
 import { basename } from 'node:path';
-import type { Draft, DraftFile } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import type { DraftFile } from '../../../shared/draft-sample';
 import type { Found } from '../../../shared/inputs';
 import { batchName } from '../../intake/instruments/nanopore/names';
 import { placeInSeries } from '../../intake/instruments/nanopore/series';

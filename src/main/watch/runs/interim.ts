@@ -1,5 +1,6 @@
 /** Analyse now: some samples' closed batches and their controls, from the run's own drafts. */
-import { isControl, type Draft } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { isControl } from '../../../shared/draft-sample';
 import { cutName, NAME_LIMIT } from '../../../shared/options';
 import { nameOf } from '../../intake/plan/analyses';
 import { Failure } from '../../support/errors';

@@ -1,6 +1,7 @@
 /** Observes one live run. It remembers what its files have looked like, and holds all that grows with them. */
 import { stat } from 'node:fs/promises';
-import { isControl, type Draft } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { isControl } from '../../../shared/draft-sample';
 import type { Found } from '../../../shared/inputs';
 import type { Ending } from '../../intake/instruments/ending';
 import { nameOf } from '../../intake/plan/analyses';

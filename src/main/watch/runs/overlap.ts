@@ -1,5 +1,5 @@
 /** Where watched folders see the same run, each sample is sent by one of them. */
-import type { DraftSample } from '../../../shared/draft';
+import type { DraftSample } from '../../../shared/draft-sample';
 import { filterOf } from '../../intake/plan/folder-rules';
 import { liesWithin } from '../../support/paths';
 import type { Folder } from '../folders/store';

@@ -1,5 +1,5 @@
 /** A run is found, and planned, in parts: one as a rule, and one more for each other platform whose reads lie in it. */
-import type { DraftFile, DraftSample } from '../../../shared/draft';
+import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
 import type { Found } from '../../../shared/inputs';
 
 /** What was found, or the draft that was made of it. */

@@ -1,5 +1,6 @@
 /** A run's drafts and plans. The watcher, Review and Analyse now all make them here. */
-import { isControl, type Draft, type DraftSample } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { isControl, type DraftSample } from '../../../shared/draft-sample';
 import type { Found, Inputs, Rules } from '../../../shared/inputs';
 import { errorsIn, type Problem } from '../../../shared/problem';
 import type { Sheet } from '../../../shared/sheet';

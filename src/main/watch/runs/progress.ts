@@ -1,4 +1,5 @@
-import { flagsOf, roleOf, type Draft, type DraftFile } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { flagsOf, roleOf, type DraftFile } from '../../../shared/draft-sample';
 import type { FileMeasure } from '../../../shared/read-stats';
 import { sumOf } from '../../support/collections';
 import { chosenFiles, chosenSamples } from './parts';

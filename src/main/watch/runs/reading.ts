@@ -1,7 +1,8 @@
 /** What the ledger and the disk say of one run, for the watcher and for a person's requests alike. */
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import type { Draft, DraftFile } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import type { DraftFile } from '../../../shared/draft-sample';
 import { putBackOf, type Found } from '../../../shared/inputs';
 import { readSheet } from '../../intake/sheets/read-sheet';
 import type { SheetVersion } from '../../submissions/status';

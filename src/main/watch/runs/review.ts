@@ -1,5 +1,6 @@
 /** Review opens a run's own draft. What a person changes there is what the watcher plans from. */
-import { isControl, type Draft } from '../../../shared/draft';
+import type { Draft } from '../../../shared/draft';
+import { isControl } from '../../../shared/draft-sample';
 import { errorsIn } from '../../../shared/problem';
 import { planDraft } from '../../intake/plan/plan';
 import { Failure } from '../../support/errors';

@@ -1,7 +1,7 @@
 /** A run in a watched folder, as the ledger keeps it. */
 import { basename } from 'node:path';
 import { z } from 'zod';
-import { runFacts } from '../../../shared/draft';
+import { runFacts } from '../../../shared/draft-sample';
 import { runSample, yieldPoint } from '../../../shared/watch';
 import { sheetVersion } from '../../submissions/status';
 import { runStatus } from './status';

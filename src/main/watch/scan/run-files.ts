@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import type { DraftFile } from '../../../shared/draft';
+import type { DraftFile } from '../../../shared/draft-sample';
 import { errorsIn } from '../../../shared/problem';
 import type { FileMeasure } from '../../../shared/read-stats';
 import { isBatchFile } from '../../intake/instruments/nanopore/copies';

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { applySheet, sharedAmong } from '../../../../src/main/intake/sheets/apply-sheet';
 import { sheetTemplate } from '../../../../src/main/intake/sheets/template';
-import type { Draft, DraftSample } from '../../../../src/shared/draft';
+import type { Draft } from '../../../../src/shared/draft';
+import type { DraftSample } from '../../../../src/shared/draft-sample';
 import { draftOf, fileOf, sampleOf } from '../../../support/drafts';
 import { sheetOf } from './saving';
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { withSheets } from '../../../../src/main/intake/drafts/read-inputs';
 import { draftOf } from '../../../../src/main/intake/plan/draft';
 import { reviewDraft } from '../../../../src/main/intake/plan/review';
-import { roleOf } from '../../../../src/shared/draft';
+import { roleOf } from '../../../../src/shared/draft-sample';
 import { inputs, NO_RULES } from '../../../../src/shared/inputs';
 import { chosenOptions } from '../../../../src/shared/options';
 import { fileOf, inputsOf, sampleOf } from '../../../support/drafts';
