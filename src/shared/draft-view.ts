@@ -1,7 +1,8 @@
 /** What the review screen shows of a draft, and the edits it can ask for. */
 import { z } from 'zod';
 import type { Draft } from './draft';
-import { REASON_LIMIT, type DraftSample, type MissingSample, type RunFacts } from './draft-sample';
+import type { DraftSample, MissingSample, RunFacts } from './draft-sample';
+import { REASON_LIMIT } from './limits';
 import { sampleFields, type Edit } from './inputs';
 import { chosenOptions, type ChosenOptions, type ResolvedOptions } from './options';
 import type { Problem } from './problem';

@@ -4,8 +4,6 @@ import type { Found, Inputs, SheetReport } from './inputs';
 import type { Verdict } from './limits';
 import type { ChosenOptions } from './options';
 
-export { REASON_LIMIT } from './limits';
-
 /** Where a draft came from, unless it was dropped. */
 export const draftOrigin = z.object({
   /** The submission that it runs again or, with a reason, corrects. */

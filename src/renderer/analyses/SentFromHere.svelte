@@ -3,7 +3,7 @@
   import PencilLine from '@lucide/svelte/icons/pencil-line';
   import ReceiptText from '@lucide/svelte/icons/receipt-text';
   import Repeat from '@lucide/svelte/icons/repeat';
-  import { REASON_LIMIT } from '../../shared/draft-sample';
+  import { REASON_LIMIT } from '../../shared/limits';
   import { call } from '../bridge';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';

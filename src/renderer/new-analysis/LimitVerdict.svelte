@@ -1,6 +1,6 @@
 <!-- What the limits say of a draft, and the way to overrule them. -->
 <script lang="ts">
-  import { REASON_LIMIT } from '../../shared/draft-sample';
+  import { REASON_LIMIT } from '../../shared/limits';
   import { firstFew, plural } from '../../shared/format';
   import { passedInWords, type Verdict } from '../../shared/limits';
   import Banner from '../components/Banner.svelte';

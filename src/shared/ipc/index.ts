@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import type { AccountDetails } from '../account';
 import type { CreditList } from '../credits';
-import { REASON_LIMIT, type LeftOut } from '../draft-sample';
+import type { LeftOut } from '../draft-sample';
+import { REASON_LIMIT } from '../limits';
 import type { DoctorReport } from '../diagnostics';
 import { draftEdit, type DraftFileView, type DraftSummary, type DraftView } from '../draft-view';
 import { AUDIT_CHANNELS, type AuditReplies } from './audit';
