@@ -76,7 +76,8 @@ test('a barcoded run and its sheet are edited into a mixed run, and make the rig
 
   await app.answerDialog([writeSheet('wrong.csv', 'barcode,sample_type\nbarcode01,moon dust\n')]);
   await button(page, 'Import sheet…').click();
-  await button(page, 'Dismiss this sheet').waitFor();
+  await page.getByRole('dialog').getByText('moon dust').waitFor();
+  await button(page.getByRole('dialog'), 'Cancel').click();
   expect(await submitButton(page).isDisabled()).toBe(true);
   await button(page, 'Dismiss this sheet').click();
   await expect.poll(() => submitButton(page).isEnabled()).toBe(true);
