@@ -7,6 +7,8 @@ import type { Ledger } from '../ledger/ledger';
 import { fateOf, type SampleRow } from './outcomes';
 import { yieldsOf } from './yields';
 
+const RUN_WAITS = { outcome: 'waiting', reason: 'Its run needs a person, under Watched folders.' } as const;
+
 const NO_READS_YET = {
   outcome: 'waiting',
   reason: 'It has no reads yet, and its run is still being written.',
@@ -69,11 +71,8 @@ export function rowsOfRuns(ledger: Ledger, runKeys: readonly string[]): SampleRo
 
 function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[] {
   const { manifest, submissionId, runKey, run, interim, state, jobId } = found;
-  const fate = fateOf({
-    ...found,
-    state: state ?? 'cancelled',
-    awaitsApproval: found.awaitsApproval === true,
-  });
+  const fate =
+    state === null ? RUN_WAITS : fateOf({ ...found, state, awaitsApproval: found.awaitsApproval === true });
   const isGrowing = found.sealed === false && state !== 'cancelled';
   // Statistics are stored with the job. Until then they are read from the checks made so far.
   const soFar = submissionId !== null && jobId === null ? yieldsOf(ledger, submissionId) : null;

@@ -37,12 +37,11 @@ export class SampleStore {
     });
   }
 
-  /** For a watched run that makes no submission. It replaces the last such record, and a later submission replaces it. */
-  recordWithoutSubmission(manifest: Omit<Manifest, 'sent'>): void {
+  /** For a watched run that has no submission. It replaces the last such record, and a later submission replaces it. */
+  recordWithoutSubmission(manifest: Manifest): void {
     this.ledger.transaction(() => {
       this.forgetWithoutSubmission(manifest.runKey);
-      const whole = { ...manifest, sent: [] };
-      this.writeSamples(this.write(null, whole, false), whole);
+      this.writeSamples(this.write(null, manifest, false), manifest);
     });
   }
 

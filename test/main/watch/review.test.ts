@@ -97,8 +97,13 @@ test('a row CSF-22 beside reads CSF-2 holds the run, and the corrected sheet let
   const watch = await startWatching({ config: { sheetsDir } });
   writeIlluminaRun(watch.root);
   await watch.run({ code: 'sheet-mismatch', detail: expect.stringMatching(/"CSF-22".*"CSF-2"/) });
+  expect(outcomesOf(watch, 'CSF-2')).toMatchObject([
+    { sample: 'CSF-2', outcome: 'waiting', remoteName: null },
+    { sample: 'CSF-22', outcome: 'no-reads' },
+  ]);
   writeFileIn(sheetsDir, 'Ward 7.csv', 'sample\nCSF-1\nCSF-2\nNTC\n');
   expect((await watch.jobs(1)).map(samplesIn)).toEqual([['CSF-1', 'CSF-2', 'NTC']]);
+  expect(outcomesOf(watch, 'CSF-2')).toMatchObject([{ sample: 'CSF-2' }]);
 });
 
 test('the samples of a dismissed run are on record as left out', async () => {

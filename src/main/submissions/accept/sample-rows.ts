@@ -3,9 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Draft } from '../../../shared/draft';
 import { asHeld } from '../../intake/plan/limits';
 import type { Plan } from '../../intake/plan/plan';
-import { unsentOf } from '../../intake/plan/planned-samples';
+import { plannedSample, unsentOf } from '../../intake/plan/planned-samples';
+import { nameSamples } from '../../intake/plan/remote-names';
 import { everythingLeftOut } from '../../intake/plan/review';
-import { runKeyOfFound } from '../../samples/manifest';
+import { runKeyOfFound, type Manifest } from '../../samples/manifest';
 import type { SampleStore } from '../../samples/store';
 import type { Tools } from '../ports';
 
@@ -30,18 +31,29 @@ export function recordSamples({ samples, ledger }: Tools, id: string, plan: Plan
 
 /** For a run that makes no submission. */
 export function recordRunWithoutSubmission(samples: SampleStore, draft: Draft): void {
-  const { run, roots, sheets, edits, inputs } = draft;
   const noneSent = asHeld(draft).samples.map((sample) => ({
     ...sample,
     exclusion: sample.exclusion ?? DISMISSED,
   }));
-  samples.recordWithoutSubmission({
+  const unsent = unsentOf({ ...draft, samples: noneSent });
+  samples.recordWithoutSubmission({ ...provenanceOf(draft), sent: [], unsent });
+}
+
+/** For a run that needs a person before it can make one. No lab is settled yet, so no metadata is kept. */
+export function recordWaitingRun(samples: SampleStore, draft: Draft): void {
+  const chosen = draft.samples.filter(({ exclusion }) => !exclusion);
+  const sent = nameSamples(chosen, draft.join).map((named) => plannedSample(named, []));
+  samples.recordWithoutSubmission({ ...provenanceOf(draft), sent, unsent: unsentOf(draft) });
+}
+
+function provenanceOf(draft: Draft): Omit<Manifest, 'sent' | 'unsent'> {
+  const { run, roots, sheets, edits, inputs } = draft;
+  return {
     runKey: runKeyOfFound(inputs.found),
     run,
     roots,
     sheets: sheets.map(({ path }) => path),
     leftOut: everythingLeftOut(draft),
     edits,
-    unsent: unsentOf({ ...draft, samples: noneSent }),
-  });
+  };
 }

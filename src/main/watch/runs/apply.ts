@@ -3,7 +3,7 @@ import type { Draft } from '../../../shared/draft';
 import type { Found } from '../../../shared/inputs';
 import type { Owner } from '../../auth/auth';
 import type { Plan } from '../../intake/plan/plan';
-import { recordRunWithoutSubmission } from '../../submissions/accept/sample-rows';
+import { recordRunWithoutSubmission, recordWaitingRun } from '../../submissions/accept/sample-rows';
 import type { Folder } from '../folders/store';
 import type { WatchTools } from '../ports';
 import { noting } from './decision';
@@ -59,6 +59,9 @@ export function apply(
         break;
       case 'record-samples':
         for (const draft of material.drafts ?? []) recordRunWithoutSubmission(tools.samples, draft);
+        break;
+      case 'record-waiting-samples':
+        for (const draft of material.drafts ?? []) recordWaitingRun(tools.samples, draft);
         break;
       case 'tell':
         tell(tools, folder, run);

@@ -1,5 +1,6 @@
 /** A run's state machine. It is pure: `observe.ts` reads the world for it, and `apply.ts` carries out its effects. */
 import { FAILED_QC } from '../../../shared/limits';
+import { isDeepStrictEqual } from 'node:util';
 import { followMoves, meetCopies } from './copies';
 import {
   ASK_AGAIN_MS,
@@ -25,13 +26,27 @@ type Seen<Type> = Extract<Observation, { type: Type }>;
 const CLOCK_SKEW_MS = 24 * 3600 * 1000;
 
 export function decide(run: WatchedRun, seen: Observation, rules: RunRules, now: number): Decision {
-  const decision = next(run, seen, rules, now);
+  const decision = withWaitingSamples(next(run, seen, rules, now), run, seen);
   const [before, after] = [run.record.status, decision.run.record.status];
   const state = stateOf(after);
   const isNews = state !== stateOf(before) || codeOf(after) !== codeOf(before);
   return isNews && (state === 'waiting' || state === 'attention')
     ? { ...decision, effects: [...decision.effects, { type: 'tell' }] }
     : decision;
+}
+
+/** A run that needs a person before it has a submission must still be found by its samples' names. */
+function withWaitingSamples(decision: Decision, before: WatchedRun, seen: Observation): Decision {
+  const { run, effects } = decision;
+  const isDue =
+    seen.type === 'look' &&
+    seen.draft !== undefined &&
+    stateOf(run.record.status) === 'attention' &&
+    !isDeepStrictEqual(run.record.status, before.record.status) &&
+    run.parked === null &&
+    !holdsWork(run) &&
+    !effects.some(({ type }) => type === 'record-samples');
+  return isDue ? { ...decision, effects: [...effects, { type: 'record-waiting-samples' }] } : decision;
 }
 
 function next(run: WatchedRun, seen: Observation, rules: RunRules, now: number): Decision {

@@ -127,6 +127,8 @@ export type Effect =
   | { type: 'save-other'; run: WatchedRun }
   /** Gives the samples of a run that makes no submission their rows. */
   | { type: 'record-samples' }
+  /** The same for a run that a person may yet send. */
+  | { type: 'record-waiting-samples' }
   /** Tells a person of the new status. */
   | { type: 'tell' };
 
