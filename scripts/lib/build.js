@@ -31,7 +31,8 @@ const builders = {
   async worker(outDir) {
     await buildForNode(outDir, 'worker', {
       input: 'src/main/reads/worker.ts',
-      output: { entryFileNames: 'worker.js', codeSplitting: false },
+      // The pool loads it with require, and Node aborts when a thread is ended in a require of an ES module.
+      output: { format: 'cjs', exports: 'named', entryFileNames: 'worker.cjs', codeSplitting: false },
     });
     // The thread pool is CommonJS, and looks for its own worker.js beside itself.
     await buildForNode(outDir, 'piscina', {

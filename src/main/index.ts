@@ -9,5 +9,5 @@ startDesktop({
   renderer: built('renderer'),
   resources: built('../resources'),
   // A worker thread cannot be started from inside the archive, so packaging leaves it beside it.
-  worker: built('node/worker.js').replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'),
+  worker: built('node/worker.cjs').replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'),
 });

@@ -7,7 +7,7 @@ import { statisticsOf } from '../../src/main/reads/statistics';
 
 const [task, ...paths] = process.argv.slice(2);
 const idleMib = Math.round(process.memoryUsage.rss() / 2 ** 20);
-const checker = createChecker(join(fileURLToPath(import.meta.url), '..', 'worker.js'));
+const checker = createChecker(join(fileURLToPath(import.meta.url), '..', 'worker.cjs'));
 let bases = 0;
 if (task === 'probe') {
   const probes = await checker.probe(readdirSync(paths[0]).map((name) => join(paths[0], name)));

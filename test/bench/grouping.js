@@ -62,7 +62,7 @@ try {
         gzipSync(`@${header}\n${'ACGT'.repeat(40)}\n+\n${'I'.repeat(160)}\n`),
       );
     }
-    const checker = createChecker(join(dir, 'node', 'worker.js'));
+    const checker = createChecker(join(dir, 'node', 'worker.cjs'));
     let probing = 0;
     const probe = async (paths) => {
       const from = performance.now();

@@ -25,7 +25,7 @@ function built(...parts) {
 /** The environment that the test run was started in, for tools that may need its proxy. */
 export const hostEnv = () => inject('hostEnv');
 
-export const workerPath = () => join(built('worker'), 'out', 'node', 'worker.js');
+export const workerPath = () => join(built('worker'), 'out', 'node', 'worker.cjs');
 
 export const cliPath = () => join(built('worker', 'cli'), 'out', 'node', 'readlift.js');
 

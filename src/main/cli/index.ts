@@ -9,7 +9,7 @@ import { Invocation } from './invocation';
 import { createProgram } from './program';
 import { Output } from './terminal/output';
 
-const WORKER_FILE = 'worker.js';
+const WORKER_FILE = 'worker.cjs';
 
 // On a machine with much memory V8 lets garbage grow to several times the live heap before it collects.
 setFlagsFromString('--heap-growing-percent=20');
