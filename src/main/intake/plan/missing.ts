@@ -64,12 +64,12 @@ function mismatch(draft: Draft, isChosen: (sample: DraftSample) => boolean): Pro
   // Until the reads are counted, their bytes stand for them.
   const amountOf = ({ files }: DraftSample): number =>
     sumOf(files, ({ measure, size }) => (isCounted ? (measure?.reads ?? 0) : size));
-  const others = draft.samples.filter(hasRow).map(amountOf);
+  const least = median(draft.samples.filter(hasRow).map(amountOf)) * SPECIMEN_SHARE;
   const strangers = draft.samples.filter(
     (sample) =>
       !hasRow(sample) &&
       !decided.has(sample) &&
-      amountOf(sample) >= median(others) * SPECIMEN_SHARE &&
+      amountOf(sample) >= least &&
       rows.some(({ name }) => isChosen({ ...sample, name })),
   );
   if (strangers.length === 0) return [];
