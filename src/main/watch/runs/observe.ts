@@ -1,15 +1,12 @@
 /** Observes one live run. It remembers what its files have looked like, and holds all that grows with them. */
 import { stat } from 'node:fs/promises';
 import type { Draft } from '../../../shared/draft';
-import { isControl } from '../../../shared/draft-sample';
 import type { Found } from '../../../shared/inputs';
 import type { Ending } from '../../intake/instruments/ending';
 import { nameOf } from '../../intake/plan/analyses';
 import { fillName } from '../../intake/plan/folder-rules';
 import { withMeasures } from '../../intake/plan/measures';
 import type { SheetVersion } from '../../submissions/status';
-import { unlessGone } from '../../support/files';
-import { liesWithin } from '../../support/paths';
 import { accountFor } from '../folders/owner';
 import type { WatchTools } from '../ports';
 import { holdSameReads, isReadsOrPart, parkedLookOf, readsIn } from '../scan/listing';
@@ -17,12 +14,13 @@ import { membersOf, sightRun } from '../scan/read-run';
 import { RunFiles } from '../scan/run-files';
 import { NeedsFullLook, type Material } from './apply';
 import { Growth, outlineOf, type Reading } from './growth';
-import { keyOf, keysOf } from './keys';
+import { keyOf } from './keys';
 import { missingFilesIn } from './missing-files';
 import type { CheckFacts, Decision, Look, Observation, PlanFacts } from './observation';
 import { allFiles, chosenFiles, chosenSamples, withoutDamaged, withoutFiles } from './parts';
 import { asFinal, asItIs, findingsOf, planRun, remade, rulesOf } from './planning';
 import { Progress } from './progress';
+import { findCopies, repeatOf } from './elsewhere';
 import { findIn, lateAmong, ownShare, stagesOf, timesOf, withAnySheet, withItsSheet } from './reading';
 import type { InForce } from './rules';
 import { isLive, locationOf, submissionsOf, type WatchedRun } from './run';
@@ -77,7 +75,7 @@ export class RunObserver {
     this.closesAt = clock.monotonic() + (files.nextClosing(quietMs) ?? Infinity);
     const stillMs = this.stillFor(sight.ending);
 
-    const copies = await this.findCopies(run, found);
+    const copies = await findCopies(tools, run, found);
     if (grown && copies.length > 0) throw new NeedsFullLook();
     const mayHaveLate = copies.some(({ other }) => !isLive(other) && other.parked?.bytes !== look.bytes);
     const chosen = mayHaveLate ? chosenFiles((await withAnySheet(tools, run, rules, found)).drafts) : [];
@@ -255,50 +253,10 @@ export class RunObserver {
     const now = await sightRun(this.tools, rules.folder, locationOf(run));
     return now?.ending.state !== sight.ending.state || !holdSameReads(sight.listing, now.listing);
   }
-
-  /** A record in a folder that holds this place too is no copy: it is the same files. */
-  private async findCopies(
-    run: WatchedRun,
-    found: readonly Found[],
-  ): Promise<{ other: WatchedRun; isThere: boolean }[]> {
-    const { runs, folders } = this.tools;
-    const seesItToo = ({ folderId }: WatchedRun): boolean =>
-      folderId !== run.folderId && liesWithin(folders.get(folderId)?.path ?? run.path, run.path);
-    const others = run.kind === 'loose' ? [] : runs.withKeys(run, keysOf(found));
-    const isAt = async ({ path, folderId }: WatchedRun): Promise<boolean> => {
-      const there = unlessGone(stat(path));
-      // Another folder's trouble is no reason to hold this one's run.
-      return (await (folderId === run.folderId ? there : there.catch(() => true))) !== null;
-    };
-    return Promise.all(
-      others
-        .filter((other) => other.kind !== 'loose' && !seesItToo(other))
-        .map(async (other) => ({ other, isThere: other.path !== run.path && (await isAt(other)) })),
-    );
-  }
 }
 
 function namesOf([first]: readonly Found[], rules: InForce): Look['identity'] {
   if (!first) return {};
   const { name } = rulesOf(rules).options;
   return { name: nameOf({ ...first, chosen: { name: name && fillName(name, first) } }), facts: first.run };
-}
-
-/** Controls are shared among analyses, so only the other samples tell whether a run was sent. */
-function repeatOf(
-  { submissions }: WatchTools,
-  run: WatchedRun,
-  { folder: { service } }: InForce,
-  drafts: readonly Draft[],
-  runs: readonly string[],
-): PlanFacts['repeat'] {
-  const samples = chosenSamples(drafts);
-  const specimens = samples.filter((sample) => !isControl(sample));
-  const files = (specimens.length > 0 ? specimens : samples).flatMap((sample) => sample.files);
-  const { earlier, unsent } = submissions.sentBefore({ service, files, runs, except: submissionsOf(run) });
-  const [first] = earlier;
-  if (!first) return null;
-  const holders = earlier.filter(({ by }) => by === first.by);
-  const extent = first.by === 'run' ? 'derived' : unsent.length === 0 ? 'all' : 'part';
-  return { extent, name: first.name, runFolder: first.runFolder, submissionIds: holders.map(({ id }) => id) };
 }

@@ -31,7 +31,6 @@ export const runStatus = z.discriminatedUnion('code', [
 ]);
 
 export type RunStatus = z.infer<typeof runStatus>;
-export type StatusCode = RunStatus['code'];
 
 export function stateOf(status: RunStatus): RunState {
   switch (status.code) {
