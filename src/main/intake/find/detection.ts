@@ -1,16 +1,16 @@
-/** The platform and kit of a source, and why they are thought to be these. */
+/** The platform and kit of a file set, and why they are thought to be these. */
 import { basename } from 'node:path';
 import type { Draft } from '../../../shared/draft';
 import type { Reads } from '../instruments/instrument';
 import type { Sheet } from '../sheets/sheet';
 import { isInterleaved, mateMarkOf } from './first-reads';
-import type { Source } from './sources';
+import type { FileSet } from './file-sets';
 
 type Detection = Pick<Draft, 'detected' | 'evidence' | 'expectsMates'>;
 
 /** `sheet` is the one that the instrument wrote or used. */
 export function detect(
-  { instrument, run, reads }: Source,
+  { instrument, run, reads }: FileSet,
   hasSecondMates: boolean,
   sheet: Sheet | null,
 ): Detection {

@@ -12,7 +12,7 @@ import { agreed, nameOf } from '../names';
 import { leftOutProblems } from '../reasons';
 import type { Sheet } from '../../../shared/sheet';
 import { sortOut, type Sorted } from './sorting';
-import { sourcesOf, type Source } from './sources';
+import { fileSetsOf, type FileSet } from './file-sets';
 import { hashListOf } from './listed-files';
 import { walk } from './walk';
 
@@ -50,14 +50,14 @@ export async function findReads(
     walked.found.map(({ path }) => path),
     signal,
   );
-  const sources = await sourcesOf(walked, probes, new Set(putBack));
-  const dropped = await droppedSheets(new Set(roots), sources);
+  const fileSets = await fileSetsOf(walked, probes, new Set(putBack));
+  const dropped = await droppedSheets(new Set(roots), fileSets);
   signal?.throwIfAborted();
 
   const found: Found[] = [];
-  const sorted = sortOut(sources, new Set(putBack), options.platform);
+  const sorted = sortOut(fileSets, new Set(putBack), options.platform);
   for (const part of sorted) {
-    const own = sorted.length === 1 ? roots : rootsOf(part.source, roots);
+    const own = sorted.length === 1 ? roots : rootsOf(part.fileSet, roots);
     found.push(await foundIn(part, { roots: own, folders: walked.folders }, options));
   }
   return { found, dropped };
@@ -67,8 +67,8 @@ function absolute(paths: readonly string[]): string[] {
   return [...new Set(paths.map((path) => resolve(path)))].sort();
 }
 
-/** The least that gives this source when read again. */
-function rootsOf({ run, reads, leftOut }: Source, roots: string[]): string[] {
+/** The least that gives this file set when read again. */
+function rootsOf({ run, reads, leftOut }: FileSet, roots: string[]): string[] {
   if (run && roots.some((root) => isWithin(root, run.folder))) return [run.folder];
   const paths = new Set([...reads, ...leftOut].map(({ path }) => path));
   for (const folder of new Set([...paths].map((path) => dirname(path))))
@@ -76,15 +76,15 @@ function rootsOf({ run, reads, leftOut }: Source, roots: string[]): string[] {
   return roots.filter((root) => paths.has(root));
 }
 
-async function foundIn({ source, grouped }: Sorted, drop: Drop, options: FindOptions): Promise<Found> {
-  const { run, reads, leftOut } = source;
+async function foundIn({ fileSet, grouped }: Sorted, drop: Drop, options: FindOptions): Promise<Found> {
+  const { run, reads, leftOut } = fileSet;
   const sheets = await Promise.all(
-    ownSheetsOf(source).map((path) => readFoundSheet(path, options.hasSheet ?? false)),
+    ownSheetsOf(fileSet).map((path) => readFoundSheet(path, options.hasSheet ?? false)),
   );
   const { samples } = grouped;
   const runName = sheets.find(({ kind }) => kind === 'illumina')?.runName?.normalize('NFC');
   const facts = run && { ...run.facts, name: runName ?? run.facts.name, folder: run.folder };
-  const hashList = await hashListOf(source, samples, drop.folders);
+  const hashList = await hashListOf(fileSet, samples, drop.folders);
 
   return {
     roots: drop.roots,
@@ -96,18 +96,18 @@ async function foundIn({ source, grouped }: Sorted, drop: Drop, options: FindOpt
     missing: grouped.missing,
     problems: [
       ...leftOutProblems(leftOut, samples.length > 0),
-      ...runProblems(source),
-      ...doubts(source, hashList),
+      ...runProblems(fileSet),
+      ...doubts(fileSet, hashList),
       ...grouped.problems,
       ...reads.flatMap(({ empty, problems }) => (empty ? [] : problems)),
     ],
     ownSheets: sheets,
     hashList,
-    ...detect(source, grouped.hasSecondMates, sheets.length === 1 ? (sheets[0] ?? null) : null),
+    ...detect(fileSet, grouped.hasSecondMates, sheets.length === 1 ? (sheets[0] ?? null) : null),
   };
 }
 
-function runProblems({ run }: Source): Problem[] {
+function runProblems({ run }: FileSet): Problem[] {
   if (!run) return [];
   const { ending, folder, problems = [] } = run;
   if (ending.state !== 'waiting' && ending.state !== 'failed') return problems;
@@ -116,7 +116,7 @@ function runProblems({ run }: Source): Problem[] {
 }
 
 /** The instrument's list of its files says more than its count of them. */
-function doubts({ run }: Source, list: HashList | undefined): Problem[] {
+function doubts({ run }: FileSet, list: HashList | undefined): Problem[] {
   if (list?.isWhole === false) {
     const message = `${list.path} is cut off or damaged, so it cannot show that the run is whole. Copy it from the sequencer again.`;
     return [warningProblem(DAMAGED_LIST, message, list.path)];

@@ -10,7 +10,7 @@ import { REASONS } from '../reasons';
 import { interpret, isUnheaded } from '../sheets/interpret';
 import { readSheet } from '../sheets/read-sheet';
 import { blankSheet, isSheetPath, type Sheet } from '../sheets/sheet';
-import type { Source } from './sources';
+import type { FileSet } from './file-sets';
 
 const INSTRUMENT_SHEET = /^(SampleSheet|sample_sheet_.+_\d{8}_\d{4}_[0-9a-f]{8})\.csv$/i;
 
@@ -35,7 +35,7 @@ export async function readFoundSheet(path: string, hasOther: boolean): Promise<S
 }
 
 /** An instrument's sheet beside loose reads counts; any other table that merely lies there does not. */
-export function ownSheetsOf({ run, reads, leftOut }: Source): string[] {
+export function ownSheetsOf({ run, reads, leftOut }: FileSet): string[] {
   if (run) return run.sheet ? [run.sheet] : [];
   return leftOut
     .filter(({ path, code }) => code === REASONS.notReads.code && INSTRUMENT_SHEET.test(basename(path)))
@@ -46,14 +46,14 @@ export function ownSheetsOf({ run, reads, leftOut }: Source): string[] {
 /** Files that were dropped by name and turn out to be sheets. */
 export async function droppedSheets(
   roots: ReadonlySet<string>,
-  sources: readonly Source[],
+  fileSets: readonly FileSet[],
 ): Promise<Sheet[]> {
-  const own = new Set(sources.flatMap(ownSheetsOf));
-  const paths = sources
+  const own = new Set(fileSets.flatMap(ownSheetsOf));
+  const paths = fileSets
     .flatMap(({ leftOut }) => leftOut)
     .filter(({ path, code }) => roots.has(path) && code === REASONS.notReads.code && isSheetPath(path))
     .map(({ path }) => path)
-    .filter((path) => !own.has(path) && !RECORDS.test(basename(path)) && !isSuperseded(path, sources));
+    .filter((path) => !own.has(path) && !RECORDS.test(basename(path)) && !isSuperseded(path, fileSets));
   const sheets = [];
   for (const path of new Set(paths)) sheets.push(await readOwnSheet(path));
   // Any text file may be swept up with reads, but a table is dropped to be used.
@@ -68,9 +68,9 @@ export async function droppedSheets(
 }
 
 /** The sheet of another run in a pooled folder, or the root's copy of the one that an analysis used. */
-function isSuperseded(path: string, sources: readonly Source[]): boolean {
+function isSuperseded(path: string, fileSets: readonly FileSet[]): boolean {
   return (
     INSTRUMENT_SHEET.test(basename(path)) &&
-    sources.some(({ run }) => run?.sheet && run.folder === dirname(path))
+    fileSets.some(({ run }) => run?.sheet && run.folder === dirname(path))
   );
 }

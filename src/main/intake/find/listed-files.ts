@@ -11,7 +11,7 @@ import { batchName } from '../instruments/nanopore/names';
 import { placeInSeries } from '../instruments/nanopore/series';
 import { isFile } from '../instruments/run-files';
 import { stemOf } from '../names';
-import type { Source } from './sources';
+import type { FileSet } from './file-sets';
 
 /** A file's folder and name, which stay the same when its run is moved. */
 export const listKeyOf = (path: string): string => `${basename(dirname(path))}/${basename(path)}`;
@@ -21,7 +21,7 @@ const seriesIn = (name: string): string | null =>
 
 /** `dropped` are the folders whose contents were. Undefined for a run that has no list. */
 export async function hashListOf(
-  { run, reads }: Source,
+  { run, reads }: FileSet,
   samples: readonly DraftSample[],
   dropped: ReadonlySet<string>,
 ): Promise<HashList | undefined> {

@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { fileCause } from '../../support/errors';
 import { namesBelow } from '../../support/paths';
-import { awaitingMarker, NO_MARKER, type Ending as LayoutEnding } from '../instruments/ending';
+import { awaitingMarker, NO_MARKER, type Ending } from '../instruments/ending';
 import { INSTRUMENTS, isRunInRun, runFamilyOf } from '../instruments/families';
 import { realIds } from '../instruments/ids';
 import type { Reads } from '../instruments/instrument';
@@ -16,7 +16,7 @@ import { seriesOf } from '../instruments/nanopore/series';
 import { stemOf } from '../names';
 
 /** With `growsInBatches`, a file that has appeared is closed, though the run goes on. */
-export type Ending = LayoutEnding & { growsInBatches: boolean };
+export type RunEnding = Ending & { growsInBatches: boolean };
 
 export function isRunFolder(path: string, entryNames: readonly string[]): boolean {
   return runFamilyOf(path, entryNames) !== null || mayBeCopy(path, entryNames);
@@ -58,7 +58,7 @@ export function markInHeaders(reads: Pick<Reads, 'headers' | 'bamHeader'>): stri
 }
 
 /** For reads that lie in no run's folder. MinKNOW's batches show by their names that a marker is due. */
-export async function strayEnding(paths: readonly string[]): Promise<Ending> {
+export async function strayEnding(paths: readonly string[]): Promise<RunEnding> {
   const batches = seriesOf(paths).filter(({ path }) => isBatchFile(basename(path)));
   const isFromMinknow = batches.some(({ name }) => name?.run) && !(await isDoradoOutput(batches));
   return { ...(isFromMinknow ? awaitingMarker(MARKER_NAME) : NO_MARKER), growsInBatches: false };
@@ -68,7 +68,7 @@ export async function strayEnding(paths: readonly string[]): Promise<Ending> {
  * Runs that share a folder have ended when all of them have, unless `pooled` names one. Fails while one of a
  * run's own files is locked.
  */
-export async function runEnding(folder: string, pooled: string | null = null): Promise<Ending> {
+export async function runEnding(folder: string, pooled: string | null = null): Promise<RunEnding> {
   let names;
   try {
     names = await readdir(folder);

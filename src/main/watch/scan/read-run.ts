@@ -3,7 +3,13 @@ import { readdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Found } from '../../../shared/inputs';
 import { findReads } from '../../intake/find/find';
-import { markInName, pooledRunsIn, runEnding, strayEnding, type Ending } from '../../intake/find/run-folders';
+import {
+  markInName,
+  pooledRunsIn,
+  runEnding,
+  strayEnding,
+  type RunEnding,
+} from '../../intake/find/run-folders';
 import type { Checker } from '../../reads/checker';
 import { sameAsLast } from '../../support/collections';
 import { unlessGone } from '../../support/files';
@@ -16,10 +22,10 @@ import { hasMark } from '../runs/keys';
 import type { Location } from '../runs/run';
 
 /** `pooled` is the run's mark, where others share its folder. */
-export type Sight = { ending: Ending; listing: Listing; pooled: string | null };
+export type Sight = { ending: RunEnding; listing: Listing; pooled: string | null };
 
 /** A marker of a few lines does not stay half copied for long, so one that stays odd is only a doubt. */
-export async function endingOf(folder: string, pooled: string | null): Promise<Ending> {
+export async function endingOf(folder: string, pooled: string | null): Promise<RunEnding> {
   const ending = await runEnding(folder, pooled);
   if (ending.state !== 'waiting' || !ending.ifFinal) return ending;
   const { ifFinal, reason, growsInBatches } = ending;

@@ -12,7 +12,7 @@ import {
   type Column,
 } from './columns';
 
-type Source = () => { draft: DraftView; labs: { id: string; name: string }[] };
+type GridInputs = () => { draft: DraftView; labs: { id: string; name: string }[] };
 type Control = HTMLInputElement | HTMLSelectElement;
 
 /** The table of samples as a spreadsheet: its columns, the selected rows and the current cell. */
@@ -31,7 +31,7 @@ export class Grid {
 
   constructor(
     readonly editor: DraftEditor,
-    source: Source,
+    source: GridInputs,
   ) {
     this.#mixedColumns = $derived(mixedColumns(source().draft, source().labs));
     this.samples = $derived(source().draft.samples);

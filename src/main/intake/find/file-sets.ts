@@ -1,4 +1,4 @@
-/** Sorts what a walk found into sources, each of which becomes a draft: a run, or the loose files of a platform. */
+/** Sorts what a walk found into file sets, each of which becomes a draft: a run, or the loose files of a platform. */
 import { basename, dirname } from 'node:path';
 import type { LeftOut } from '../../../shared/draft-sample';
 import type { Probe } from '../../reads/probe';
@@ -13,7 +13,7 @@ import { isMarkedMate, surplusBeside } from './plain-names';
 import { needsConverting, REASONS, unreadable, type Reason } from '../reasons';
 import type { RunFolder, Walked } from './walk';
 
-export type Source = {
+export type FileSet = {
   instrument: Instrument | null;
   run: (Run & { folder: string }) | null;
   /** Those with no reads too, though they are also left out. */
@@ -22,11 +22,11 @@ export type Source = {
 };
 
 /** `probes` are those of `walked.found`, in order. Never empty. */
-export async function sourcesOf(
+export async function fileSetsOf(
   walked: Walked,
   probes: readonly Probe[],
   putBack: ReadonlySet<string>,
-): Promise<Source[]> {
+): Promise<FileSet[]> {
   const shared = sameAsLast((folder) => folder);
   const skipped = [...walked.leftOut];
   const files: { reads: Reads; run: RunFolder | null }[] = [];
@@ -74,27 +74,27 @@ export async function sourcesOf(
   const skippedOf = groupBy(skipped, ({ run }) => (run && runs.has(run) ? run : null));
   const leftOutOf = (run: RunFolder | null) => (skippedOf.get(run) ?? []).map(({ run, ...item }) => item);
 
-  const sources: Source[] = [];
+  const fileSets: FileSet[] = [];
   for (const found of [...runs].sort((a, b) => naturalOrder(a.folder, b.folder))) {
     const { folder, instrument, layout } = found;
     for (const run of await layout.read(folder, readsOf(found)))
-      sources.push({ instrument, run: { ...run, folder }, reads: run.reads, leftOut: leftOutOf(found) });
+      fileSets.push({ instrument, run: { ...run, folder }, reads: run.reads, leftOut: leftOutOf(found) });
   }
-  const loose = looseSources(readsOf(null));
+  const loose = looseFileSets(readsOf(null));
   const rest = leftOutOf(null);
   // Empty files beside a run are no analysis of their own.
-  if (sources.length > 0 && loose.every(({ reads }) => reads.every(({ empty }) => empty)))
+  if (fileSets.length > 0 && loose.every(({ reads }) => reads.every(({ empty }) => empty)))
     for (const { path } of loose.splice(0).flatMap(({ reads }) => reads))
       rest.push({ path, ...REASONS.noReads });
-  if (loose.length === 0 && (sources.length === 0 || rest.some(isUnconvertedReads)))
+  if (loose.length === 0 && (fileSets.length === 0 || rest.some(isUnconvertedReads)))
     loose.push({ instrument: null, run: null, reads: [], leftOut: [] });
-  const keeper = loose[0] ?? sources[0];
+  const keeper = loose[0] ?? fileSets[0];
   if (keeper) keeper.leftOut = [...keeper.leftOut, ...rest];
-  const sifted = [...sources, ...loose].map((source) => sift(source, putBack));
-  const inUse = new Set(sifted.flatMap(({ source }) => source.reads.map(({ folder }) => folder)));
+  const sifted = [...fileSets, ...loose].map((fileSet) => sift(fileSet, putBack));
+  const inUse = new Set(sifted.flatMap(({ fileSet }) => fileSet.reads.map(({ folder }) => folder)));
   for (const folder of [...inUse]) for (const above of foldersAbove(folder)) inUse.add(above);
   const standsForAll = (folder: string): boolean => walked.folders.has(folder) && !inUse.has(folder);
-  return sifted.map(({ source, surplus }) => withListed(source, surplus, standsForAll));
+  return sifted.map(({ fileSet, surplus }) => withListed(fileSet, surplus, standsForAll));
 }
 
 /** Where the headers say nothing, an R1 or R2 is taken for the short-read run's that it lies in. */
@@ -103,7 +103,7 @@ const fitsByName = ({ stem, empty }: Reads, { pairedPlatform }: Instrument): boo
 
 const isUnconvertedReads = (item: LeftOut): boolean => needsConverting(item) && item.code !== 'signal';
 
-function looseSources(files: readonly Reads[]): Source[] {
+function looseFileSets(files: readonly Reads[]): FileSet[] {
   const own = new Map(files.map((reads) => [reads, instrumentOf(reads)]));
   // An empty or damaged mate has no headers, and goes where its sibling does.
   const siblingKey = ({ folder, stem }: Reads) =>
@@ -133,20 +133,20 @@ function looseSources(files: readonly Reads[]): Source[] {
 /** `folder` may be listed in its place, when nothing there is sent. */
 type Surplus = LeftOut & { folder: string };
 
-/** Takes out what repeats other reads of the source. */
-function sift(source: Source, putBack: ReadonlySet<string>): { source: Source; surplus: Surplus[] } {
+/** Takes out what repeats other reads of the file set. */
+function sift(fileSet: FileSet, putBack: ReadonlySet<string>): { fileSet: FileSet; surplus: Surplus[] } {
   const reads: Reads[] = [];
   const surplus: Surplus[] = [];
   const leftovers = new Map(
-    [indexReads, unclassifiedBins, duplexReads].flatMap((rule) => [...rule(source.reads)]),
+    [indexReads, unclassifiedBins, duplexReads].flatMap((rule) => [...rule(fileSet.reads)]),
   );
-  for (const inFolder of groupBy(source.reads, ({ folder }) => folder).values()) {
+  for (const inFolder of groupBy(fileSet.reads, ({ folder }) => folder).values()) {
     const fastqs = new Set(
       inFolder.filter(({ format, empty }) => format !== 'bam' && !empty).map(({ stem }) => stem),
     );
     for (const file of inFolder) {
       const { path } = file;
-      const repeat = source.run?.repeats?.get(path);
+      const repeat = fileSet.run?.repeats?.get(path);
       const reason = repeat?.reason ?? surplusBeside(file, fastqs) ?? leftovers.get(file);
       if (!reason) reads.push(file);
       else if (isPutBack(file, putBack)) reads.push(restoredFrom(file, reason));
@@ -158,7 +158,7 @@ function sift(source: Source, putBack: ReadonlySet<string>): { source: Source; s
         });
     }
   }
-  return { source: { ...source, reads }, surplus };
+  return { fileSet: { ...fileSet, reads }, surplus };
 }
 
 const isPutBack = ({ path, restored }: Reads, putBack: ReadonlySet<string>): boolean =>
@@ -169,25 +169,29 @@ const restoredFrom = (file: Reads, { code }: Reason): Reads => ({
   restored: [...new Set([...file.restored, code])],
 });
 
-/** For what shows only once files are grouped. The same source, when none of its files is among them. */
-export function without(source: Source, leftovers: Leftovers, putBack: ReadonlySet<string>): Source {
-  if (!source.reads.some((file) => leftovers.has(file))) return source;
-  const [reads, leftOut] = [[] as Reads[], [...source.leftOut]];
-  for (const file of source.reads) {
+/** For what shows only once files are grouped. The same file set, when none of its files is among them. */
+export function without(fileSet: FileSet, leftovers: Leftovers, putBack: ReadonlySet<string>): FileSet {
+  if (!fileSet.reads.some((file) => leftovers.has(file))) return fileSet;
+  const [reads, leftOut] = [[] as Reads[], [...fileSet.leftOut]];
+  for (const file of fileSet.reads) {
     const reason = leftovers.get(file);
     if (!reason) reads.push(file);
     else if (isPutBack(file, putBack)) reads.push(restoredFrom(file, reason));
     else leftOut.push({ path: file.path, ...reason });
   }
-  return { ...source, reads, leftOut: leftOut.sort((a, b) => naturalOrder(a.path, b.path)) };
+  return { ...fileSet, reads, leftOut: leftOut.sort((a, b) => naturalOrder(a.path, b.path)) };
 }
 
-function withListed(source: Source, surplus: Surplus[], standsForAll: (folder: string) => boolean): Source {
-  const listed = new Map(source.leftOut.map((item) => [item.path, item]));
+function withListed(
+  fileSet: FileSet,
+  surplus: Surplus[],
+  standsForAll: (folder: string) => boolean,
+): FileSet {
+  const listed = new Map(fileSet.leftOut.map((item) => [item.path, item]));
   for (const { folder, ...item } of surplus) {
     const path = standsForAll(folder) ? folder : item.path;
     listed.set(path, { ...item, path });
   }
-  for (const { path, empty } of source.reads) if (empty) listed.set(path, { path, ...REASONS.noReads });
-  return { ...source, leftOut: [...listed.values()].sort((a, b) => naturalOrder(a.path, b.path)) };
+  for (const { path, empty } of fileSet.reads) if (empty) listed.set(path, { path, ...REASONS.noReads });
+  return { ...fileSet, leftOut: [...listed.values()].sort((a, b) => naturalOrder(a.path, b.path)) };
 }
