@@ -12,9 +12,10 @@ const POOR_QUALITY = 7;
 export type Yield = { reads: number; bases: number; meanQuality: number | null };
 type Counted = Omit<Yield, 'bases'> & { name: string; role: SampleRole; path: string | null };
 
-/** The upper of two middle counts, so that one failure in two samples still stands out. */
 export function medianOf(reads: readonly number[]): number {
-  return reads.toSorted((a, b) => a - b)[Math.floor(reads.length / 2)] ?? 0;
+  const sorted = reads.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return Math.round(((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2);
 }
 
 export function isLow(reads: number, median: number): boolean {

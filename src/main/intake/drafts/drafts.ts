@@ -10,7 +10,7 @@ import { Emitter } from '../../support/emitter';
 import { Failure } from '../../support/errors';
 import { speltAsOnDisk } from '../../support/files';
 import { nameOf } from '../plan/analyses';
-import { draftOf } from '../plan/draft';
+import { draftOf, originOf, remade } from '../plan/draft';
 import { planDraft, type PlanContext, type Planned } from '../plan/plan';
 import { nameSamples } from '../plan/remote-names';
 import { everythingLeftOut, reviewDraft } from '../plan/review';
@@ -226,14 +226,6 @@ export class Drafts {
     this.changed.emit();
     return id;
   }
-}
-
-function originOf({ follows, reopens, runId }: Draft): DraftOrigin {
-  return { follows, reopens, runId };
-}
-
-function remade(draft: Draft, change: Partial<Inputs>): Draft {
-  return draftOf({ ...draft.inputs, ...change }, originOf(draft));
 }
 
 function endChecks(open: Open | undefined): void {

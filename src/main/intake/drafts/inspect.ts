@@ -8,10 +8,11 @@ import type { MetadataRow } from '../../../shared/service/requests';
 import type { Checker } from '../../reads/checker';
 import type { CheckDepth } from '../../reads/report';
 import { nameOf, resolveFor } from '../plan/analyses';
+import { remade } from '../plan/draft';
 import type { Examination } from './examination';
 import type { NamedSample } from '../plan/remote-names';
 import { everythingLeftOut, reviewDraft, tidy } from '../plan/review';
-import { examineAll, readUnreviewed, remade, type DraftChoices } from './unreviewed';
+import { examineAll, readUnreviewed, withCommandProblems, type DraftChoices } from './unreviewed';
 
 type InspectedSample = {
   name: string;
@@ -56,7 +57,7 @@ export async function inspect(
     hasLimits(choices.options) ? 'full' : choices.checks,
     signal,
   );
-  const drafts = remade(unmeasured, ({ inputs }) => ({ found: examination.measured(inputs.found) }));
+  const drafts = withCommandProblems(unmeasured.map((draft) => remade(draft, { found: examination.measured(draft.inputs.found) })));
   return {
     drafts: drafts.flatMap((draft) => describe(draft, examination)),
     skipped: drafts.flatMap(everythingLeftOut).map(({ path, code, reason }) => ({ path, code, reason })),

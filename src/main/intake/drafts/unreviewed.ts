@@ -1,6 +1,5 @@
 /** Drafts made from paths and flags, which no person looks over: `submit` and `inspect`. */
 import type { Draft } from '../../../shared/draft';
-import type { Inputs } from '../../../shared/inputs';
 import { cutName, type ChosenOptions } from '../../../shared/options';
 import { errorProblem, type Problem } from '../../../shared/problem';
 import type { Checker } from '../../reads/checker';
@@ -59,11 +58,6 @@ export async function examineAll(
   } finally {
     examination.close();
   }
-}
-
-/** The drafts again, each with some of its inputs changed. */
-export function remade(drafts: readonly Draft[], change: (draft: Draft) => Partial<Inputs>): Draft[] {
-  return withCommandProblems(drafts.map((draft) => draftOf({ ...draft.inputs, ...change(draft) })));
 }
 
 export function withCommandProblems(drafts: readonly Draft[]): Draft[] {

@@ -1,8 +1,8 @@
 /** The platform and kit of a file set, and why they are thought to be these. */
 import { basename } from 'node:path';
 import type { Draft } from '../../../shared/draft';
+import type { Sheet } from '../../../shared/sheet';
 import type { Reads } from '../instruments/instrument';
-import type { Sheet } from '../sheets/sheet';
 import { isInterleaved, mateMarkOf } from './first-reads';
 import type { FileSet } from './file-sets';
 

@@ -1,6 +1,7 @@
 /** The sheets that come with a drop: a run's own, those beside loose reads, and those dropped by name. */
 import { basename, dirname } from 'node:path';
 import { errorProblem, warningProblem } from '../../../shared/problem';
+import type { Sheet } from '../../../shared/sheet';
 import { Failure } from '../../support/errors';
 import { FILE_LOCKED } from '../../support/locked-files';
 import { isWithin } from '../../support/paths';
@@ -9,7 +10,7 @@ import { textOf } from '../instruments/run-files';
 import { REASONS } from '../reasons';
 import { interpret, isUnheaded } from '../sheets/interpret';
 import { readSheet } from '../sheets/read-sheet';
-import { blankSheet, isSheetPath, type Sheet } from '../sheets/sheet';
+import { blankSheet, isSheetPath } from '../sheets/sheet';
 import type { FileSet } from './file-sets';
 
 const INSTRUMENT_SHEET = /^(SampleSheet|sample_sheet_.+_\d{8}_\d{4}_[0-9a-f]{8})\.csv$/i;

@@ -28,6 +28,15 @@ export function sheetInForce({ sheet, edits }: Pick<Inputs, 'sheet' | 'edits'>):
   return edits.findLast((edit) => edit.type === 'import-sheet')?.sheet ?? sheet;
 }
 
+export function originOf({ follows, reopens, runId }: Draft): DraftOrigin {
+  return { follows, reopens, runId };
+}
+
+/** The draft again, with some of its inputs changed. */
+export function remade(draft: Draft, change: Partial<Inputs>): Draft {
+  return draftOf({ ...draft.inputs, ...change }, originOf(draft));
+}
+
 /** Pure. The run's own sheets come first, then the given sheet, then the edits in order, then the filters and limits. */
 export function draftOf(inputs: Inputs, origin: DraftOrigin = {}): Draft {
   const { ownSheets, ...found } = inputs.found;

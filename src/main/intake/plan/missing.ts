@@ -5,6 +5,7 @@ import type { DraftSample, MissingSample } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import type { Sheet } from '../../../shared/sheet';
+import { medianOf } from '../../../shared/yields';
 import { sumOf } from '../../support/collections';
 import { barcodeKey } from '../sheets/barcodes';
 import { remapped } from '../sheets/interpret';
@@ -64,7 +65,7 @@ function mismatch(draft: Draft, isChosen: (sample: DraftSample) => boolean): Pro
   // Until the reads are counted, their bytes stand for them.
   const amountOf = ({ files }: DraftSample): number =>
     sumOf(files, ({ measure, size }) => (isCounted ? (measure?.reads ?? 0) : size));
-  const least = median(draft.samples.filter(hasRow).map(amountOf)) * SPECIMEN_SHARE;
+  const least = medianOf(draft.samples.filter(hasRow).map(amountOf)) * SPECIMEN_SHARE;
   const strangers = draft.samples.filter(
     (sample) =>
       !hasRow(sample) &&
@@ -75,12 +76,6 @@ function mismatch(draft: Draft, isChosen: (sample: DraftSample) => boolean): Pro
   if (strangers.length === 0) return [];
   const message = `${basename(path)} lists ${firstFew(rows.map(label), NAMED)}, with no reads, and has no row for ${firstFew(strangers.map(label), NAMED)}, with reads. One may be a slip for the other: check the sheet.`;
   return [warningProblem(SHEET_MISMATCH, message, path)];
-}
-
-function median(amounts: readonly number[]): number {
-  const sorted = amounts.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
 }
 
 /** The last sheet that was applied, as the draft's mapping reads it. */

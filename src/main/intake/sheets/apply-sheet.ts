@@ -4,6 +4,7 @@ import type { Draft } from '../../../shared/draft';
 import { type DraftSample, type MissingSample, isControl, roleOf } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import { errorProblem, type Problem, warningProblem } from '../../../shared/problem';
+import type { Sheet, SheetRow } from '../../../shared/sheet';
 import { groupBy } from '../../support/collections';
 import { isSamePath, liesWithin } from '../../support/paths';
 import { barcodeKey } from './barcodes';
@@ -11,7 +12,7 @@ import { obeyFileColumns } from './file-columns';
 import { rowsForRun } from './flow-cells';
 import { labelOf, type Matching, matchRows } from './match';
 import { abridged, atRow, atRows, NAMED_IN_A_MESSAGE, quoted, rowError } from './messages';
-import { namesSample, type Sheet, type SheetRow } from './sheet';
+import { namesSample } from './sheet';
 import { NOT_IN_SHEET, takeRow } from './take-row';
 
 export const MATCHES_NOTHING = 'sheet-matches-nothing';

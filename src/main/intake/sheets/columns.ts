@@ -1,8 +1,8 @@
 /** What the headings of a sheet mean. Each is spelt as `keyOf` gives it. */
+import type { Sheet } from '../../../shared/sheet';
 import { type Field, keyOf } from '../../../shared/sheet-mapping';
 import { standardBarcode } from './barcodes';
 import { filledCells, type Line } from './grid';
-import type { Sheet } from './sheet';
 import { type Vocabulary, wordOf } from './vocabulary';
 
 /** The fields that a lab can name, and those that only an instrument's sheet has. */

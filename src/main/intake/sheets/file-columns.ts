@@ -4,11 +4,11 @@ import type { Draft } from '../../../shared/draft';
 import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import { type Problem, warningProblem } from '../../../shared/problem';
+import type { Sheet, SheetRow } from '../../../shared/sheet';
 import { barcodeKey } from './barcodes';
 import { pathFinder } from './listed-paths';
 import { labelOf, type Matching, normalised } from './match';
 import { atRows, NAMED_IN_A_MESSAGE, quoted, rowError } from './messages';
-import type { Sheet, SheetRow } from './sheet';
 import { NOT_IN_SHEET } from './take-row';
 
 export const FILES_CONTRADICT = 'sheet-contradicts-files';

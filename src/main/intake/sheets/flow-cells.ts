@@ -2,9 +2,10 @@
 import { basename } from 'node:path';
 import type { RunFacts } from '../../../shared/draft-sample';
 import { errorProblem, type Problem } from '../../../shared/problem';
+import type { Sheet, SheetRow } from '../../../shared/sheet';
 import { keyOf } from '../../../shared/sheet-mapping';
 import { quoted } from './messages';
-import { placeOf, type Sheet, type SheetRow } from './sheet';
+import { placeOf } from './sheet';
 
 const NANOPORE_FLOW_CELL = /^[A-Z]{3}\d{3,5}$/i;
 

@@ -1,10 +1,11 @@
 /** Illumina's SampleSheet.csv, versions 1 and 2. */
+import type { Sheet } from '../../../shared/sheet';
 import { keyOf } from '../../../shared/sheet-mapping';
 import { hasHeading } from './columns';
 import { filledCells, type Line } from './grid';
 import { rowError } from './messages';
 import { type Reading, readRows } from './rows';
-import { blankSheet, type Sheet } from './sheet';
+import { blankSheet } from './sheet';
 import type { Vocabulary } from './vocabulary';
 
 const SAMPLE_SECTIONS = ['bclconvertdata', 'data'];

@@ -1,6 +1,6 @@
 /** From a sheet's cells to its rows. Pure, so that another mapping needs no file. */
 import { errorProblem, errorsIn, type Problem, warningProblem } from '../../../shared/problem';
-import type { SheetCells } from '../../../shared/sheet';
+import type { SheetCells , Sheet, SheetRow } from '../../../shared/sheet';
 import { keyOf, type Mapping } from '../../../shared/sheet-mapping';
 import { basename } from 'node:path';
 import { bestOf, columnsOf, findsSamples, hasHeading, headerScore, MINKNOW_MARKS } from './columns';
@@ -9,7 +9,7 @@ import { readIllumina } from './illumina';
 import { abridged, NOT_A_SHEET, notASheet, quoted } from './messages';
 import { readMinknow } from './minknow';
 import { isAside, type Reading, readRows } from './rows';
-import { blankSheet, placeOf, type Sheet, type SheetRow } from './sheet';
+import { blankSheet, placeOf } from './sheet';
 import { type Vocabulary, vocabularyOf } from './vocabulary';
 
 const MAX_TITLE_LINES = 50;

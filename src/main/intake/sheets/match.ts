@@ -2,10 +2,10 @@
 import { basename } from 'node:path';
 import type { DraftSample } from '../../../shared/draft-sample';
 import type { Problem } from '../../../shared/problem';
+import type { Sheet, SheetRow } from '../../../shared/sheet';
 import { barcodeInName, barcodeKey, barcodeNumber } from './barcodes';
 import { tidy } from './grid';
 import { quoted, rowError } from './messages';
-import type { Sheet, SheetRow } from './sheet';
 
 export interface Match {
   row: SheetRow;

@@ -1,7 +1,7 @@
 /** Reads a sample sheet of any kind, telling the format from the content. */
 import { stat } from 'node:fs/promises';
 import { formatBytes } from '../../../shared/format';
-import type { SheetCells } from '../../../shared/sheet';
+import type { SheetCells , Sheet } from '../../../shared/sheet';
 import { Failure, fileCause } from '../../support/errors';
 import { readWhole } from '../../support/files';
 import { isLocked, lockFailure } from '../../support/locked-files';
@@ -9,7 +9,6 @@ import { readDelimited } from './delimited';
 import { type Line, linesOf } from './grid';
 import { fromLines, interpret, isUnheaded } from './interpret';
 import { NOT_A_SHEET, notASheet, tooLarge, unreadable } from './messages';
-import type { Sheet } from './sheet';
 import { vocabularyOf } from './vocabulary';
 
 const MAX_BYTES = 5_000_000;

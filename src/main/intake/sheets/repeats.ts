@@ -1,8 +1,9 @@
 /** Rows that repeat a sample, as lanes do, are one row, provided that they agree. */
 import type { Problem } from '../../../shared/problem';
+import type { Sheet, SheetRow } from '../../../shared/sheet';
 import { barcodeKey } from './barcodes';
 import { quoted, rowError } from './messages';
-import { placeOf, type Sheet, type SheetRow } from './sheet';
+import { placeOf } from './sheet';
 
 const FACTS = [
   ['name', 'sample name'],

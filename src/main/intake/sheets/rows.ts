@@ -1,13 +1,14 @@
 /** The lines under a header, as one row for each sample. */
 import { firstFew } from '../../../shared/format';
 import { errorProblem, type Problem, warningProblem } from '../../../shared/problem';
+import type { Sheet, SheetRow } from '../../../shared/sheet';
 import { keyOf, type LabWord } from '../../../shared/sheet-mapping';
 import { groupBy } from '../../support/collections';
 import { type Column, columnsOf, type Role } from './columns';
 import { filledCells, type Line } from './grid';
 import { atRow, atRows, NAMED_IN_A_MESSAGE, quoted, rowError } from './messages';
 import { mergeRepeats } from './repeats';
-import { namesSample, type Sheet, type SheetRow } from './sheet';
+import { namesSample } from './sheet';
 import { type Cell, type Cells, type Notes, valuesOf } from './values';
 import type { Vocabulary } from './vocabulary';
 

@@ -1,7 +1,5 @@
 import type { Sheet, SheetRow } from '../../../shared/sheet';
 
-export type { Sheet, SheetRow } from '../../../shared/sheet';
-
 export function blankSheet(path: string, kind: Sheet['kind']): Sheet {
   return { path, kind, runName: null, paired: null, productCode: null, kit: null, rows: [], problems: [] };
 }

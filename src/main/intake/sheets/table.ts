@@ -1,7 +1,7 @@
 /** A sheet as the window shows it when it asks which column is which. */
+import type { Sheet } from '../../../shared/sheet';
 import { fieldOf, type Mapping, type SheetTable } from '../../../shared/sheet-mapping';
 import { interpret, isUnheaded } from './interpret';
-import type { Sheet } from './sheet';
 
 const ROWS_SHOWN = 5;
 const WORDS_SHOWN = 100;

@@ -1,8 +1,8 @@
 /** What a sample takes from its row. An empty cell changes nothing. */
 import type { DraftSample } from '../../../shared/draft-sample';
+import type { Sheet } from '../../../shared/sheet';
 import { standardBarcode } from './barcodes';
 import type { Match } from './match';
-import type { Sheet } from './sheet';
 
 export const NOT_IN_SHEET = 'not-in-sheet';
 

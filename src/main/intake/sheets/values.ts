@@ -1,11 +1,11 @@
 /** What the cells of one row mean. */
 import { roleOf } from '../../../shared/draft-sample';
 import { MOLECULE_TYPE_LABELS, parseChoice, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
+import type { Sheet, SheetRow } from '../../../shared/sheet';
 import type { Meaning } from '../../../shared/sheet-mapping';
 import { dualBarcode, standardBarcode } from './barcodes';
 import { READS_FILE, type Role } from './columns';
 import { quoted } from './messages';
-import type { Sheet, SheetRow } from './sheet';
 import { commonWordOf, NO, NOT_GIVEN, type Vocabulary, WORDED, type Worded, wordOf, YES } from './vocabulary';
 
 export type Cell = { heading: string; text: string };

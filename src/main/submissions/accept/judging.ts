@@ -3,7 +3,8 @@ import type { Draft } from '../../../shared/draft';
 import { hasLimits } from '../../../shared/limits';
 import { errorsIn } from '../../../shared/problem';
 import type { Owner } from '../../auth/auth';
-import { examineAll, remade } from '../../intake/drafts/unreviewed';
+import { examineAll, withCommandProblems } from '../../intake/drafts/unreviewed';
+import { remade } from '../../intake/plan/draft';
 import { refuse } from '../failures';
 import type { EntryTools } from '../ports';
 import { passedBefore } from '../repeats/remainder';
@@ -26,13 +27,13 @@ export async function judged(
   const drafts =
     reason === undefined
       ? given
-      : remade(given, (draft) => ({
+      : withCommandProblems(given.map((draft) => remade(draft, {
           edits: [...draft.inputs.edits, { type: 'override-qc', reason }],
           elsewhere: again ? [] : passedBefore(tools, service, draft),
-        }));
+})));
   if (!drafts.some(({ chosen }) => hasLimits(chosen))) return drafts;
   onMeasuring?.();
   const examination = await examineAll(tools.checker, drafts, 'full', signal);
   refuse(errorsIn(drafts.flatMap(({ samples }) => examination.problemsOf(samples))));
-  return remade(drafts, ({ inputs }) => ({ found: examination.measured(inputs.found) }));
+  return withCommandProblems(drafts.map((draft) => remade(draft, { found: examination.measured(draft.inputs.found) })));
 }

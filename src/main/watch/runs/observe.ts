@@ -4,6 +4,7 @@ import type { Draft } from '../../../shared/draft';
 import type { Found } from '../../../shared/inputs';
 import type { Ending } from '../../intake/instruments/ending';
 import { nameOf } from '../../intake/plan/analyses';
+import { remade } from '../../intake/plan/draft';
 import { fillName } from '../../intake/plan/folder-rules';
 import { withMeasures } from '../../intake/plan/measures';
 import type { SheetVersion } from '../../submissions/status';
@@ -18,7 +19,7 @@ import { keyOf } from './keys';
 import { missingFilesIn } from './missing-files';
 import type { CheckFacts, Decision, Look, Observation, PlanFacts } from './observation';
 import { allFiles, chosenFiles, chosenSamples, withoutDamaged, withoutFiles } from './parts';
-import { asFinal, asItIs, findingsOf, planRun, remade, rulesOf } from './planning';
+import { asFinal, asItIs, findingsOf, planRun, rulesOf } from './planning';
 import { Progress } from './progress';
 import { findCopies, repeatOf } from './elsewhere';
 import { findIn, lateAmong, ownShare, stagesOf, timesOf, withAnySheet, withItsSheet } from './reading';
@@ -212,9 +213,8 @@ export class RunObserver {
       if (hasEnded && draft.missing.some(({ sheet }) => sheet !== null))
         await files.faultsOf(allFiles([found]), signal);
       const isMeasured = hasEnded || run.requests.submitNow;
-      whole.push(
-        remade(draft, { found: isMeasured ? withMeasures(found, (file) => files.measureOf(file)) : found }),
-      );
+      const measured = isMeasured ? withMeasures(found, (file) => files.measureOf(file)) : found;
+      whole.push(measured === draft.inputs.found ? draft : remade(draft, { found: measured }));
     }
     looking.drafts = whole;
     looking.progress = progress;

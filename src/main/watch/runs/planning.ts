@@ -1,11 +1,11 @@
 /** A run's drafts and plans. The watcher, Review and Analyse now all make them here. */
 import type { Draft } from '../../../shared/draft';
 import { isControl, type DraftSample } from '../../../shared/draft-sample';
-import type { Found, Inputs, Rules } from '../../../shared/inputs';
+import type { Found, Rules } from '../../../shared/inputs';
 import { errorsIn, type Problem } from '../../../shared/problem';
 import type { Sheet } from '../../../shared/sheet';
 import { withSheets } from '../../intake/drafts/read-inputs';
-import { draftOf } from '../../intake/plan/draft';
+import { draftOf, remade } from '../../intake/plan/draft';
 import { qcHoldOf } from '../../intake/plan/limits';
 import { allowsIncomplete, incompleteness } from '../../intake/plan/incomplete';
 import { mixedReadsProblems } from '../../intake/plan/mixed-reads';
@@ -42,11 +42,6 @@ export function asFinal({ inputs }: Draft): Draft {
   return draftOf({ ...inputs, isPartial: false });
 }
 
-export function remade(draft: Draft, change: Partial<Inputs>): Draft {
-  const inputs = { ...draft.inputs, ...change };
-  return inputs.found === draft.inputs.found && !change.elsewhere?.length ? draft : draftOf(inputs);
-}
-
 /** For a run that a person wants sent as it is. */
 export function asItIs(draft: Draft): Draft {
   const { inputs } = draft;
@@ -60,7 +55,10 @@ export function withoutTaken(drafts: readonly Draft[], isTaken: (sample: DraftSa
   if (taken.size === 0) return [...drafts];
   const isAlone = chosenSamples(drafts).every((sample) => taken.has(sample) || isControl(sample));
   const goes = (sample: DraftSample): boolean => (isControl(sample) ? isAlone : taken.has(sample));
-  return drafts.map((draft) => remade(draft, { elsewhere: draft.samples.filter(goes).map(({ id }) => id) }));
+  return drafts.map((draft) => {
+const elsewhere = draft.samples.filter(goes).map(({ id }) => id);
+return elsewhere.length > 0 ? remade(draft, { elsewhere }) : draft;
+});
 }
 
 export function findingsOf(
