@@ -78,6 +78,8 @@ export type SubmissionView = {
   ownerEmail: string;
   labName: string | null;
   sampleCount: number;
+  /** The samples of its run that went in no analysis; 0 until it has its job. */
+  notSent: number;
   fileCount: number;
   filesStored: number;
   bytes: number;

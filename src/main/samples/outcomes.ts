@@ -7,6 +7,8 @@ export type Analysis = {
   state: SubmissionState;
   holdMessage: string | null;
   awaitsApproval: boolean;
+  /** What keeps its watched run, if not the sequencer. */
+  runWait: string | null;
   jobId: string | null;
   jobStatus: string | null;
   /** Why a correction has superseded it, if one has. */
@@ -39,10 +41,10 @@ export function fateOf(analysis: Analysis): Pick<Outcome, 'outcome' | 'reason'> 
   return { outcome: jobStatus === 'success' ? 'analysed' : 'analysing', reason: null };
 }
 
-function waitOf({ state, holdMessage, awaitsApproval }: Analysis): string {
+function waitOf({ state, holdMessage, awaitsApproval, runWait }: Analysis): string {
   if (state === 'held') return holdMessage ?? 'Its submission needs a person.';
   if (state === 'paused') return 'Its submission is paused.';
-  if (state === 'collecting') return 'Its run is still being written.';
+  if (state === 'collecting') return runWait ?? 'Its run is still being written.';
   return awaitsApproval ? 'Its submission awaits approval.' : 'It is being sent.';
 }
 

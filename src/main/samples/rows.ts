@@ -5,14 +5,12 @@ import { SUBMISSION_STATES } from '../../shared/submission';
 import { flag, json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { fateOf, type SampleRow } from './outcomes';
+import { RUN_NEEDS_PERSON, runWaitInWords, runWaitOf } from './run-wait';
 import { yieldsOf } from './yields';
 
-const RUN_WAITS = { outcome: 'waiting', reason: 'Its run needs a person, under Watched folders.' } as const;
+const RUN_WAITS = { outcome: 'waiting', reason: RUN_NEEDS_PERSON } as const;
 
-const NO_READS_YET = {
-  outcome: 'waiting',
-  reason: 'It has no reads yet, and its run is still being written.',
-} as const;
+const NO_READS_YET = 'It has no reads yet, and its run is still being written.';
 
 const text = z.string().nullable();
 const number = z.number().nullable();
@@ -71,9 +69,15 @@ export function rowsOfRuns(ledger: Ledger, runKeys: readonly string[]): SampleRo
 
 function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[] {
   const { manifest, submissionId, runKey, run, interim, state, jobId } = found;
+  const isOpen = found.sealed === false && state !== 'cancelled';
+  const wait = isOpen && submissionId !== null ? runWaitOf(ledger, submissionId) : null;
+  const runWait = runWaitInWords(wait);
   const fate =
-    state === null ? RUN_WAITS : fateOf({ ...found, state, awaitsApproval: found.awaitsApproval === true });
-  const isGrowing = found.sealed === false && state !== 'cancelled';
+    state === null
+      ? RUN_WAITS
+      : fateOf({ ...found, state, runWait, awaitsApproval: found.awaitsApproval === true });
+  const mayGetReads = isOpen && !(wait?.hasEnded && wait.needsPerson);
+  const noReadsYet = { outcome: 'waiting', reason: runWait ?? NO_READS_YET } as const;
   // Statistics are stored with the job. Until then they are read from the checks made so far.
   const soFar = submissionId !== null && jobId === null ? yieldsOf(ledger, submissionId) : null;
   return found.samples.map(
@@ -92,7 +96,7 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
       host_reads: hostReads,
     }) => {
       const now = soFar?.get(id);
-      const own = unsent === 'no-reads' && isGrowing ? NO_READS_YET : unsent && { outcome: unsent, reason };
+      const own = unsent === 'no-reads' && mayGetReads ? noReadsYet : unsent && { outcome: unsent, reason };
       return {
         manifest,
         submissionId,

@@ -100,6 +100,16 @@ export class SampleStore {
     return [...own, ...inNoAnalysis(rows).filter(({ id }) => !ids.has(id))].map(({ outcome }) => outcome);
   }
 
+  /** How many samples of its run went in no analysis. */
+  countNotSent(submissionId: string): number {
+    // Most runs have no such row, and the queue asks often.
+    const sql = `SELECT own.seq FROM manifests AS own JOIN manifests AS kin USING (run_key)
+      JOIN samples ON samples.manifest = kin.seq WHERE own.submission_id = ? AND unsent IS NOT NULL LIMIT 1`;
+    return this.ledger.get(seqRow, sql, submissionId)
+      ? this.outcomes(submissionId).filter(isUnsent).length
+      : 0;
+  }
+
   /** Each is told of once, however many analyses its run has. */
   private tellOfMissed(submissionId: string): void {
     const { ledger } = this;

@@ -1,5 +1,6 @@
 import type { Page, PageRequest } from '../../shared/page';
 import type { QueueSummary, SubmissionView, UploadView, Wait } from '../../shared/submission';
+import { runWaitInWords, runWaitOf } from '../samples/run-wait';
 import type { Activity } from './send/activity';
 import type { Tools } from './ports';
 import { allowedActions, canReopen, isActive } from './status';
@@ -33,13 +34,15 @@ export function viewOf(tools: Tools, submission: Submission): SubmissionView {
   const inFlight = Object.values(moving?.inFlight ?? {}).reduce((sum, bytes) => sum + bytes, 0);
   const bytesSent = Math.min(totals.bytes, totals.bytesStored + inFlight);
   const bytesPerSecond = moving?.bytesPerSecond ?? 0;
+  const waitingFor = waitOf(submission);
+  const runWait = waitingFor === 'run' ? runWaitInWords(runWaitOf(tools.ledger, id)) : null;
   return {
     id,
     name,
     state: status.state,
-    waitingFor: waitOf(submission),
+    waitingFor,
     reasonCode: status.hold?.code ?? null,
-    reason: status.hold?.message ?? (isActive(status.state) ? (activity?.detail ?? null) : null),
+    reason: status.hold?.message ?? (isActive(status.state) ? (activity?.detail ?? runWait) : null),
     jobId: status.jobId,
     jobStatus: status.jobId === null ? null : tools.jobs.statusOf(owner.service, status.jobId),
     supersededBy: status.jobId === null ? null : tools.store.lines.superseder(id),
@@ -52,6 +55,7 @@ export function viewOf(tools: Tools, submission: Submission): SubmissionView {
     ownerEmail: owner.email,
     labName: submission.labName,
     sampleCount: submission.sampleCount,
+    notSent: status.jobId === null ? 0 : tools.samples.countNotSent(id),
     fileCount: totals.files,
     filesStored: totals.filesStored,
     bytes: totals.bytes,

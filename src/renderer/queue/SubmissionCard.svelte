@@ -1,7 +1,6 @@
 <script lang="ts">
   import { formatBytes, formatCount, plural } from '../../shared/format';
   import { WAIT_LABELS, type SubmissionAction, type SubmissionView } from '../../shared/submission';
-  import { jobStatus } from '../analyses/job-status';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
@@ -14,7 +13,7 @@
   import { getWorkspace } from '../stores/workspace';
   import { describeTransfer, formatMoment, joinFacts } from '../wording';
   import { ACTION_LABELS, questionBefore } from './submission-actions';
-  import { submissionStatus } from './submission-status';
+  import { resultStatuses, submissionStatus } from './submission-status';
   import Uploads from './Uploads.svelte';
 
   const { submission }: { submission: SubmissionView } = $props();
@@ -67,7 +66,7 @@
           )}
         </p>
       </div>
-      {#if submission.jobStatus && !supersededBy}<Badge {...jobStatus(submission.jobStatus)} />{/if}
+      {#each resultStatuses(submission) as result (result.label)}<Badge {...result} />{/each}
       {#if jobId}<Button
           onclick={() => {
             navigation.openJob(jobId);

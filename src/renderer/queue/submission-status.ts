@@ -5,9 +5,11 @@ import CloudUpload from '@lucide/svelte/icons/cloud-upload';
 import Pause from '@lucide/svelte/icons/pause';
 import Send from '@lucide/svelte/icons/send';
 import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+import { plural } from '../../shared/format';
 import type { SubmissionState, SubmissionView } from '../../shared/submission';
-import { SUPERSEDED } from '../analyses/job-status';
+import { jobStatus, SUPERSEDED } from '../analyses/job-status';
 import type { Status } from '../components/appearance';
+import { NOT_SENT } from '../records/outcome-status';
 
 const STATUSES: Record<SubmissionState, Status> = {
   collecting: { tone: 'info', icon: Clock, label: 'Collecting' },
@@ -19,9 +21,31 @@ const STATUSES: Record<SubmissionState, Status> = {
   cancelled: { tone: 'neutral', icon: Ban, label: 'Cancelled' },
 };
 
-export function submissionStatus({ state, waitingFor, replacedBy, supersededBy }: SubmissionView): Status {
+/** Green means that nothing is left to do. */
+function greenIfAllSent(status: Status, notSent: number): Status {
+  return notSent > 0 && status.tone === 'success' ? { ...status, tone: 'neutral' } : status;
+}
+
+/** What has come of its job and of its run's other samples. */
+export function resultStatuses({ jobStatus: job, supersededBy, notSent }: SubmissionView): Status[] {
+  if (supersededBy) return [];
+  return [
+    ...(job ? [greenIfAllSent(jobStatus(job), notSent)] : []),
+    ...(notSent > 0 ? [{ ...NOT_SENT, label: `${plural(notSent, 'sample')} not sent` }] : []),
+  ];
+}
+
+export function submissionStatus({
+  state,
+  waitingFor,
+  replacedBy,
+  supersededBy,
+  notSent,
+}: SubmissionView): Status {
   if (supersededBy) return SUPERSEDED;
   if (replacedBy) return { ...STATUSES.cancelled, label: 'Replaced' };
   const stalled = state === 'uploading' && waitingFor !== null && waitingFor !== 'checks';
-  return stalled ? { tone: 'warning', icon: Clock, label: 'Waiting' } : STATUSES[state];
+  return stalled
+    ? { tone: 'warning', icon: Clock, label: 'Waiting' }
+    : greenIfAllSent(STATUSES[state], notSent);
 }

@@ -114,3 +114,28 @@ test('the samples of a dismissed run are on record as left out', async () => {
     { outcome: 'left-out', reason: 'Its run was dismissed.' },
   ]);
 });
+
+test('a run that is held at its end, after its uploads began, says so of its samples, and its card counts the unsent', async () => {
+  const sheetsDir = scratchDir();
+  writeFileIn(sheetsDir, 'FAX12345.csv', 'barcode,alias\nbarcode01,P-1\nbarcode20,P-2\n');
+  const watch = await startWatching({ config: { sheetsDir } });
+  const run = writeMinknowRun(watch.root, { batches: 1, finished: false });
+  const growing = { outcome: 'waiting', reason: expect.stringContaining('still being written') };
+  await expect.poll(() => outcomesOf(watch, 'P-')).toMatchObject([growing, growing]);
+
+  run.finish();
+  const { id } = await watch.run({ code: 'sheet-mismatch' });
+  expect(outcomesOf(watch, 'P-')).toMatchObject([
+    { sample: 'P-1', outcome: 'waiting', reason: 'Its run needs a person, under Watched folders.' },
+    { sample: 'P-2', outcome: 'no-reads', reason: expect.stringContaining('FAX12345.csv') },
+  ]);
+
+  const { folders, submissions } = watch.engine();
+  await expect
+    .poll(() => submissions.list({ offset: 0, limit: 10 }).items)
+    .toMatchObject([{ reason: expect.stringContaining('needs a person'), notSent: 0 }]);
+  folders.actions.approve(id);
+  await expect
+    .poll(() => submissions.list({ offset: 0, limit: 10 }).items)
+    .toMatchObject([{ state: 'submitted', sampleCount: 1, notSent: 2 }]);
+});

@@ -57,7 +57,9 @@ export async function inspect(
     hasLimits(choices.options) ? 'full' : choices.checks,
     signal,
   );
-  const drafts = withCommandProblems(unmeasured.map((draft) => remade(draft, { found: examination.measured(draft.inputs.found) })));
+  const drafts = withCommandProblems(
+    unmeasured.map((draft) => remade(draft, { found: examination.measured(draft.inputs.found) })),
+  );
   return {
     drafts: drafts.flatMap((draft) => describe(draft, examination)),
     skipped: drafts.flatMap(everythingLeftOut).map(({ path, code, reason }) => ({ path, code, reason })),

@@ -1,6 +1,6 @@
 /** From a sheet's cells to its rows. Pure, so that another mapping needs no file. */
 import { errorProblem, errorsIn, type Problem, warningProblem } from '../../../shared/problem';
-import type { SheetCells , Sheet, SheetRow } from '../../../shared/sheet';
+import type { SheetCells, Sheet, SheetRow } from '../../../shared/sheet';
 import { keyOf, type Mapping } from '../../../shared/sheet-mapping';
 import { basename } from 'node:path';
 import { bestOf, columnsOf, findsSamples, hasHeading, headerScore, MINKNOW_MARKS } from './columns';

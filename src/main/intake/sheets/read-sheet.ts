@@ -1,7 +1,7 @@
 /** Reads a sample sheet of any kind, telling the format from the content. */
 import { stat } from 'node:fs/promises';
 import { formatBytes } from '../../../shared/format';
-import type { SheetCells , Sheet } from '../../../shared/sheet';
+import type { SheetCells, Sheet } from '../../../shared/sheet';
 import { Failure, fileCause } from '../../support/errors';
 import { readWhole } from '../../support/files';
 import { isLocked, lockFailure } from '../../support/locked-files';

@@ -27,13 +27,19 @@ export async function judged(
   const drafts =
     reason === undefined
       ? given
-      : withCommandProblems(given.map((draft) => remade(draft, {
-          edits: [...draft.inputs.edits, { type: 'override-qc', reason }],
-          elsewhere: again ? [] : passedBefore(tools, service, draft),
-})));
+      : withCommandProblems(
+          given.map((draft) =>
+            remade(draft, {
+              edits: [...draft.inputs.edits, { type: 'override-qc', reason }],
+              elsewhere: again ? [] : passedBefore(tools, service, draft),
+            }),
+          ),
+        );
   if (!drafts.some(({ chosen }) => hasLimits(chosen))) return drafts;
   onMeasuring?.();
   const examination = await examineAll(tools.checker, drafts, 'full', signal);
   refuse(errorsIn(drafts.flatMap(({ samples }) => examination.problemsOf(samples))));
-  return withCommandProblems(drafts.map((draft) => remade(draft, { found: examination.measured(draft.inputs.found) })));
+  return withCommandProblems(
+    drafts.map((draft) => remade(draft, { found: examination.measured(draft.inputs.found) })),
+  );
 }

@@ -56,9 +56,9 @@ export function withoutTaken(drafts: readonly Draft[], isTaken: (sample: DraftSa
   const isAlone = chosenSamples(drafts).every((sample) => taken.has(sample) || isControl(sample));
   const goes = (sample: DraftSample): boolean => (isControl(sample) ? isAlone : taken.has(sample));
   return drafts.map((draft) => {
-const elsewhere = draft.samples.filter(goes).map(({ id }) => id);
-return elsewhere.length > 0 ? remade(draft, { elsewhere }) : draft;
-});
+    const elsewhere = draft.samples.filter(goes).map(({ id }) => id);
+    return elsewhere.length > 0 ? remade(draft, { elsewhere }) : draft;
+  });
 }
 
 export function findingsOf(
