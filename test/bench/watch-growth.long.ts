@@ -1,5 +1,5 @@
 /** What the size of a run and of a folder's backlog costs. Linux only. */
-import { mkdirSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, readlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
@@ -78,6 +78,18 @@ test('peak memory of submit', async () => {
   expect((await lab.service.jobs()).map(({ inputs }) => inputs.length)).toEqual([run.files.length]);
 });
 
+/** Whether the process has anything in this folder open. */
+function isReading(pid: number, folder: string) {
+  return readdirSync(`/proc/${pid}/fd`).some((fd) => {
+    try {
+      return readlinkSync(`/proc/${pid}/fd/${fd}`).startsWith(folder);
+    } catch {
+      // It was closed meanwhile.
+      return false;
+    }
+  });
+}
+
 test('abandoned runs in a folder just added', async () => {
   const lab = await startRichLab();
   mkdirSync(lab.reads);
@@ -91,15 +103,19 @@ test('abandoned runs in a folder just added', async () => {
 
   const watch = lab.start('watch', lab.reads, ...WATCH);
   const { pid } = watch.child;
+  // The run arrives as the first scan begins.
+  await expect.poll(() => isReading(pid, lab.reads), { interval: 1 }).toBe(true);
+  const run = writeMinknowRun(join(lab.reads, 'today'), { barcodes: barcodesUpTo(12) });
   await watch.untilStdout(/"watching"/);
   const atStart = usageOf(pid).cpuSeconds;
-  const run = writeMinknowRun(join(lab.reads, 'today'), { barcodes: barcodesUpTo(12) });
   await expect.poll(() => jobsPosted(lab)).toBe(1);
-  const toJob = usageOf(pid).cpuSeconds - atStart;
+  const toJob = usageOf(pid).cpuSeconds;
+  await watch.untilStdout(/"type":"held"/);
   await untilIdle(pid);
-  const alerts = watch.stdout().match(/"type":"held"/g)?.length ?? 0;
+  const events = watch.stdout().match(/(?<="type":")(held|submitted)/g);
   console.info(
-    `${ABANDONED_RUNS} abandoned runs: ${alerts} alerts; ${seconds(atStart)} to begin watching, ${seconds(toJob)} more to a new run's job, ${seconds(usageOf(pid).cpuSeconds)} in all`,
+    `${ABANDONED_RUNS} abandoned runs: events ${events.join(', ')}; from the start, ${seconds(atStart)} to begin watching, ${seconds(toJob)} to a new run's job, ${seconds(usageOf(pid).cpuSeconds)} in all`,
   );
+  expect(events.filter((type) => type === 'held')).toHaveLength(1);
   await lab.expectOneJobWith(run.files);
 });

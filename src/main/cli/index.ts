@@ -12,16 +12,16 @@ import { Output } from './terminal/output';
 const WORKER_FILE = 'worker.cjs';
 
 function keepHeapSmall(): void {
-// On a machine with much memory V8 lets garbage grow to several times the live heap before it collects.
-setFlagsFromString('--heap-growing-percent=20');
-const keepYoungHeapSmall = (): void => {
-  setFlagsFromString('--semi-space-growth-factor=1');
-};
-keepYoungHeapSmall();
-// V8 puts that setting back whenever a thread starts.
-process.on('worker', (worker) => worker.once('online', keepYoungHeapSmall));
-// Sharing so small a collection among threads costs more than the collection.
-setFlagsFromString('--no-parallel-scavenge');
+  // On a machine with much memory V8 lets garbage grow to several times the live heap before it collects.
+  setFlagsFromString('--heap-growing-percent=20');
+  const keepYoungHeapSmall = (): void => {
+    setFlagsFromString('--semi-space-growth-factor=1');
+  };
+  keepYoungHeapSmall();
+  // V8 puts that setting back whenever a thread starts.
+  process.on('worker', (worker) => worker.once('online', keepYoungHeapSmall));
+  // Sharing so small a collection among threads costs more than the collection.
+  setFlagsFromString('--no-parallel-scavenge');
 }
 
 // A search ends in a moment and keeps most of what it makes, so collecting early would only cost time.

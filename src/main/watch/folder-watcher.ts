@@ -4,6 +4,7 @@ import { isGone } from '../support/files';
 import { isWithin } from '../support/paths';
 import { watchChanges, type ChangeEvents } from './scan/change-events';
 import { discover } from './scan/discover';
+import { readBacklog } from './runs/backlog';
 import { admit, firstSight, type Newcomer } from './runs/first-sight';
 import { signedInOwner, signInWanted } from './folders/owner';
 import { presenceOf, UNMOUNTED } from './folders/presence';
@@ -27,6 +28,7 @@ export class FolderWatcher {
   private readonly alarm = new Alarm();
   private readonly loops: RunLoops;
   private readonly done: Promise<void>;
+  private backlog: Promise<void> | null = null;
   private events: ChangeEvents | 'failed' | null = null;
   private parkedPaths = new Set<string>();
   private instrumentPaths = new Set<string>();
@@ -61,6 +63,7 @@ export class FolderWatcher {
   async stop(): Promise<void> {
     this.stopper.abort();
     await Promise.all([this.done, this.loops.stopped()]);
+    await this.backlog;
     await this.closeEvents();
     const scan = this.tools.folders.get(this.folder.id)?.scan;
     if (scan) this.tools.folders.saveScan(this.folder.id, { ...scan, pid: null });
@@ -168,7 +171,23 @@ export class FolderWatcher {
       });
       tools.changed.emit();
     }
-    this.follow(new RunPlaces(tools.runs.outlines(folder.id)), found.locations);
+    const outlines = tools.runs.outlines(folder.id);
+    this.follow(new RunPlaces(outlines), found.locations);
+    if (outlines.some(({ isUnread }) => isUnread)) this.backlog ??= this.clearBacklog();
+  }
+
+  /** Goes on beside the scans. After a failure, the next scan begins it again. */
+  private async clearBacklog(): Promise<void> {
+    const { tools, folder } = this;
+    const { signal } = this.stopper;
+    try {
+      await readBacklog(tools, folder, signal);
+      this.alarm.ring();
+    } catch (error) {
+      if (!signal.aborted)
+        tools.log.error('A backlog could not be read', { folder: folder.id, cause: messageOf(error) });
+    }
+    this.backlog = null;
   }
 
   private async wakeDormant(): Promise<void> {

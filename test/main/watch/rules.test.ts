@@ -1,9 +1,11 @@
 /** The rules in force count until the post, and a run's state is its own. */
-import { mkdirSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { systemClock } from '../../../src/main/support/clock';
 import { postingForm } from '../../support/faults';
+import { startLab } from '../../support/lab';
 import { writeFileIn, writeIlluminaRun, writeMinknowRun } from '../../support/runs';
 import { outcomesOf, QUICK, samplesIn, startWatching } from './rig';
 
@@ -152,6 +154,7 @@ test('abandoned runs in a folder just added give one alert, and one that ends af
   });
   const { notices, folders } = watch.engine();
   notices.start();
+  await expect.poll(async () => (await folders.list())[0].counts.attention).toBe(20);
   watch.made[7].finish();
   await watch.jobs(1);
   await watch.lab.expectOneJobWith(watch.made[7].files);
@@ -162,3 +165,39 @@ test('abandoned runs in a folder just added give one alert, and one that ends af
   ]);
   expect((await folders.list())[0].counts).toMatchObject({ attention: 19, queued: 1 });
 });
+
+test.each(['is there already', 'ends while the folder is added'])(
+  'a finished run that %s goes before the abandoned ones',
+  async (when) => {
+    const lab = await startLab({ analyse: false });
+    const write = (flowCell: string) => writeMinknowRun(lab.reads, { batches: 1, finished: false, flowCell });
+    const [revived] = Array.from({ length: 40 }, (_, n) => write(`FAA${10_000 + n}`));
+    backdate(lab.reads, 48);
+    const run = write('FAZ99999');
+    const marker = run.finish();
+    const includeExisting = when === 'is there already';
+    let isAdding = !includeExisting;
+    // While the folder is added, the marker is always a little newer than the last reading of the clock.
+    function now() {
+      const time = Date.now();
+      while (isAdding && statSync(marker).mtimeMs < time + 1) utimesSync(marker, new Date(), new Date());
+      return isAdding ? time : Date.now();
+    }
+    const { folders, submissions } = await lab.engine({ clock: { ...systemClock, now } });
+    const { id } = await folders.add(lab.reads, QUICK, { includeExisting });
+    isAdding = false;
+    // One of the backlog ends before it is read, by a clock that is far behind.
+    utimesSync(revived.finish(), 1e9, 1e9);
+
+    const judged = new Set<string>();
+    folders.changed.on(() => {
+      for (const { path, code } of folders.runs(id, ALL).items) if (code !== 'new') judged.add(path);
+    });
+    submissions.work();
+    folders.watchWhenFree('A test');
+    await expect
+      .poll(async () => (await folders.list())[0].counts)
+      .toMatchObject({ attention: 39, queued: 2 });
+    expect([...judged][0]).toBe(run.folder);
+  },
+);

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { forEachAtOnce } from '../../support/concurrency';
 import { systemCode } from '../../support/errors';
 import { discover } from '../scan/discover';
+import { looksAbandoned } from '../runs/backlog';
 import { admit, firstSight, type Newcomer } from '../runs/first-sight';
 import { cancelUnfinished, mayKeepBack, withholdUnapproved } from '../runs/leaving';
 import { shownSubmissionsOf, type Location } from '../runs/run';
@@ -108,9 +109,14 @@ export class FolderChanges {
     const locations = await this.runsIn(folder);
     const newcomers: Newcomer[][] = [];
     await forEachAtOnce([...locations.entries()], 4, async ([index, location]) => {
-      newcomers[index] = await orNone(firstSight(this.tools, folder, location, true));
+      newcomers[index] = await orNone(this.meet(folder, location));
     });
     return newcomers.flat();
+  }
+
+  private async meet(folder: Folder, location: Location): Promise<Newcomer[]> {
+    if (await looksAbandoned(this.tools, folder, location)) return [{ location, seen: null }];
+    return firstSight(this.tools, folder, location, true);
   }
 }
 

@@ -16,7 +16,7 @@ import { planRun } from './planning';
 import { stagesOf } from './reading';
 import { planChanged, readNow, shareOf, type Reviews } from './review';
 import type { InForce } from './rules';
-import { finalsOf, isDormant, locationOf, type WatchedRun } from './run';
+import { finalsOf, isDormant, isUnread, locationOf, type WatchedRun } from './run';
 import { step } from './steps';
 
 type Change = (run: WatchedRun, rules: InForce) => WatchedRun;
@@ -133,7 +133,7 @@ export class RunActions {
         runId,
         (run, { folder }) => ({
           type: 'dismissal',
-          look: run.parked ?? look,
+          look: isUnread(run) ? look : (run.parked ?? look),
           stages: stagesOf(tools, folder, run),
         }),
         { found: [], drafts },

@@ -8,14 +8,18 @@ import { parkedLookOf, readsIn, stampedPath, type ListedFile } from '../scan/lis
 import { membersOf, sightRun, type Sight } from '../scan/read-run';
 import { apply, tell } from './apply';
 import { decide } from './decide';
+import { noting } from './decision';
 import { keyOf } from './keys';
 import type { FirstSight, SentAs } from './observation';
 import { allFiles } from './parts';
 import { abandonment, isOld } from './readiness';
 import { timesOf } from './reading';
-import type { Location } from './run';
+import type { Location, WatchedRun } from './run';
 
-export type Newcomer = { location: Location; seen: FirstSight };
+/** `seen` is null for a run that joins the backlog, and `blank` is the record of one that leaves it. */
+export type Newcomer = { location: Location; seen: FirstSight | null; blank?: WatchedRun };
+
+const NOTHING_LISTED = parkedLookOf({ folders: new Map(), files: [], passedOver: [], unlisted: [] });
 
 /** An interim analysis never holds a run's last files, and this many reach every barcode. */
 const LAST_FILES = 400;
@@ -32,6 +36,9 @@ export async function firstSight(
   if (!sight) return [];
   if (location.kind === 'loose') return looseBatches(tools, folder, location, sight, isStart);
   const seen = await sighting(sight, isStart);
+  // Taking stock of a large folder is slow, and a run that ends meanwhile had not finished when it was added.
+  const endedAt = Math.floor(seen.endedAt ?? -Infinity);
+  if (isStart && endedAt > folder.addedAt && endedAt <= tools.clock.now()) seen.hasGrown = true;
   const isPast = isOld(seen, { oldBefore: oldBefore(folder) });
   if (!isPast && !abandonment(seen, folder.config, tools.clock.now())) return [{ location, seen }];
 
@@ -52,8 +59,11 @@ export async function firstSight(
 
 /** Call it in a transaction. Runs that are found abandoned together are told of once. */
 export function admit(tools: WatchTools, folder: Folder, newcomers: readonly Newcomer[]): void {
-  const flagged = newcomers.flatMap(({ location, seen }) => {
-    const blank = tools.runs.add(folder.id, location);
+  const flagged = newcomers.flatMap(({ location, seen, blank = tools.runs.add(folder.id, location) }) => {
+    if (!seen) {
+      tools.runs.save({ ...noting(blank, { seenAtStart: true }), parked: NOTHING_LISTED });
+      return [];
+    }
     const decision = decide(blank, seen, tools.rules.of(blank, folder), tools.clock.now());
     const effects = decision.effects.filter(({ type }) => type !== 'tell');
     const { run } = apply(tools, folder, { ...decision, effects });

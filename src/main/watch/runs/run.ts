@@ -97,8 +97,13 @@ export function newRun(id: number, folderId: string, { path, kind, key }: Locati
 }
 
 /** It was found abandoned, and is parked only to save work: any change or request wakes it. */
-export function isDormant({ parked, record }: WatchedRun): boolean {
-  return parked !== null && record.status.code === 'stalled';
+export function isDormant(run: WatchedRun): boolean {
+  return isUnread(run) || (run.parked !== null && run.record.status.code === 'stalled');
+}
+
+/** In the backlog of a folder just added. */
+export function isUnread({ parked, record }: WatchedRun): boolean {
+  return parked !== null && record.status.code === 'new';
 }
 
 /** The watcher may yet send it. */

@@ -33,6 +33,7 @@ const outline = z.object({
   key: z.string().nullable(),
   isParked: flag,
   isDormant: flag,
+  isUnread: flag,
 });
 export type RunOutline = z.infer<typeof outline>;
 
@@ -79,7 +80,8 @@ export class RunStore {
     return this.ledger.all(
       outline,
       `SELECT id, path, kind, key, parked IS NOT NULL AS isParked,
-         iif(parked IS NOT NULL AND state = 'attention', record ->> '$.status.code' = 'stalled', 0) AS isDormant
+         iif(parked IS NOT NULL AND state IN ('attention', 'waiting'), record ->> '$.status.code' IN ('stalled', 'new'), 0) AS isDormant,
+         iif(parked IS NOT NULL AND state = 'waiting', record ->> '$.status.code' = 'new', 0) AS isUnread
        FROM runs WHERE folder_id = ? ORDER BY id`,
       folderId,
     );
