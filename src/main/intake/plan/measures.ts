@@ -8,17 +8,14 @@ export function measureIn({ whole }: ReadsReport): FileMeasure | undefined {
   return fileMeasure.safeParse(whole).data;
 }
 
-/** The same object when nothing new is known. */
+/** A measure that is given takes the place of a file's own. The same object when nothing new is known. */
 export function withMeasures(found: Found, measureOf: (file: DraftFile) => FileMeasure | undefined): Found {
-  const isNew = (file: DraftFile): boolean => !file.measure && measureOf(file) !== undefined;
+  const isNew = (file: DraftFile): boolean => (measureOf(file) ?? file.measure) !== file.measure;
   if (!found.samples.some(({ files }) => files.some(isNew))) return found;
   const samples = found.samples.map((sample) => ({
     ...sample,
-    files: sample.files.map((file) => {
-      const measure = file.measure ? undefined : measureOf(file);
-      // A spread that adds a key gives an object three times the size.
-      return measure ? Object.assign({}, file, { measure }) : file;
-    }),
+    // A spread that adds a key gives an object three times the size.
+    files: sample.files.map((file) => (isNew(file) ? Object.assign({}, file, { measure: measureOf(file) }) : file)),
   }));
   return { ...found, samples };
 }

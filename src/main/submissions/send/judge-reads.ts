@@ -2,6 +2,7 @@
 import { errorsIn, type Problem } from '../../../shared/problem';
 import { copyProblems } from '../../intake/plan/copies';
 import { draftOf } from '../../intake/plan/draft';
+import { withMeasures } from '../../intake/plan/measures';
 import { mixOf, poolProblems } from '../../intake/plan/pools';
 import { groupBy } from '../../support/collections';
 import { inputsToReopen } from '../accept/reopened-inputs';
@@ -18,11 +19,8 @@ export function problemsInReads(tools: Tools, id: string): Problem[] {
   // Only the draft knows who named a sample, and who merged it.
   const inputs = inputsToReopen(tools, tools.store.get(id));
   const measures = new Map(sources.map(({ path, measure }) => [path, measure]));
-  const measured = inputs.found.samples.map((sample) => ({
-    ...sample,
-    files: sample.files.map((file) => ({ ...file, measure: measures.get(file.path) ?? file.measure })),
-  }));
-  return [...poolProblems(draftOf({ ...inputs, found: { ...inputs.found, samples: measured } })), ...copies];
+  const found = withMeasures(inputs.found, ({ path }) => measures.get(path));
+  return [...poolProblems(draftOf({ ...inputs, found })), ...copies];
 }
 
 export async function judgeReads(tools: Tools, id: string): Promise<void> {
