@@ -2,7 +2,7 @@ import { Alarm } from '../support/alarm';
 import { Failure, fileCause, messageOf, systemCode } from '../support/errors';
 import { isGone } from '../support/files';
 import { isWithin } from '../support/paths';
-import { watchChanges, type ChangeEvents } from './scan/change-events';
+import { ChangeEvents } from './scan/change-events';
 import { discover } from './scan/discover';
 import { readBacklog } from './runs/backlog';
 import { admit, firstSight, type Newcomer } from './runs/first-sight';
@@ -64,7 +64,7 @@ export class FolderWatcher {
     this.stopper.abort();
     await Promise.all([this.done, this.loops.stopped()]);
     await this.backlog;
-    await this.closeEvents();
+    this.closeEvents();
     const scan = this.tools.folders.get(this.folder.id)?.scan;
     if (scan) this.tools.folders.saveScan(this.folder.id, { ...scan, pid: null });
   }
@@ -104,7 +104,7 @@ export class FolderWatcher {
       const cause = error instanceof Failure ? error.message : fileCause(error);
       const detail = `${folder.path} cannot be read because ${cause}. Check its disk or share; watching goes on by itself when it is back.`;
       this.tell('lost', true, 'folder-lost', detail);
-      await this.closeEvents();
+      this.closeEvents();
       this.saveScan({ health: 'lost', detail, identity: before?.identity ?? null });
       return;
     }
@@ -130,7 +130,7 @@ export class FolderWatcher {
   private async checkPresent(before: Scan | null): Promise<string | null> {
     const { identity, isEmpty } = await presenceOf(this.folder.path, before);
     // Watches stay with the folder that was there before.
-    if (this.identity !== identity) await this.closeEvents();
+    if (this.identity !== identity) this.closeEvents();
     this.identity = identity;
     return isEmpty ? (before?.identity ?? null) : identity;
   }
@@ -239,7 +239,7 @@ export class FolderWatcher {
   }
 
   private openEvents(): ChangeEvents {
-    return watchChanges(this.folder.path, {
+    return new ChangeEvents(this.folder.path, {
       isParked: (path) => this.parkedPaths.has(path),
       onChange: (changed) => {
         this.loops.wake((path) => isWithin(path, changed) || isWithin(changed, path));
@@ -250,17 +250,17 @@ export class FolderWatcher {
         // A folder that vanishes as its watch begins is no failure of the watcher.
         if (isGone(error) || this.events === 'failed') return;
         this.tools.log.warn('Change events failed', { folder: this.folder.id, code: systemCode(error) });
-        void this.closeEvents();
+        this.closeEvents();
         this.events = 'failed';
         this.alarm.ring();
       },
     });
   }
 
-  private async closeEvents(): Promise<void> {
+  private closeEvents(): void {
     const { events } = this;
     this.events = null;
-    if (events && events !== 'failed') await events.close();
+    if (events && events !== 'failed') events.close();
   }
 
   private saveScan(found: Omit<Scan, 'at' | 'pid'>): void {

@@ -15,7 +15,9 @@ export function withMeasures(found: Found, measureOf: (file: DraftFile) => FileM
   const samples = found.samples.map((sample) => ({
     ...sample,
     // A spread that adds a key gives an object three times the size.
-    files: sample.files.map((file) => (isNew(file) ? Object.assign({}, file, { measure: measureOf(file) }) : file)),
+    files: sample.files.map((file) =>
+      isNew(file) ? Object.assign({}, file, { measure: measureOf(file) }) : file,
+    ),
   }));
   return { ...found, samples };
 }
