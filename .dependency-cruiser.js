@@ -5,7 +5,7 @@ const layers = [
   ['notices/', 'diagnostics/'],
   ['watch/'],
   ['submissions/', 'results/'],
-  ['intake/', 'transfer/', 'jobs/', 'account/', 'presets/', 'records/'],
+  ['intake/', 'privacy/', 'transfer/', 'jobs/', 'account/', 'presets/', 'records/'],
   ['samples/', 'reads/', 'service/'],
   ['auth/'],
   ['http/'],

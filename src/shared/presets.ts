@@ -60,6 +60,8 @@ export const PRESET_OPTIONS = {
   minBases: { title: 'Minimum bases', takes: 'limit' },
   minQuality: { title: 'Minimum quality', takes: 'limit' },
   maxControlReads: { title: 'Maximum control reads', takes: 'limit' },
+  codedNames: { title: 'Coded names', takes: 'switch' },
+  removeHost: { title: 'Host reads to remove', takes: 'text' },
   columns: { title: 'Sheet columns', takes: 'mapping' },
   values: { title: 'Sheet values', takes: 'mapping' },
 } as const satisfies Record<PresetOption, { title: string; takes: Takes }>;
