@@ -49,7 +49,7 @@ export const chosenOptions = z
     maxControlReads: limit('maxControlReads'),
     codedNames: z.boolean(),
     /** The name of a host index; null removes nothing, even when a preset would. */
-    removeHost: z.string().max(100).nullable(),
+    removeHost: z.string().trim().min(1).max(100).nullable(),
     /** A sheet's headings, each with the field that it holds. */
     columns: mapping(columnsFault),
     /** A sheet's words, each with the sample type, molecule type or role that it means. */

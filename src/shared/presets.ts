@@ -98,19 +98,28 @@ export function isEmptyPreset(own: Preset): boolean {
   return sameChoices(own, { options: {}, join: false });
 }
 
+/** The options for which null is a choice of none, with the words for it. */
+export const NONE_CHOSEN: Partial<Record<PresetOption, string>> = {
+  lab: 'No lab',
+  removeHost: 'No host reads removed',
+};
+
+export function describeChoice(key: PresetOption, value: ChosenOptions[PresetOption]): string {
+  const { title, takes } = PRESET_OPTIONS[key];
+  if (value === undefined || value === null) return NONE_CHOSEN[key] ?? `${title}: none`;
+  if (typeof value === 'boolean') return `${title}: ${value ? 'yes' : 'no'}`;
+  if (typeof value === 'number') return `${title}: ${value.toLocaleString('en-GB')}`;
+  if (typeof value === 'object')
+    return `${title}: ${Object.entries(value)
+      .map((pair) => pair.join(' = '))
+      .join(', ')}`;
+  return `${title}: ${typeof takes === 'string' ? value : labelOf(takes, value)}`;
+}
+
 export function describeChoices({ options, join }: Choices): string {
-  const parts = PRESET_OPTION_KEYS.flatMap((key) => {
-    const [value, { title, takes }] = [options[key], PRESET_OPTIONS[key]];
-    if (value === undefined) return [];
-    if (value === null) return 'No lab';
-    if (typeof value === 'boolean') return `${title}: ${value ? 'yes' : 'no'}`;
-    if (typeof value === 'number') return `${title}: ${value.toLocaleString('en-GB')}`;
-    if (typeof value === 'object')
-      return `${title}: ${Object.entries(value)
-        .map((pair) => pair.join(' = '))
-        .join(', ')}`;
-    return `${title}: ${typeof takes === 'string' ? value : labelOf(takes, value)}`;
-  });
+  const parts = PRESET_OPTION_KEYS.flatMap((key) =>
+    options[key] === undefined ? [] : describeChoice(key, options[key]),
+  );
   return [...parts, ...(join ? ['Files joined'] : [])].join(' · ') || 'No options';
 }
 

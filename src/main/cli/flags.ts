@@ -136,6 +136,10 @@ export function addSampleFlags(command: Command): Command {
     .option('--no-lab', 'submit under no lab')
     .option('--join', "send each sample's lanes or batches as one file per mate")
     .option('--no-join', 'send the files as they are')
+    .option('--coded-names', 'give the service codes for the analysis, samples and files, and clean headers')
+    .option('--no-coded-names', 'send names and headers as they are')
+    .option('--remove-host <name>', 'keep reads that match this host index on this computer', nonEmpty)
+    .option('--no-remove-host', 'send every read')
     .addOption(
       mappingFlag(
         '--column',
@@ -199,8 +203,14 @@ export async function withPreset(
 /** What the flags chose. A flag that was not given leaves the choice to the lab or the service. */
 export async function chosenOptionsOf(flags: Record<string, unknown>): Promise<ChosenOptions> {
   const { chosenOptions } = await import('../../shared/options');
-  const { lab, column, value } = flags;
-  const renamed = Object.entries({ lab: lab === false ? null : lab, columns: column, values: value });
+  const { lab, removeHost, column, value } = flags;
+  const orNone = (given: unknown): unknown => (given === false ? null : given);
+  const renamed = Object.entries({
+    lab: orNone(lab),
+    removeHost: orNone(removeHost),
+    columns: column,
+    values: value,
+  });
   const parsed = chosenOptions.safeParse({
     ...flags,
     ...Object.fromEntries(renamed.filter(([, given]) => given !== undefined)),

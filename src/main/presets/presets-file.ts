@@ -6,6 +6,7 @@ import { formOf, LIMIT_KEYS, parseLimit } from '../../shared/limits';
 import {
   isEmptyPreset,
   keyOfPreset,
+  NONE_CHOSEN,
   preset,
   PRESET_OPTION_KEYS,
   PRESET_OPTIONS,
@@ -123,7 +124,7 @@ function fieldsOf<Key extends string>(value: unknown, known: readonly Key[]): Ma
 }
 
 function valueOf(key: PresetOption, value: unknown): unknown {
-  if (value === null) return key === 'lab' ? null : undefined;
+  if (value === null) return key in NONE_CHOSEN ? null : undefined;
   if (typeof value === 'string' && value.trim() === '') return undefined;
   if (isOneOf(LIMIT_KEYS, key)) {
     const limit = parseLimit(key, typeof value === 'string' ? value : JSON.stringify(value));
