@@ -7,6 +7,7 @@ import { createDiagnostics, type Diagnostics } from './diagnostics/diagnostics';
 import { Network, type Chromium } from './http/network';
 import type { Transport } from './http/transport';
 import { Drafts } from './intake/drafts/drafts';
+import { HostIndexes } from './privacy/indexes/host-indexes';
 import { Presets } from './presets/presets';
 import { createJobs, type Jobs } from './jobs/jobs';
 import { openLedger, type Ledger } from './ledger/ledger';
@@ -66,6 +67,7 @@ export type Engine = {
   jobs: Jobs;
   drafts: Drafts;
   presets: Presets;
+  hostIndexes: HostIndexes;
   audit: Audit;
   submissions: Submissions;
   folders: Folders;
@@ -129,6 +131,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   const account = createAccount({ ledger, clientFor, clock });
   const jobs = createJobs({ ledger, clientFor, transport: network.transfers, clock, log });
 
+  const hostIndexes = new HostIndexes(home);
   const checker = createChecker(ports.workerPath);
   const drafts = new Drafts(ledger, checker, async () => {
     const owner = await auth.current();
@@ -262,6 +265,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     jobs,
     drafts,
     presets,
+    hostIndexes,
     audit: new Audit(ledger),
     submissions,
     folders,
