@@ -2,6 +2,7 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
+import { hostFragment, otherStrand } from './made-up-host';
 import { seededRandom } from './seeded-random';
 
 const INSTRUMENT = 'M00123';
@@ -11,10 +12,10 @@ const RUN_ID = `250114_${INSTRUMENT}_00${RUN_NUMBER}_${FLOW_CELL}`;
 const CYCLES = 151;
 
 const SAMPLES = [
-  { name: 'Practice-01', index: 'TAAGGCGA', index2: 'CTCTCTAT', pairs: 2400, gc: 0.51 },
-  { name: 'Practice-02', index: 'CGTACTAG', index2: 'TATCCTCT', pairs: 1800, gc: 0.33 },
-  { name: 'Practice-03', index: 'AGGCAGAA', index2: 'GTAAGGAG', pairs: 3000, gc: 0.66 },
-  { name: 'NTC', index: 'TCCTGAGC', index2: 'ACTGCATA', pairs: 40, gc: 0.45 },
+  { name: 'Practice-01', index: 'TAAGGCGA', index2: 'CTCTCTAT', pairs: 2400, gc: 0.51, host: 0.6 },
+  { name: 'Practice-02', index: 'CGTACTAG', index2: 'TATCCTCT', pairs: 1800, gc: 0.33, host: 0.9 },
+  { name: 'Practice-03', index: 'AGGCAGAA', index2: 'GTAAGGAG', pairs: 3000, gc: 0.66, host: 0.3 },
+  { name: 'NTC', index: 'TCCTGAGC', index2: 'ACTGCATA', pairs: 40, gc: 0.45, host: 0 },
 ];
 
 const RUN_INFO = `<?xml version="1.0"?>
@@ -56,7 +57,7 @@ const SAMPLE_SHEET = [
   '',
 ].join('\r\n');
 
-/** Writes a small MiSeq run of random bases inside `dir`, the same each time, and returns its folder. */
+/** Writes a small MiSeq run of random and host reads inside `dir`, the same each time, and returns its folder. */
 export async function writeExampleRun(dir: string): Promise<string> {
   const run = join(dir, RUN_ID);
   await place(join(run, 'RunInfo.xml'), RUN_INFO);
@@ -83,8 +84,8 @@ async function place(path: string, content: string | Buffer): Promise<void> {
   await rename(`${path}.tmp`, path);
 }
 
-function fastqOf({ pairs, gc }: (typeof SAMPLES)[number], sampleNumber: number, mate: number): string {
-  // Mates share the clusters' seed, so they agree on positions and lengths.
+function fastqOf({ pairs, gc, host }: (typeof SAMPLES)[number], sampleNumber: number, mate: number): string {
+  // Mates share the clusters' seed, so they agree on positions, lengths and fragments.
   const cluster = seededRandom(sampleNumber);
   const random = seededRandom(100 * sampleNumber + mate);
   let text = '';
@@ -94,10 +95,13 @@ function fastqOf({ pairs, gc }: (typeof SAMPLES)[number], sampleNumber: number, 
       2000 + Math.floor(cluster() * 26_000),
       1000 + read * 9,
     ];
-    const length = Math.min(CYCLES, 80 + Math.floor(cluster() * 300));
+    const insert = 80 + Math.floor(cluster() * 300);
+    const length = Math.min(CYCLES, insert);
+    const fragment = cluster() < host ? hostFragment(cluster(), insert) : '';
+    const strand = mate === 1 ? fragment : otherStrand(fragment);
     let [bases, qualities] = ['', ''];
     for (let cycle = 0; cycle < length; cycle++) {
-      bases += (random() < gc ? 'GC' : 'AT').charAt(Math.floor(random() * 2));
+      bases += strand.charAt(cycle) || (random() < gc ? 'GC' : 'AT').charAt(Math.floor(random() * 2));
       qualities += String.fromCharCode(33 + 38 - Math.floor(random() ** 3 * (4 + cycle / 8)));
     }
     const name = [INSTRUMENT, RUN_NUMBER, FLOW_CELL, 1, ...position].join(':');

@@ -1,9 +1,10 @@
-/** Plays a MinION: a run folder that fills with batches of random reads, and ends as MinKNOW ends one. */
+/** Plays a MinION: a run folder that fills with batches of random and host reads, and ends as MinKNOW ends one. */
 import { mkdir, rename, rmdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
+import { hostFragment } from './made-up-host';
 import { seededRandom } from './seeded-random';
 
 const DEVICE = 'MN00123';
@@ -13,12 +14,12 @@ const PRODUCT_CODE = 'FLO-MIN114';
 const KIT = 'SQK-RBK114-24';
 
 const SAMPLES = [
-  { barcode: 'barcode01', alias: 'Practice-01', type: 'test_sample', reads: 90, gc: 0.51 },
-  { barcode: 'barcode02', alias: 'Practice-02', type: 'test_sample', reads: 55, gc: 0.33 },
-  { barcode: 'barcode03', alias: 'Practice-03', type: 'test_sample', reads: 120, gc: 0.66 },
-  { barcode: 'barcode04', alias: 'NTC', type: 'negative_control', reads: 3, gc: 0.45 },
+  { barcode: 'barcode01', alias: 'Practice-01', type: 'test_sample', reads: 90, gc: 0.51, host: 0.6 },
+  { barcode: 'barcode02', alias: 'Practice-02', type: 'test_sample', reads: 55, gc: 0.33, host: 0.9 },
+  { barcode: 'barcode03', alias: 'Practice-03', type: 'test_sample', reads: 120, gc: 0.66, host: 0.3 },
+  { barcode: 'barcode04', alias: 'NTC', type: 'negative_control', reads: 3, gc: 0.45, host: 0 },
 ];
-const UNCLASSIFIED = { barcode: 'unclassified', alias: 'unclassified', reads: 12, gc: 0.5 };
+const UNCLASSIFIED = { barcode: 'unclassified', alias: 'unclassified', reads: 12, gc: 0.5, host: 0.5 };
 const VERDICTS = [
   { verdict: 'pass', share: 1, quality: 14 },
   { verdict: 'fail', share: 0.1, quality: 3 },
@@ -74,11 +75,11 @@ async function writeBatch(run: Run, batch: number, random: Random): Promise<numb
   // Pores wear out, so each batch is smaller than the last.
   const vigour = 0.88 ** batch;
   let files = 0;
-  for (const { barcode, alias, reads, gc } of [...SAMPLES, UNCLASSIFIED]) {
+  for (const { barcode, alias, reads, ...makeUp } of [...SAMPLES, UNCLASSIFIED]) {
     for (const { verdict, share, quality } of VERDICTS) {
       const tags = `runid=${run.id} start_time=${new Date().toISOString()} flow_cell_id=${run.flowCell} protocol_group_id=${EXPERIMENT} sample_id=${LIBRARY} barcode=${barcode} barcode_alias=${alias}`;
       const count = Math.ceil(reads * share * vigour * (0.8 + 0.4 * random()));
-      const text = Array.from({ length: count }, () => readOf(random, tags, gc, quality)).join('');
+      const text = Array.from({ length: count }, () => readOf(random, tags, makeUp, quality)).join('');
       const name = `${[run.flowCell, verdict, alias, run.tag, batch].join('_')}.fastq.gz`;
       await place(run, join(`fastq_${verdict}`, alias, name), await promisify(gzip)(text));
       files++;
@@ -87,11 +88,17 @@ async function writeBatch(run: Run, batch: number, random: Random): Promise<numb
   return files;
 }
 
-function readOf(random: Random, tags: string, gc: number, quality: number): string {
+function readOf(
+  random: Random,
+  tags: string,
+  { gc, host }: { gc: number; host: number },
+  quality: number,
+): string {
   const length = Math.floor(200 + 3000 * random() * random());
+  const fragment = random() < host ? hostFragment(random(), length) : '';
   let [bases, qualities] = ['', ''];
   for (let at = 0; at < length; at++) {
-    bases += draw(random, random() < gc ? 'GC' : 'AT', 1);
+    bases += fragment.charAt(at) || draw(random, random() < gc ? 'GC' : 'AT', 1);
     qualities += String.fromCharCode(33 + quality + Math.floor(random() * quality));
   }
   return `@${uuid(random)} ch=${String(1 + Math.floor(random() * 512))} ${tags}\n${bases}\n+\n${qualities}\n`;

@@ -9,7 +9,7 @@ import { outlastLock } from '../support/locked-files';
 import { undoGzipEncoding } from './content-encoding';
 import type { DownloadRecords, PartFile } from './download-records';
 import { digestFile, type Digest } from './local-files';
-import { discard, getFromStorage } from './storage-get';
+import { discard, getFromStorage } from '../http/storage-get';
 
 export type OutputFetch = {
   transport: Transport;

@@ -6,7 +6,7 @@ import { previewFormat, type InlinePreview } from '../../shared/preview';
 import type { Owner } from '../auth/auth';
 import { storageFailure } from '../http/storage-failure';
 import { Failure } from '../support/errors';
-import { getFromStorage } from './storage-get';
+import { getFromStorage } from '../http/storage-get';
 import type { JobPorts, UntrustedDocument } from './types';
 
 const BYTE_LIMITS = { table: 500_000, text: 200_000, json: 200_000, image: 10_000_000, document: 30_000_000 };

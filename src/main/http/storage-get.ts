@@ -1,5 +1,5 @@
-import { secureUrl } from '../http/network-failure';
-import { RequestFailure, type HttpResponse, type Transport } from '../http/transport';
+import { secureUrl } from './network-failure';
+import { RequestFailure, type HttpResponse, type Transport } from './transport';
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const REDIRECT_LIMIT = 5;
