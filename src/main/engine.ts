@@ -7,7 +7,9 @@ import { createDiagnostics, type Diagnostics } from './diagnostics/diagnostics';
 import { Network, type Chromium } from './http/network';
 import type { Transport } from './http/transport';
 import { Drafts } from './intake/drafts/drafts';
+import { Codes } from './privacy/codes';
 import { HostIndexes } from './privacy/indexes/host-indexes';
+import type { PlanContext } from './intake/plan/plan';
 import { Presets } from './presets/presets';
 import { createJobs, type Jobs } from './jobs/jobs';
 import { openLedger, type Ledger } from './ledger/ledger';
@@ -67,6 +69,7 @@ export type Engine = {
   jobs: Jobs;
   drafts: Drafts;
   presets: Presets;
+  codes: Codes;
   hostIndexes: HostIndexes;
   audit: Audit;
   submissions: Submissions;
@@ -133,11 +136,22 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
 
   const hostIndexes = new HostIndexes(home);
   const checker = createChecker(ports.workerPath);
-  const drafts = new Drafts(ledger, checker, async () => {
+  const codes = new Codes(ledger);
+  async function signedInAccount(): Promise<PlanContext['account']> {
     const owner = await auth.current();
-    const facts = owner && (account.known(owner) ?? (await account.fetch(owner).catch(() => null)));
-    return { account: facts, profile: settings.service() };
-  });
+    return owner && (account.known(owner) ?? (await account.fetch(owner).catch(() => null)));
+  }
+  const drafts = new Drafts(ledger, checker, signedInAccount, (facts) => ({
+    account: facts,
+    profile: settings.service(),
+    privacy: {
+      keyId: codes.currentKeyId(),
+      makeKey: () => codes.requireKeyId(),
+      codeOf: (...args) => codes.codeOf(...args),
+      hosts: hostIndexes.list(),
+      recipeOf: () => null,
+    },
+  }));
   const hasher = new Hasher(ports.workerPath);
   const transfer = {
     store: new UploadStore(ledger),
@@ -265,6 +279,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     jobs,
     drafts,
     presets,
+    codes,
     hostIndexes,
     audit: new Audit(ledger),
     submissions,

@@ -23,3 +23,5 @@ export type HostIndex = z.infer<typeof hostIndex>;
 
 /** A pair counts as two reads. Those that were not removed are sent. */
 export type HostCounts = { readsIn: number; readsRemoved: number };
+
+export type CodeKind = 'analysis' | 'sample';

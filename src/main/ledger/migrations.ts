@@ -6,6 +6,7 @@ import { RUN_WAITS } from './schema/format-2/run-waits';
 import { RUNS } from './schema/format-2/runs';
 import { SAMPLES } from './schema/format-2/samples';
 import { CHECKSUMS } from './schema/format-2/checksums';
+import { CODE_KEYS } from './schema/format-2/code-keys';
 import { SOURCES } from './schema/format-2/sources';
 import { SUBMISSIONS } from './schema/format-2/submissions';
 import { JOB_CHECK_TABLES } from './schema/job-checks';
@@ -33,5 +34,5 @@ export const MIGRATIONS: readonly Migration[] = [
       RECEIPT_TABLES,
     ].join('\n'),
   ],
-  [SUBMISSIONS, SOURCES, CHECKSUMS, RUNS, RUN_WAITS, SAMPLES].flat(),
+  [SUBMISSIONS, SOURCES, CHECKSUMS, RUNS, RUN_WAITS, SAMPLES, CODE_KEYS].flat(),
 ];

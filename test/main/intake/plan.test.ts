@@ -28,6 +28,7 @@ const plan = (samples, fields = {}) =>
   planDraft(draftOf(samples, { chosen: { platform: 'NANOPORE', sampleType: 'STOOL' }, ...fields }), {
     account: { user: SUBMITTER, labs },
     profile,
+    privacy: { hosts: [], recipeOf: () => null },
   });
 const outline = ({ plans }) => plans.map(({ name, samples }) => [name, samples.map((sample) => sample.name)]);
 const codes = ({ problems }) => problems.map(({ severity, code }) => `${severity} ${code}`);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { AccountDetails } from '../../../shared/account';
 import type { Draft, DraftOrigin } from '../../../shared/draft';
 import type { LeftOut } from '../../../shared/draft-sample';
 import type { DraftEdit, DraftFileView, DraftSummary, DraftView } from '../../../shared/draft-view';
@@ -12,6 +13,7 @@ import { speltAsOnDisk } from '../../support/files';
 import { nameOf } from '../plan/analyses';
 import { draftOf, originOf, remade } from '../plan/draft';
 import { planDraft, type PlanContext, type Planned } from '../plan/plan';
+import { preparationOf } from '../plan/recipe';
 import { nameSamples } from '../plan/remote-names';
 import { everythingLeftOut, reviewDraft } from '../plan/review';
 import { isSheetPath } from '../sheets/sheet';
@@ -46,7 +48,9 @@ export class Drafts {
   constructor(
     private readonly ledger: Ledger,
     private readonly checker: Checker,
-    private readonly planContext: () => Promise<PlanContext>,
+    private readonly account: () => Promise<AccountDetails | null>,
+    /** What any draft is planned under now. */
+    readonly contextFor: (account: AccountDetails | null) => PlanContext,
   ) {
     this.store = new DraftStore(ledger);
     this.topUps = new TopUps(ledger);
@@ -102,10 +106,12 @@ export class Drafts {
 
   /** One sample's files, or with null all that will be sent, under the names they will have. */
   files(id: string, sampleId: string | null, page: PageRequest): Promise<Page<DraftFileView>> {
-    const { samples, join } = this.get(id);
+    const draft = this.get(id);
+    const { samples, join } = draft;
     const named = nameSamples(
       samples.filter((sample) => !sample.exclusion || sample.id === sampleId),
       join,
+      preparationOf(draft, this.contextFor(null).privacy),
     );
     const files = named
       .filter(({ sample }) => sampleId === null || sample.id === sampleId)
@@ -165,6 +171,10 @@ export class Drafts {
 
   close(): void {
     for (const open of this.loaded?.values() ?? []) endChecks(open);
+  }
+
+  private async planContext(): Promise<PlanContext> {
+    return this.contextFor(await this.account());
   }
 
   private beginChecks(id: string, { samples }: Draft): NonNullable<Open['checks']> {

@@ -3,6 +3,7 @@ import type { AccountDetails } from '../../../shared/account';
 import type { Draft } from '../../../shared/draft';
 import type { LeftOut, RunFacts } from '../../../shared/draft-sample';
 import type { HashList, Inputs } from '../../../shared/inputs';
+import type { Recipe } from '../../../shared/privacy';
 import { errorsIn, type Problem } from '../../../shared/problem';
 import { missingOptions } from '../../../shared/resolve-options';
 import type { MetadataRow, SubmitJobRequest } from '../../../shared/service/requests';
@@ -13,10 +14,12 @@ import { overridesOf, type Override } from './limits';
 import { checksumsOf, incompleteNotes } from './incomplete';
 import type { PlannedUpload } from './remote-names';
 import { plannedSample, unsentOf, type PlannedSample, type UnsentSample } from './planned-samples';
+import { preparationOf, type PlanPrivacy, type Preparation } from './recipe';
 import { everythingLeftOut, reviewDraft, tidy, type Review } from './review';
 
 /** Everything that one job needs, ready to be accepted as a submission. */
 export type Plan = {
+  /** The lab's own, which the request holds only where names are not coded. */
   name: string;
   /** False when the name is the default one, which follows the folder's and so says nothing of intent. */
   nameChosen: boolean;
@@ -24,6 +27,8 @@ export type Plan = {
   labName: string | null;
   storageRegion: string | null;
   request: Omit<SubmitJobRequest, 'file_ids'>;
+  /** Null where the sources are sent as they lie. */
+  recipe: Recipe | null;
   samples: PlannedSample[];
   uploads: PlannedUpload[];
   /** The samples of its draft that are in no analysis. */
@@ -47,10 +52,10 @@ export type Plan = {
   };
 };
 
-export type PlanContext = { account: AccountDetails | null; profile: ServiceProfile };
+export type PlanContext = { account: AccountDetails | null; profile: ServiceProfile; privacy: PlanPrivacy };
 
 /** `version` changes whenever anything that would be sent does. */
-export type Planned = Review & { plans: Plan[]; version: string };
+export type Planned = Review & { preparation: Preparation; plans: Plan[]; version: string };
 
 /** Its own run's, without what a top-up added. */
 export function ownUploads({ uploads }: Pick<Plan, 'uploads'>): PlannedUpload[] {
@@ -58,8 +63,9 @@ export function ownUploads({ uploads }: Pick<Plan, 'uploads'>): PlannedUpload[] 
 }
 
 /** A plan for each analysis of the draft; none when any problem is an error. */
-export function planDraft(draft: Draft, { account, profile }: PlanContext): Planned {
-  const review = reviewDraft(draft, account);
+export function planDraft(draft: Draft, { account, profile, privacy }: PlanContext): Planned {
+  const preparation = preparationOf(draft, privacy);
+  const review = reviewDraft(draft, account, preparation);
   const problems = tidy([
     ...review.problems,
     ...review.analyses.flatMap((analysis) => omissions(analysis, review.analyses.length > 1)),
@@ -67,14 +73,14 @@ export function planDraft(draft: Draft, { account, profile }: PlanContext): Plan
   const plans =
     errorsIn(problems).length > 0
       ? []
-      : review.analyses.flatMap((analysis) => planOf(draft, analysis, profile) ?? []);
-  return { ...review, problems, plans, version: versionOf(plans) };
+      : review.analyses.flatMap((analysis) => planOf(draft, analysis, profile, preparation) ?? []);
+  return { ...review, problems, preparation, plans, version: versionOf(plans) };
 }
 
 function versionOf(plans: readonly Plan[]): string {
   const hash = createHash('sha256');
-  for (const { request, storageRegion, samples, uploads } of plans) {
-    hash.update(JSON.stringify([request, storageRegion, samples]));
+  for (const { request, storageRegion, recipe, samples, uploads } of plans) {
+    hash.update(JSON.stringify([request, storageRegion, samples, ...(recipe ? [recipe] : [])]));
     for (const { remoteName, sources } of uploads)
       hash.update(`${remoteName} ${sources.map(({ fingerprint }) => fingerprint).join(' ')}\n`);
   }
@@ -95,6 +101,7 @@ function planOf(
   draft: Draft,
   { name, resolved, samples: named }: Analysis,
   profile: ServiceProfile,
+  { recipe, code }: Preparation,
 ): Plan | null {
   const { values, lab } = resolved;
   if (!values.platform || !values.sampleType) return null;
@@ -106,7 +113,7 @@ function planOf(
     labName: lab?.name ?? null,
     storageRegion: given(values.storageRegion) ?? profile.storageRegion,
     request: {
-      user_provided_name: name,
+      user_provided_name: code?.('analysis', name) ?? name,
       cloud_region: given(values.cloudRegion) ?? profile.cloudRegion ?? undefined,
       run_options: {
         platform: values.platform,
@@ -122,6 +129,7 @@ function planOf(
       user_provided_metadata: metadataRows(samples, profile),
       pipeline_version: values.pipelineVersion,
     },
+    recipe,
     samples,
     uploads: named.flatMap(({ uploads }) => uploads),
     unsent: unsentOf(draft),

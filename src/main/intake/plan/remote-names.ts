@@ -5,6 +5,7 @@ import type { SourceFile } from '../../../shared/source-file';
 import { groupBy } from '../../support/collections';
 import { isDeviceName } from '../../support/system-names';
 import { extensionOf } from '../names';
+import { AS_THEY_ARE, type Preparation } from './recipe';
 
 export type PlannedUpload = {
   remoteName: string;
@@ -21,6 +22,7 @@ export type PlannedUpload = {
 export type NamedSample = { sample: DraftSample; stem: string; uploads: PlannedUpload[] };
 
 const STEM_LIMIT = 100;
+const PREPARED = '.fastq.gz';
 /** An underscore that the service could take for the start of a lane, mate, sample number or batch. */
 const SUFFIX_MARK = /_(?=([RIS]\d+|L\d{3})(_|$)|[\d_]*$)/gi;
 const UNACCENTED: Record<string, string> = {
@@ -59,7 +61,43 @@ export function losesLetters(name: string): boolean {
 }
 
 /** Gives each sample a stem that no other has, in any case, and names its files by it. */
-export function nameSamples(samples: readonly DraftSample[], join: boolean): NamedSample[] {
+export function nameSamples(
+  samples: readonly DraftSample[],
+  join: boolean,
+  { recipe, code }: Preparation = AS_THEY_ARE,
+): NamedSample[] {
+  const stems = code ? codedStems(samples, code) : plainStems(samples);
+  return samples.map((sample) => {
+    const stem = stems.get(sample) ?? '';
+    const own = join && canJoin(sample) ? joined(sample, stem) : separate(sample, stem);
+    const uploads = [...own, ...earlier(sample, stem)];
+    return { sample, stem, uploads: recipe ? uploads.map(asPrepared) : uploads };
+  });
+}
+
+function asPrepared(upload: PlannedUpload): PlannedUpload {
+  return { ...upload, remoteName: withoutExtension(upload.remoteName) + PREPARED };
+}
+
+/** A stem holds no dot. */
+export function withoutExtension(remoteName: string): string {
+  return remoteName.replace(/\..*/s, '');
+}
+
+/** Samples that share a name are told apart by their ids, and none of them gets the name's own code. */
+function codedStems(
+  samples: readonly DraftSample[],
+  code: NonNullable<Preparation['code']>,
+): Map<DraftSample, string> {
+  const byName = groupBy(samples, ({ name }) => name.normalize());
+  return new Map(
+    [...byName].flatMap(([name, rivals]) =>
+      rivals.map((sample) => [sample, code('sample', rivals.length > 1 ? `${name}\0${sample.id}` : name)]),
+    ),
+  );
+}
+
+function plainStems(samples: readonly DraftSample[]): Map<DraftSample, string> {
   const wanted = groupBy(samples, ({ name }) => safeStem(name).toLowerCase());
   const taken = new Set(wanted.keys());
   const stems = new Map<DraftSample, string>();
@@ -76,11 +114,7 @@ export function nameSamples(samples: readonly DraftSample[], join: boolean): Nam
       stems.set(sample, stem);
     }
   }
-  return samples.map((sample) => {
-    const stem = stems.get(sample) ?? safeStem(sample.name);
-    const own = join && canJoin(sample) ? joined(sample, stem) : separate(sample, stem);
-    return { sample, stem, uploads: [...own, ...earlier(sample, stem)] };
-  });
+  return stems;
 }
 
 /** Only FASTQ of one compression can go end to end. */

@@ -14,16 +14,22 @@ import { enabledKey } from './metadata';
 import { stemOf } from '../names';
 import { isMarkedMate } from '../find/plain-names';
 import { nameSamples, type NamedSample } from './remote-names';
+import { AS_THEY_ARE, type Preparation } from './recipe';
 import { sampleProblems } from './sample-problems';
 import { unpairedProblems } from './unpaired';
 import { topUpProblems } from './top-up';
 
 export type Review = { named: NamedSample[]; analyses: Analysis[]; problems: Problem[] };
 
-export function reviewDraft(draft: Draft, account: AccountDetails | null): Review {
+export function reviewDraft(
+  draft: Draft,
+  account: AccountDetails | null,
+  preparation: Preparation = AS_THEY_ARE,
+): Review {
   const named = nameSamples(
     draft.samples.filter(({ exclusion }) => !exclusion),
     draft.join,
+    preparation,
   );
   const { analyses, problems: conflicts } = divide(draft, named, account);
   const unsent = new Set(
@@ -48,6 +54,7 @@ export function reviewDraft(draft: Draft, account: AccountDetails | null): Revie
     ...ofSamples,
     ...limitProblems(draft).filter(({ code, path }) => code !== 'few-reads' || !strays.has(path)),
     ...conflicts,
+    ...preparation.problems,
     ...analyses.flatMap((analysis) => [
       ...contradiction(draft, analysis),
       ...falsePairs(draft, analysis),

@@ -146,10 +146,9 @@ function warningsOf({ problems, analyses }: Planned): Problem[] {
 
 /** A lab's rules as they are now; in an outage, as last seen, so that work can still be queued. */
 async function signedInAccount(
-  { settings, auth, account }: EntryTools,
+  { drafts, auth, account }: EntryTools,
   signal: AbortSignal,
 ): Promise<PlanContext & { owner: Owner }> {
-  const profile = settings.service();
   const owner = await auth.requireOwner();
   const known = account.known(owner);
   const current = await account
@@ -158,5 +157,5 @@ async function signedInAccount(
       if (known && error instanceof RequestFailure && error.facts.retry !== 'fatal') return known;
       throw error;
     });
-  return { owner, profile, account: current };
+  return { owner, ...drafts.contextFor(current) };
 }

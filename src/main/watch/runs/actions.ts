@@ -90,7 +90,7 @@ export class RunActions {
       if (rules.stamps[0] !== reading.rules.stamps[0]) throw planChanged();
       const { interim } = run.requests;
       const named = drafts.map((draft) => asInterim(draft, interim.length + 1));
-      const { plans, errors } = planRun(named, { account, profile: tools.settings.service() });
+      const { plans, errors } = planRun(named, tools.drafts.contextFor(account));
       if (errors[0]) throw new Failure(errors[0].code, errors[0].message, 'input');
       for (const plan of plans.values()) {
         const id = tools.submissions.collector.interim(plan, owner);

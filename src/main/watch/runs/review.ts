@@ -82,7 +82,7 @@ export class Reviews {
     const reading = await readNow(tools, run);
     const { account } = await accountFor(tools, reading.rules.folder, false);
     const draft = this.show(run.id, reading).get(draftId);
-    const planned = draft && planDraft(draft, { account, profile: tools.settings.service() });
+    const planned = draft && planDraft(draft, tools.drafts.contextFor(account));
     const [error] = errorsIn(planned?.problems ?? []);
     if (error) throw new Failure(error.code, error.message, 'input');
     if (!draft || planned?.version !== version) throw planChanged();

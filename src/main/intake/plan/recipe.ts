@@ -1,0 +1,72 @@
+/** How a draft's reads are prepared: as its options say, and never less than those of the analyses it builds on. */
+import type { Draft } from '../../../shared/draft';
+import { isSameIndexName } from '../../../shared/host-indexes';
+import { RULE_VERSION, type CodeKind, type HostIndex, type Recipe } from '../../../shared/privacy';
+import { errorProblem, type Problem } from '../../../shared/problem';
+
+export const HOST_INDEX_MISSING = 'host-index-missing';
+
+/** What planning asks of this computer. */
+export type PlanPrivacy = {
+  /** Null until names are first coded. */
+  keyId: string | null;
+  makeKey(): string;
+  codeOf(keyId: string, kind: CodeKind, name: string): string;
+  hosts: readonly HostIndex[];
+  recipeOf(submissionId: string): Recipe | null;
+};
+
+/** `code` is null where names go as they are. */
+export type Preparation = {
+  recipe: Recipe | null;
+  code: ((kind: CodeKind, name: string) => string) | null;
+  problems: Problem[];
+};
+
+export const AS_THEY_ARE: Preparation = { recipe: null, code: null, problems: [] };
+
+export function preparationOf(draft: Draft, privacy: PlanPrivacy): Preparation {
+  const inherited = basesOf(draft).flatMap((id) => privacy.recipeOf(id) ?? []);
+  // The earlier key gives the earlier codes, under which the service has the files.
+  const keyId =
+    inherited.find((recipe) => recipe.keyId !== null)?.keyId ??
+    (draft.chosen.codedNames ? (privacy.keyId ?? privacy.makeKey()) : null);
+  const wanted = [draft.chosen.removeHost ?? [], inherited.flatMap(({ host }) => host?.name ?? [])].flat();
+  const { host, problems } = hostFor(wanted, privacy.hosts);
+  return {
+    recipe: keyId === null && wanted.length === 0 ? null : { rule: RULE_VERSION, keyId, host },
+    code: keyId === null ? null : (kind, name) => privacy.codeOf(keyId, kind, name),
+    problems,
+  };
+}
+
+function basesOf({ follows, samples }: Draft): string[] {
+  const toppedUp = samples.flatMap(({ topUp, exclusion }) => (topUp && !exclusion ? topUp.submissionId : []));
+  return [...new Set([follows?.submissionId ?? [], toppedUp].flat())];
+}
+
+/** One index is applied. The first that is wanted stands for another only where both are of people. */
+function hostFor(
+  [name, ...others]: readonly string[],
+  hosts: readonly HostIndex[],
+): { host: Recipe['host']; problems: Problem[] } {
+  if (name === undefined) return { host: null, problems: [] };
+  const find = (wanted: string) => hosts.find((index) => isSameIndexName(index.name, wanted));
+  const index = find(name);
+  if (!index) {
+    const message = `Reads of the host “${name}” are to be removed, but this computer has no index of that name, so nothing is sent. Add it under Settings > Privacy, or with “readlift host-index”.`;
+    return { host: null, problems: [errorProblem(HOST_INDEX_MISSING, message)] };
+  }
+  const uncovered = others.filter(
+    (other) => !isSameIndexName(other, name) && !(index.recognisesHuman && find(other)?.recognisesHuman),
+  );
+  return {
+    host: { name: index.name, sha256: index.sha256 },
+    problems: uncovered.map((other) =>
+      errorProblem(
+        'host-differs',
+        `These reads went before without those of the host “${other}”, and removing “${name}” instead would send them. Choose “${other}”.`,
+      ),
+    ),
+  };
+}
