@@ -151,7 +151,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
       hosts: hostIndexes.list(),
       recipeOf: () => null,
     },
-  }));
+  }), () => settings.policy.current.options);
   const hasher = new Hasher(ports.workerPath);
   const transfer = {
     store: new UploadStore(ledger),

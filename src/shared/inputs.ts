@@ -1,5 +1,6 @@
 /** The four things that a draft is made from. Each is stored as it was given, and none is changed in place. */
 import { z } from 'zod';
+import { lockedOptions } from './locked-options';
 import { draftSample, leftOut, missingSample, runFacts } from './draft-sample';
 import { chosenOptions, NAME_LIMIT } from './options';
 import { problem } from './problem';
@@ -47,6 +48,8 @@ const patterns = z.array(z.string());
 export const rules = z.object({
   /** In a watched folder, `name` is a template. */
   options: chosenOptions,
+  /** The policy's, which lie over these and over every edit. */
+  locked: lockedOptions.optional(),
   join: z.boolean(),
   folder: z
     .object({

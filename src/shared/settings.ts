@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { LockedOptions } from './locked-options';
 import { limitSpan, rateLimit } from './rate';
 
 export function isLoopback(url: URL): boolean {
@@ -152,6 +153,8 @@ export type SettingsView = {
   sources: Partial<Record<SettingKey, SettingSource>>;
   /** Saving these would change nothing, because a policy, flag or variable sets them. */
   locked: SettingKey[];
+  /** What the policy fixes for every analysis. */
+  lockedOptions: LockedOptions;
   /** The machine's policy, if it has one. */
   policyFile: string | null;
   /** As much of the service as is known, also while `values.service` is null. */

@@ -1,6 +1,7 @@
 /** Flags that several commands share. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { formOf, parseLimit, REASON_LIMIT, type LimitKey } from '../../shared/limits';
+import type { LockedOptions } from '../../shared/locked-options';
 import type { ChosenOptions } from '../../shared/options';
 import {
   DATABASES,
@@ -215,13 +216,34 @@ export async function chosenOptionsOf(flags: Record<string, unknown>): Promise<C
     ...flags,
     ...Object.fromEntries(renamed.filter(([, given]) => given !== undefined)),
   });
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return confirmUnlocked(parsed.data);
   const faults = parsed.error.issues.map((issue) => {
     const key = String(issue.path[0]).replace(/^(column|value)s$/, '$1');
-    const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+    const flag = `--${hyphenated(key)}`;
     return issue.code === 'too_big'
       ? `${flag} takes at most ${String(issue.maximum)} characters.`
       : `${flag}: ${issue.message}.`;
   });
   throw new Failure('usage', faults.join(' '), 'input');
+}
+
+const hyphenated = (key: string): string => key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+
+/** Read from the policy's file, since `inspect` may open no engine. */
+export async function machineLocks(): Promise<LockedOptions | undefined> {
+  const { policyPlaces, readPolicy } = await import('../settings/policy-file');
+  return (await readPolicy(policyPlaces(process.env))).policy.options;
+}
+
+/** A lock would overrule the flag, and the command would not do what it says. */
+async function confirmUnlocked(options: ChosenOptions): Promise<ChosenOptions> {
+  const { contradicted, describeLocks, OPTION_LOCKED } = await import('../../shared/locked-options');
+  const locked = (await machineLocks()) ?? {};
+  const keys = contradicted(options, locked);
+  if (keys.length === 0) return options;
+  const flags = keys.map(
+    (key) => `--${options[key] === false || options[key] === null ? 'no-' : ''}${hyphenated(key)}`,
+  );
+  const message = `${describeLocks(keys, locked)}. Leave out ${flags.join(' and ')}, or ask IT to change the policy.`;
+  throw new Failure(OPTION_LOCKED, message, 'input');
 }

@@ -58,9 +58,10 @@ function lastEntry(ledger: Ledger, orBroken: boolean): Logged | undefined {
   )?.data;
 }
 
-function summaryOf({ locked, defaults, presets, folders }: Policy): string {
+function summaryOf({ locked, defaults, presets, folders, options = {} }: Policy): string {
   const lists = {
     locks: Object.keys(locked),
+    'locks the options': Object.keys(options),
     'gives defaults for': Object.keys(defaults),
     'has the presets': presets.map(({ name }) => `“${name}”`),
     watches: folders.map(({ path, account }) => `${path} as ${account}`),

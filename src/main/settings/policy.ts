@@ -1,6 +1,7 @@
 /** What a policy may say. It is strict: a key that was passed over could leave a setting unlocked. */
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
+import { lockedOptions, type LockedOptions } from '../../shared/locked-options';
 import { chosenOptions } from '../../shared/options';
 import { isEmptyPreset, keyOfPreset, preset, presetOptions, type Preset } from '../../shared/presets';
 import { limitSpan } from '../../shared/rate';
@@ -17,7 +18,14 @@ export type PolicyFolder = {
   includeExisting: boolean;
   config: FolderConfig;
 };
-export type Policy = { locked: Layer; defaults: Layer; presets: PolicyPreset[]; folders: PolicyFolder[] };
+export type Policy = {
+  locked: Layer;
+  defaults: Layer;
+  presets: PolicyPreset[];
+  folders: PolicyFolder[];
+  /** Those that no analysis may differ from. */
+  options?: LockedOptions;
+};
 
 export const NO_POLICY: Policy = { locked: {}, defaults: {}, presets: [], folders: [] };
 
@@ -26,7 +34,7 @@ const LOCKABLE = [
   ...['signInDays', 'proxyUrl', 'proxyUser', 'transport', 'limitRate', 'stallSeconds', 'settleSeconds'],
   ...['notifyCommand', 'notifySeconds', 'lowCredits'],
 ] as const;
-/** Each analysis can choose its own region, so a lock would not hold. */
+/** Each analysis can choose its own region, so these are locked as options. */
 const DEFAULT_ONLY = ['storageRegion', 'cloudRegion'] as const;
 const SECTIONS = { locked: 'locked', default: 'defaults' } as const;
 
@@ -52,27 +60,43 @@ function sectionOf(keys: readonly SettingKey[]) {
     const schema = flatSettings.shape[key];
     return [key, (schema instanceof z.ZodDefault ? schema.unwrap() : schema).optional()] as const;
   });
-  return z
-    .strictObject({
-      ...Object.fromEntries(settings),
-      caFile: fullPath.nullable().optional(),
-      receiptsFolder: fullPath.nullable().optional(),
-      limitTimetable: z.array(limitSpan.strict()).pipe(flatSettings.shape.limitTimetable.unwrap()).optional(),
-      presets: z
-        .array(preset.extend({ options: presetOptions.strict(), join: z.boolean().default(false) }).strict())
-        .default([]),
-      folders: z.array(folder).default([]),
-    })
-    .prefault({});
+  return z.strictObject({
+    ...Object.fromEntries(settings),
+    caFile: fullPath.nullable().optional(),
+    receiptsFolder: fullPath.nullable().optional(),
+    limitTimetable: z.array(limitSpan.strict()).pipe(flatSettings.shape.limitTimetable.unwrap()).optional(),
+    presets: z
+      .array(preset.extend({ options: presetOptions.strict(), join: z.boolean().default(false) }).strict())
+      .default([]),
+    folders: z.array(folder).default([]),
+  });
 }
 
+/** Empty text would lock a control and fix nothing. */
+const filled = z.string().trim().min(1).max(100);
+const locks = lockedOptions
+  .extend({
+    lab: filled.nullable().optional(),
+    storageRegion: filled.optional(),
+    cloudRegion: filled.optional(),
+  })
+  .strict();
+
 const sections = z.strictObject({
-  locked: sectionOf(LOCKABLE),
-  defaults: sectionOf([...LOCKABLE, ...DEFAULT_ONLY]),
+  locked: sectionOf(LOCKABLE).extend({ options: locks.optional() }).prefault({}),
+  defaults: sectionOf([...LOCKABLE, ...DEFAULT_ONLY]).prefault({}),
 });
 
-export const policySchema = sections.transform((given, context): Policy => {
-  const policy: Policy = { locked: {}, defaults: {}, presets: [], folders: [] };
+export const policySchema = sections.transform((all, context): Policy => {
+  const { options: fixed, ...locked } = all.locked;
+  const given = { ...all, locked };
+  const policy: Policy = {
+    locked: {},
+    defaults: {},
+    presets: [],
+    folders: [],
+    ...(fixed && { options: fixed }),
+  };
   const refuse = (path: (string | number)[], message: string): void => {
     context.addIssue({ code: 'custom', path, message });
   };

@@ -72,6 +72,7 @@ export async function openSettings(options: SettingsOptions): Promise<Settings> 
     const ignored = faults.map(({ key, rule }) => `"${key}" in ${file.path} is ignored because it ${rule}.`);
     return {
       ...resolveLayers({ ...given, ...policyLayers(policy.current), saved: layer }),
+      lockedOptions: policy.current.options ?? {},
       policyFile: policy.file,
       notices: [...fileNotices, ...ignored],
     };

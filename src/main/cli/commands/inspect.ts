@@ -5,7 +5,7 @@ import { KIT_LABELS, labelOf, PLATFORM_LABELS, SAMPLE_TYPE_LABELS } from '../../
 import type { Inspection } from '../../intake/drafts/inspect';
 import { groupBy, sumOf } from '../../support/collections';
 import { EXIT } from '../exit';
-import { addDraftFlags, checksFlag, chosenOptionsOf, sheetFlag, withPreset } from '../flags';
+import { addDraftFlags, checksFlag, chosenOptionsOf, machineLocks, sheetFlag, withPreset } from '../flags';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
 import { existingPaths } from '../paths';
@@ -54,7 +54,7 @@ async function run(invocation: Invocation, given: string[], flags: Flags): Promi
   const inspection = await inspect(
     checker,
     paths,
-    { ...choices, sheet, checks: flags.checks },
+    { ...choices, locked: await machineLocks(), sheet, checks: flags.checks },
     invocation.signal,
   );
 

@@ -42,12 +42,13 @@ export function addPolicy(program: Command, { output }: Invocation): void {
     });
 }
 
-async function linesOf({ locked, defaults, presets, folders }: Policy): Promise<string[]> {
+async function linesOf({ locked, defaults, presets, folders, options = {} }: Policy): Promise<string[]> {
   const { describeChoices } = await import('../../../shared/presets');
   const settings = (rule: string, layer: Policy['locked']) =>
     Object.entries(layer).map(([key, value]): Row => [rule, key, JSON.stringify(value)]);
   const rows = [
     ...settings('locked', locked),
+    ...Object.entries(options).map(([key, value]): Row => ['locked', `option ${key}`, JSON.stringify(value)]),
     ...settings('default', defaults),
     ...presets.map((own): Row => [own.policy, `preset ${own.name}`, describeChoices(own)]),
     ...folders.map(({ policy, path, account }): Row => [policy, `folder ${path}`, `watched by ${account}`]),

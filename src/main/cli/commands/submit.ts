@@ -106,7 +106,7 @@ async function submit(invocation: Invocation, given: string[], flags: Flags): Pr
 
   const ids = accepted.submissions.map(({ id }) => id);
   const views = await follow(invocation, engine, ids);
-  if (!hasLimits(choices.options))
+  if (!hasLimits({ ...choices.options, ...engine.settings.policy.current.options }))
     invocation.output.note(...engine.submissions.yieldWarnings(ids).map(problemLine));
   throwIfSignedOut(views);
   const told = new Set(accepted.problems.map(({ message }) => message));

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { AccountDetails } from '../../../shared/account';
+import type { LockedOptions } from '../../../shared/locked-options';
 import type { Draft, DraftOrigin } from '../../../shared/draft';
 import type { LeftOut } from '../../../shared/draft-sample';
 import type { DraftEdit, DraftFileView, DraftSummary, DraftView } from '../../../shared/draft-view';
@@ -51,6 +53,7 @@ export class Drafts {
     private readonly account: () => Promise<AccountDetails | null>,
     /** What any draft is planned under now. */
     readonly contextFor: (account: AccountDetails | null) => PlanContext,
+    private readonly locked: () => LockedOptions | undefined = () => undefined,
   ) {
     this.store = new DraftStore(ledger);
     this.topUps = new TopUps(ledger);
@@ -218,6 +221,9 @@ export class Drafts {
   private opened(id: string): Open {
     const open = this.all().get(id);
     if (!open) throw new Failure('unknown-draft', 'This draft was already submitted or discarded.', 'input');
+    const [{ rules }, locked] = [open.draft.inputs, this.locked()];
+    if (!isDeepStrictEqual(rules.locked, locked))
+      Object.assign(open, { draft: remade(open.draft, { rules: { ...rules, locked } }), planned: undefined });
     const examination = open.checks?.examination;
     if (examination && !open.isMeasured && !examination.progress()) {
       const found = examination.measured(open.draft.inputs.found);

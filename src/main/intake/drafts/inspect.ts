@@ -54,7 +54,7 @@ export async function inspect(
   const examination = await examineAll(
     checker,
     unmeasured,
-    hasLimits(choices.options) ? 'full' : choices.checks,
+    hasLimits({ ...choices.options, ...choices.locked }) ? 'full' : choices.checks,
     signal,
   );
   const drafts = withCommandProblems(

@@ -1,4 +1,5 @@
 /** Drafts made from paths and flags, which no person looks over: `submit` and `inspect`. */
+import type { LockedOptions } from '../../../shared/locked-options';
 import type { Draft } from '../../../shared/draft';
 import { cutName, type ChosenOptions } from '../../../shared/options';
 import { errorProblem, type Problem } from '../../../shared/problem';
@@ -12,6 +13,7 @@ import { readInputs } from './read-inputs';
 
 export type DraftChoices = {
   options: ChosenOptions;
+  locked?: LockedOptions | undefined;
   sheet?: string;
   join?: boolean;
   allowIncomplete?: boolean | undefined;
@@ -23,12 +25,12 @@ export async function readUnreviewed(
   choices: DraftChoices,
   signal?: AbortSignal,
 ): Promise<Draft[]> {
-  const { options, sheet, join = false } = choices;
+  const { options, locked, sheet, join = false } = choices;
   const all = await readInputs(paths, {
     checker,
     sheet,
     mapping: options,
-    platform: options.platform,
+    platform: locked?.platform ?? options.platform,
     signal,
   });
   const drafts = all.map((inputs) => {
@@ -38,7 +40,11 @@ export async function readUnreviewed(
         ? cutName(`${options.name} - ${inputs.found.defaultName}`)
         : options.name;
     const edits = choices.allowIncomplete ? [{ type: 'allow-incomplete' as const }] : [];
-    return draftOf({ ...inputs, edits, rules: { options: { ...options, name }, join, folder: null } });
+    return draftOf({
+      ...inputs,
+      edits,
+      rules: { options: { ...options, name }, locked, join, folder: null },
+    });
   });
   return withCommandProblems(drafts);
 }

@@ -8,6 +8,7 @@ import { cutName, NAME_LIMIT, type ChosenOptions, type ResolvedOptions } from '.
 import { errorProblem, type Problem } from '../../../shared/problem';
 import { resolveOptions } from '../../../shared/resolve-options';
 import { groupBy } from '../../support/collections';
+import { lockProblems } from './locks';
 import type { NamedSample } from './remote-names';
 
 export type Analysis = { name: string; resolved: ResolvedOptions; samples: NamedSample[] };
@@ -48,7 +49,8 @@ export function divide(
     const key = JSON.stringify(own);
     const outcome = outcomes.get(key) ?? resolveFor(draft, own, account);
     outcomes.set(key, outcome);
-    return { named: entry, ...outcome, isOwn: Object.keys(own).length > 0 };
+    const problems = [...outcome.problems, ...lockProblems(draft, own, account)];
+    return { named: entry, ...outcome, problems, isOwn: Object.keys(own).length > 0 };
   };
   const keyFor = (entry: NamedSample): string => keyOf(place(entry, ownOptions(entry.sample)).resolved);
   const isPositive = ({ sample }: NamedSample): boolean => roleOf(sample) === 'positive-control';

@@ -1,5 +1,6 @@
 /** The one function that makes a draft, for a drop, a watched run, a correction and a held submission alike. */
 import { dirname } from 'node:path';
+import { withLocks } from './locks';
 import type { Draft, DraftOrigin } from '../../../shared/draft';
 import type { Edit, Inputs } from '../../../shared/inputs';
 import { errorsIn } from '../../../shared/problem';
@@ -37,7 +38,7 @@ export function remade(draft: Draft, change: Partial<Inputs>): Draft {
   return draftOf({ ...draft.inputs, ...change }, originOf(draft));
 }
 
-/** Pure. The run's own sheets come first, then the given sheet, then the edits in order, then the filters and limits. */
+/** Pure. The run's own sheets come first, then the given sheet, then the edits in order, then the locks, filters and limits. */
 export function draftOf(inputs: Inputs, origin: DraftOrigin = {}): Draft {
   const { ownSheets, ...found } = inputs.found;
   const { options, join, folder } = inputs.rules;
@@ -64,7 +65,7 @@ export function draftOf(inputs: Inputs, origin: DraftOrigin = {}): Draft {
   const samples = draft.samples.map((sample) =>
     sample.exclusion || isChosen(sample) ? sample : { ...sample, exclusion: FILTERED },
   );
-  draft = withMissingChecked(withTopUps(withChoicesOf({ ...draft, samples })), isChosen);
+  draft = withMissingChecked(withTopUps(withChoicesOf(withLocks({ ...draft, samples }))), isChosen);
   return withSheetsListed(withLimitsJudged(withoutSamples(draft, new Set(inputs.elsewhere))));
 }
 

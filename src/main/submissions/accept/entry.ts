@@ -80,15 +80,16 @@ export async function enterPaths(
   // The lab's rules are fetched while the files are read. A failure is met when they are needed.
   const signedIn = signedInAccount(tools, signal);
   signedIn.catch(() => undefined);
-  const alone = await readUnreviewed(tools.checker, paths, choices, signal);
+  const locked = tools.settings.policy.current.options;
+  const alone = await readUnreviewed(tools.checker, paths, { ...choices, locked }, signal);
+  const isLimited = alone.some(({ chosen }) => hasLimits(chosen));
   // What is wrong with the input is said before a sign-in is asked for.
   const found = alone.flatMap((draft) => reviewDraft(draft, null).problems).filter(isFault);
   refuse(found.some(({ code }) => code === 'nothing-to-send') ? tidy(found) : errorsIn(found));
-  if (choices.checks === 'full' && !hasLimits(choices.options))
-    refuse(await errorsBeforeUpload(tools.checker, alone, signal));
+  if (choices.checks === 'full' && !isLimited) refuse(await errorsBeforeUpload(tools.checker, alone, signal));
   const { owner, ...context } = await signedIn;
   // Measuring can take long, so what else would stop the command is said first.
-  if (hasLimits(choices.options))
+  if (isLimited)
     refuse(errorsIn(alone.flatMap((draft) => planDraft(draft, context).problems).filter(isFault)));
   const asker = { ...context, owner, isAsked: choices.topUp ?? false };
   const { drafts: toppedUp, notes } = await topUpUnreviewed(tools, alone, asker, signal);

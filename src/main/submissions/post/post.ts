@@ -6,6 +6,7 @@ import { madeNoJob } from '../../service/client';
 import { Failure, messageOf } from '../../support/errors';
 import { passGate } from './gate';
 import { compareUnclaimed, listNamesakes } from '../repeats/namesakes';
+import { confirmLocks } from '../locks';
 import type { Work } from '../ports';
 import { giveUpReuse } from '../accept/reuse';
 import { claimOwnJob, holdForChoice } from './settle';
@@ -44,6 +45,7 @@ async function postOnce(work: Work): Promise<void> {
   const intended = ledger.durably(() => {
     work.signal.throwIfAborted();
     confirmRules(work.planner, id);
+    confirmLocks(work);
     if (store.postingRivals(store.get(id)).length > 0) return null;
     return store.apply(id, { type: 'post', jobsBefore: namesakes.map((job) => job.id) }, { request });
   });

@@ -5,6 +5,7 @@ import { ContentFailure, SOURCE_AWAY, SOURCE_CHANGED } from '../../transfer/sour
 import { Uploader } from '../../transfer/uploader';
 import { ActivityTracker } from './activity';
 import { carry } from './carry';
+import { confirmLocks } from '../locks';
 import type { Tools, Work } from '../ports';
 import { post } from '../post/post';
 import { everyChange, reaccept } from './reaccept';
@@ -83,6 +84,7 @@ export class Runner {
     const { storageRegion } = this.seen;
     const beforeSending = (): void => {
       confirmRules(work.planner, work.id);
+      confirmLocks(work);
     };
     const uploader = new Uploader(
       {
@@ -123,6 +125,7 @@ export class Runner {
     }
     if (status.state === 'submitting') return settle(work);
     confirmRules(work.planner, work.id);
+    confirmLocks(work);
     if (status.reaccept) await reaccept(work);
     await carry(work, uploader, this.isCompared);
     this.isCompared = true;

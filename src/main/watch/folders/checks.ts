@@ -42,7 +42,9 @@ export async function checkOptions(
 ): Promise<void> {
   const { options } = tools.configs.inForce(config);
   const account = owner && (await tools.account.fetch(owner).catch(() => null));
-  const [error] = errorsIn(resolveOptions(options, {}, account).problems);
+  const [error] = errorsIn(
+    resolveOptions({ ...options, ...tools.settings.policy.current.options }, {}, account).problems,
+  );
   if (error) throw new Failure(error.code, error.message, 'input');
 }
 

@@ -16,16 +16,16 @@ import type { CheckFacts, PlanFacts } from './observation';
 import { chosenSamples, partKey } from './parts';
 import type { InForce } from './rules';
 
-export function rulesOf({ folder: { path, config } }: Pick<InForce, 'folder'>): Rules {
+export function rulesOf({ folder: { path, config }, locked }: Pick<InForce, 'folder' | 'locked'>): Rules {
   const { options, join = false, filters, resultsDir } = config;
-  return { options, join, folder: { path, filters, resultsDir } };
+  return { options, locked, join, folder: { path, filters, resultsDir } };
 }
 
 /** No limit judges these: see `asFinal`. */
 export function draftsOf(
   found: readonly Found[],
   sheet: Sheet | null,
-  rules: Pick<InForce, 'folder' | 'edits'>,
+  rules: Pick<InForce, 'folder' | 'edits' | 'locked'>,
 ): Draft[] {
   return withSheets(found, sheet ? [sheet] : [], rules.folder.config.options).map((inputs) =>
     draftOf({

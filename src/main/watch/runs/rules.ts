@@ -1,9 +1,11 @@
 /** The rules in force for a run, read afresh from the ledger each time that they are asked for. */
 import { createHash } from 'node:crypto';
+import type { LockedOptions } from '../../../shared/locked-options';
 import type { Edit } from '../../../shared/inputs';
 import type { FolderConfig } from '../../../shared/watch';
 import type { Drafts } from '../../intake/drafts/drafts';
 import type { Ledger } from '../../ledger/ledger';
+import type { Settings } from '../../settings/settings';
 import { Failure } from '../../support/errors';
 import type { FolderPresets } from '../folders/presets';
 import type { Folder, FolderStore } from '../folders/store';
@@ -12,10 +14,15 @@ import type { WatchedRun } from './run';
 import type { WithheldRuns } from './withheld';
 
 /** `edits` is by the run's part. */
-export type InForce = RunRules & { folder: Folder; edits: Record<string, Edit[]> };
+export type InForce = RunRules & {
+  folder: Folder;
+  edits: Record<string, Edit[]>;
+  locked?: LockedOptions | undefined;
+};
 
 type Tools = {
   ledger: Ledger;
+  settings: Settings;
   drafts: Drafts;
   folders: FolderStore;
   configs: FolderPresets;
@@ -52,14 +59,16 @@ export class RulesInForce {
       .map(([part, id]) => [part, this.editsOf(id)] as const)
       .filter(([, own]) => own.length > 0);
     const wasWithheld = this.tools.withheld.has(saved.service, run);
+    const locked = this.tools.settings.policy.current.options;
     const stampOf = (config: FolderConfig): string => {
       const { options, join = false, mode, filters, requireSheet, sheetsDir, requireControl } = config;
       const rules = [options, join, mode, filters, requireSheet, sheetsDir, requireControl, wasWithheld];
-      const text = JSON.stringify([rules, run.requests.sheet, edits]);
+      const text = JSON.stringify([rules, run.requests.sheet, edits, ...(locked ? [locked] : [])]);
       return createHash('sha256').update(text).digest('hex').slice(0, 16);
     };
     return {
       folder,
+      locked,
       config: folder.config,
       oldBefore: folder.includeExisting ? null : folder.addedAt,
       stamps: [stampOf(folder.config), stampOf(this.tools.configs.inForce(saved.config))],
