@@ -141,17 +141,23 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     const owner = await auth.current();
     return owner && (account.known(owner) ?? (await account.fetch(owner).catch(() => null)));
   }
-  const drafts = new Drafts(ledger, checker, signedInAccount, (facts) => ({
-    account: facts,
-    profile: settings.service(),
-    privacy: {
-      keyId: codes.currentKeyId(),
-      makeKey: () => codes.requireKeyId(),
-      codeOf: (...args) => codes.codeOf(...args),
-      hosts: hostIndexes.list(),
-      recipeOf: () => null,
-    },
-  }), () => settings.policy.current.options);
+  const drafts = new Drafts(
+    ledger,
+    checker,
+    signedInAccount,
+    (facts) => ({
+      account: facts,
+      profile: settings.service(),
+      privacy: {
+        keyId: codes.currentKeyId(),
+        makeKey: () => codes.requireKeyId(),
+        codeOf: (...args) => codes.codeOf(...args),
+        hosts: hostIndexes.list(),
+        recipeOf: () => null,
+      },
+    }),
+    () => settings.policy.current.options,
+  );
   const hasher = new Hasher(ports.workerPath);
   const transfer = {
     store: new UploadStore(ledger),

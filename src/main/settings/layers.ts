@@ -41,7 +41,9 @@ export function policyLayers({ locked, defaults }: { locked: Layer; defaults: La
 }
 
 /** Gives each setting the value of the strongest layer that has one. */
-export function resolveLayers(layers: Layers): Omit<SettingsView, 'notices' | 'policyFile'> {
+export function resolveLayers(
+  layers: Layers,
+): Omit<SettingsView, 'notices' | 'policyFile' | 'lockedOptions'> {
   const merged: Layer = {};
   const sources: SettingsView['sources'] = {};
   const locked: SettingKey[] = [];
