@@ -17,7 +17,12 @@ export function unguard(cell: string): string {
   return text.replace(INNER_GUARD, '$1');
 }
 
-function toField(cell: string): string {
-  const text = (FORMULA.test(cell) ? `'${cell}` : cell).replace(INNER_FORMULA, "$1'");
+/** Keeps a spreadsheet from taking a cell for a formula. */
+export function guard(cell: string): string {
+  return (FORMULA.test(cell) ? `'${cell}` : cell).replace(INNER_FORMULA, "$1'");
+}
+
+export function toField(cell: string): string {
+  const text = guard(cell);
   return /[",;\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

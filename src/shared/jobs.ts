@@ -1,5 +1,6 @@
 /** What the Analyses screen and the command line ask about jobs, and what they are told. */
 import { z } from 'zod';
+import type { CodedName } from './codebook';
 import { pageRequest } from './page';
 import type { Job, JobResults } from './service/responses';
 
@@ -22,8 +23,11 @@ export type JobScanRequest = z.infer<typeof jobScanRequest>;
 /** Why the service gave no answer, when a saved copy stands in for it. Null when the answer is fresh. */
 export type Staleness = { code: string; message: string } | null;
 
+/** A job as the service gave it and, if its name was coded here, what the lab calls it. */
+export type Named<T> = T & { localName?: string };
+
 /** The service gives no total, only whether more follow. */
-export type JobList = { items: Job[]; hasMore: boolean; stale: Staleness };
+export type JobList = { items: Named<Job>[]; hasMore: boolean; stale: Staleness };
 
 /** `next` is how far the list has been looked through, and the offset to go on from. */
 export type JobScan = JobList & { next: number };
@@ -32,7 +36,9 @@ export type JobScan = JobList & { next: number };
 export type SavedOutput = { filename: string; path: string; size: number; sha256: string };
 
 export type JobDetails = {
-  results: JobResults;
+  results: Named<JobResults>;
+  /** What the codes in its name and its files' names stand for. */
+  codes: CodedName[];
   /** The job's page on the service, when a listing has shown it. */
   resultsUrl: string | null;
   /** Newest first. */
@@ -60,5 +66,7 @@ export type DownloadProgress = {
 export type DownloadOutcome = {
   dir: string;
   saved: SavedOutput[];
+  /** With coded names, the copies of `saved` that have the lab's names put back. */
+  named: SavedOutput[];
   failed: { filename: string; code: string; message: string }[];
 };

@@ -16,6 +16,7 @@ const NAMING_COLUMNS = {
   accounts: ['details'],
   deliveries: ['dir', 'subfolder'],
   saved_outputs: ['path', 'filename'],
+  named_copies: ['path'],
   partial_downloads: ['path', 'filename'],
   events: ['data'],
 };

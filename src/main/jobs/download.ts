@@ -1,23 +1,24 @@
 /** Saves a job's outputs under a folder, a few at a time. */
-import { join } from 'node:path';
 import type { DownloadOutcome, SavedOutput } from '../../shared/jobs';
 import { hasEnded } from '../../shared/service/enums';
 import type { JobFile, JobResults } from '../../shared/service/responses';
 import type { Owner } from '../auth/auth';
+import { codesOf } from '../samples/coded-names';
 import { forEachAtOnce } from '../support/concurrency';
 import { Failure, fileCause, needsSignIn, systemCode } from '../support/errors';
 import { ensureFolder, moveFile, removeFile, speltAsOnDisk, syncFolder } from '../support/files';
 import { createProgressTally } from './download-progress';
 import type { DownloadRecords } from './download-records';
 import { fetchOutput } from './fetch-output';
-import { digestFile, entryAt, holds, makeFolders, type Digest } from './local-files';
+import { digestFile, entryAt, freePath, holds, makeFolders, type Digest } from './local-files';
 import { LocalNames, type LocalName } from './local-names';
+import { NAMED_FOLDER, NamedCopies } from './named/copies';
 import type { DownloadOptions, JobPorts } from './types';
 
 const PARALLEL_FILES = 4;
 
 export async function downloadOutputs(
-  { transport, clientFor, clock, log, records }: JobPorts & { records: DownloadRecords },
+  { ledger, transport, clientFor, clock, log, records }: JobPorts & { records: DownloadRecords },
   owner: Owner,
   results: JobResults,
   options: DownloadOptions & { signal: AbortSignal },
@@ -27,6 +28,13 @@ export async function downloadOutputs(
   const dir = await speltAsOnDisk(options.dir);
   const wanted = chooseOutputs(results, options.filenames);
   const names = new LocalNames((results.outputs ?? []).map(({ filename }) => filename));
+  const codes = codesOf(ledger, results);
+  const copies =
+    codes.length > 0 &&
+    new NamedCopies(ledger, { ...results, service: owner.service }, codes, {
+      dir,
+      folder: names.spare({ folders: [], file: NAMED_FOLDER }).file,
+    });
   const tally = createProgressTally(wanted, clock, options.onProgress);
 
   await ensureFolder(dir).catch((error: unknown) => {
@@ -38,14 +46,6 @@ export async function downloadOutputs(
     );
   });
 
-  /** The output's own name, unless something else is there already: that may be another patient's report. */
-  async function freePath(folder: string, planned: LocalName, digest: Digest): Promise<string> {
-    for (let name = planned; ; name = names.spare(planned)) {
-      const path = join(folder, name.file);
-      if (!(await entryAt(path)) || (await holds(path, digest, signal))) return path;
-    }
-  }
-
   /** An earlier copy gives up its name to the new one, and is kept beside it if it has been edited since. */
   async function makeRoom(
     folder: string,
@@ -53,10 +53,10 @@ export async function downloadOutputs(
     digest: Digest,
     earlier?: SavedOutput,
   ): Promise<string> {
-    if (!earlier || !(await entryAt(earlier.path))?.isFile()) return freePath(folder, name, digest);
+    if (!earlier || !(await entryAt(earlier.path))?.isFile()) return freePath(folder, names, name, digest, signal);
     if (!(await holds(earlier.path, earlier, signal))) {
       const edited = await digestFile(earlier.path, signal);
-      await moveFile(earlier.path, await freePath(folder, names.spare(name), edited));
+      await moveFile(earlier.path, await freePath(folder, names, names.spare(name), edited, signal));
     }
     return earlier.path;
   }
@@ -98,11 +98,12 @@ export async function downloadOutputs(
     }
   }
 
-  const outcome: DownloadOutcome = { dir, saved: [], failed: [] };
+  const outcome: DownloadOutcome = { dir, saved: [], named: [], failed: [] };
   await forEachAtOnce(wanted, PARALLEL_FILES, async (output) => {
     const { filename } = output;
     try {
       const saved = await save(output);
+      if (copies) outcome.named.push(await copies.save(saved, signal));
       outcome.saved.push(saved);
       tally.finish(filename, saved.size);
     } catch (error) {
@@ -115,7 +116,7 @@ export async function downloadOutputs(
   });
 
   const order = new Map(wanted.map(({ filename }, index) => [filename, index]));
-  for (const list of [outcome.saved, outcome.failed]) {
+  for (const list of [outcome.saved, outcome.named, outcome.failed]) {
     list.sort((a, b) => (order.get(a.filename) ?? 0) - (order.get(b.filename) ?? 0));
   }
   return outcome;

@@ -1,11 +1,13 @@
 /** What the service last said of each job, kept in the ledger for reading offline. */
 import { z } from 'zod';
+import { nameWithCode } from '../../shared/codebook';
 import type { JobListRequest } from '../../shared/jobs';
 import { hasEnded, JOB_STATUSES } from '../../shared/service/enums';
 import { job, jobResults, parseServiceTime, type Job, type JobResults } from '../../shared/service/responses';
 import type { Owner } from '../auth/auth';
 import { flag, json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
+import { withLocalNames } from '../samples/coded-names';
 
 const statusRow = z.object({ status: z.string() });
 const copyRow = z.object({ listing: json(job).nullable(), results: json(jobResults).nullable() });
@@ -84,7 +86,8 @@ export class JobCache {
         if (this.isTracked(service, id))
           this.ledger.record({ type: 'job-status', data: { service, jobId: id, status, previous } });
         else if (status === 'marked_in_error' && this.isSaved(service, id)) {
-          const message = `The service has marked ${found.user_provided_name ?? id} as in error. Do not rely on the results saved from it.`;
+          const [name] = withLocalNames(this.ledger, [found]).map(nameWithCode);
+          const message = `The service has marked ${name ?? id} as in error. Do not rely on the results saved from it.`;
           this.ledger.record({ type: 'results-withdrawn', data: { service, jobId: id, message } });
         }
       }

@@ -1,9 +1,10 @@
-import type { JobFilter, JobListRequest, JobScan, JobScanRequest, Staleness } from '../../shared/jobs';
+import type { JobFilter, JobListRequest, JobScan, JobScanRequest, Named, Staleness } from '../../shared/jobs';
 import { hasEnded } from '../../shared/service/enums';
 import type { Job, JobResults } from '../../shared/service/responses';
 import type { Owner } from '../auth/auth';
 import { retrying } from '../http/retry';
 import { RequestFailure } from '../http/transport';
+import { codesOf, withLocalNames } from '../samples/coded-names';
 import type { JobQuery } from '../service/client';
 import { Chore } from '../support/chore';
 import { Failure, needsSignIn } from '../support/errors';
@@ -71,14 +72,26 @@ export function createJobs(ports: JobPorts): Jobs {
       hasMore = page.hasMore && page.items.length > 0;
     }
     remember([...items.values()]);
-    return { items: [...items.values()], hasMore, next: skip };
+    return { items: withLocalNames(ledger, [...items.values()]), hasMore, next: skip };
   }
 
-  async function fetchResults(owner: Owner, jobId: string, signal: AbortSignal): Promise<JobResults> {
+  async function fetchResults(owner: Owner, jobId: string, signal: AbortSignal): Promise<Named<JobResults>> {
     const remember = statuses.expect(owner, 'results');
     const results = await clientFor(owner).jobResults(jobId, signal);
     remember([results]);
-    return results;
+    return named(results);
+  }
+
+  const named = (results: JobResults): Named<JobResults> => withLocalNames(ledger, [results])[0] ?? results;
+
+  /** Where names are coded, whatever is typed may be part of one. So it is matched here, and never sent. */
+  function divide<T extends JobFilter>(filter: T): { asked: T; hasName: ((job: Named<Job>) => boolean) | null } {
+    if (!filter.name || !ports.codesNames()) return { asked: filter, hasName: null };
+    const wanted = folded(filter.name);
+    return {
+      asked: { ...filter, name: undefined },
+      hasName: (job) => [job.localName, job.user_provided_name].some((name) => folded(name ?? '').includes(wanted)),
+    };
   }
 
   async function pollOnce(signal: AbortSignal): Promise<unknown[]> {
@@ -105,13 +118,17 @@ export function createJobs(ports: JobPorts): Jobs {
   }
 
   async function scan(owner: Owner, request: JobScanRequest, options: ReadOptions = {}): Promise<JobScan> {
+    const { asked, hasName } = divide(request);
+    const { status } = request;
+    const isWanted =
+      status === undefined ? hasName : (job: Named<Job>) => job.job_status === status && (hasName?.(job) ?? true);
     const { value, stale } = await askOrRecall(
       options,
-      (signal) => scanJobs(request, (page) => fetchPage(owner, { ...request, ...page }, signal)),
+      (signal) => scanJobs(request, isWanted, (page) => fetchPage(owner, { ...asked, ...page }, signal)),
       () =>
-        scanJobs(request, (page) => {
-          const saved = cache.page(owner, { ...request, ...page });
-          return { ...saved, next: page.offset + saved.items.length };
+        scanJobs(request, isWanted, (page) => {
+          const { items, hasMore } = cache.page(owner, { ...asked, ...page });
+          return { items: withLocalNames(ledger, items), hasMore, next: page.offset + items.length };
         }),
     );
     // So that jobs shown from the saved copy come alive when the service is back.
@@ -183,8 +200,6 @@ export function createJobs(ports: JobPorts): Jobs {
     resultsUrl,
     statusOf: (service, jobId) => cache.statusOf(service, jobId),
     refresh: (owner, ids, signal) => lifetime.run(signal, (signal) => fetchAll(owner, { ids }, signal)),
-    all: (owner, filter = {}, options = {}) =>
-      ask(options, (signal) => fetchAll(owner, queryFor(owner, filter), signal)),
     waitUntilEnded: (owner, jobId, options) =>
       lifetime.run(options?.signal, (signal) => waitUntilEnded(owner, jobId, { ...options, signal })),
     scan,
@@ -201,9 +216,21 @@ export function createJobs(ports: JobPorts): Jobs {
       poller.hurry();
     },
 
+    async all(owner, filter = {}, options = {}) {
+      const { asked, hasName } = divide(filter);
+      const found = await ask(options, (signal) => fetchAll(owner, queryFor(owner, asked), signal));
+      return withLocalNames(ledger, found).filter((job) => hasName?.(job) ?? true);
+    },
+
     async list(owner, request, options) {
-      const { items, hasMore, stale } = await scan(owner, request, options);
-      return { items, hasMore, stale };
+      let page = await scan(owner, request, options);
+      const items = [...page.items];
+      // A name that is matched here is looked for a stretch at a time.
+      while (page.hasMore && items.length < request.limit && divide(request).hasName) {
+        page = await scan(owner, { ...request, offset: page.next, limit: request.limit - items.length }, options);
+        items.push(...page.items);
+      }
+      return { items, hasMore: page.hasMore, stale: page.stale };
     },
 
     async results(owner, jobId, options = {}) {
@@ -213,7 +240,8 @@ export function createJobs(ports: JobPorts): Jobs {
         () => cache.copyOf(owner, jobId)?.results ?? null,
       );
       return {
-        results: value,
+        results: named(value),
+        codes: codesOf(ledger, value),
         resultsUrl: resultsUrl(owner, jobId),
         saved: records.savedOf({ service: owner.service, jobId }),
         stale,
@@ -238,6 +266,8 @@ export function createJobs(ports: JobPorts): Jobs {
     },
   };
 }
+
+const folded = (text: string): string => text.normalize().toLowerCase();
 
 function queryFor(owner: Owner, { name, labId, mine, ownerId }: JobFilter): JobQuery {
   return {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Failure, systemCode } from '../support/errors';
 import { READ_AT_ONCE } from '../support/files';
 import { outlastLock } from '../support/locked-files';
+import type { LocalName, LocalNames } from './local-names';
 
 export type Digest = { size: number; sha256: string; md5: string };
 
@@ -46,6 +47,20 @@ export async function holds(
   return (
     entry?.isFile() === true && entry.size === size && (await digestFile(path, signal)).sha256 === sha256
   );
+}
+
+/** The planned name, unless something else is there already: that may be another patient's report. */
+export async function freePath(
+  folder: string,
+  names: LocalNames,
+  planned: LocalName,
+  digest: Omit<Digest, 'md5'>,
+  signal: AbortSignal,
+): Promise<string> {
+  for (let name = planned; ; name = names.spare(planned)) {
+    const path = join(folder, name.file);
+    if (!(await entryAt(path)) || (await holds(path, digest, signal))) return path;
+  }
 }
 
 /** Makes folders one by one, so that no link can lead out of `root`. */

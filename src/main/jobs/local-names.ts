@@ -1,6 +1,9 @@
 /** Turns the service's names into names that are safe on Windows, macOS and Linux alike. */
 import { createHash } from 'node:crypto';
+import type { CodedName } from '../../shared/codebook';
+import type { Named } from '../../shared/jobs';
 import type { Job } from '../../shared/service/responses';
+import { groupBy } from '../support/collections';
 import { nameKey } from '../support/paths';
 import { isDeviceName } from '../support/system-names';
 import { cutToBytes } from '../support/text';
@@ -21,16 +24,31 @@ const FOLDER_DEPTH = 16;
 const FORBIDDEN = /[<>:"|?*/\\\p{Cc}\p{Cf}\p{Cs}\p{Cn}\p{Zl}\p{Zp}]/gu;
 const EXTENSION = /(?<=.)(\.[a-z0-9]{1,8})?\.(gz|bz2|xz|zst)$|(?<=.)\.[a-z0-9]{1,8}$/i;
 
-/** A subfolder for one analysis: its name for people, its id so that no two share one. */
-export function resultsFolderName(job: Pick<Job, 'id' | 'user_provided_name'>): string {
-  const name = cutToBytes(
-    cleanCharacters(job.user_provided_name ?? '').replace(/^[.\s-]+/, ''),
-    JOB_NAME_BYTES,
-  ).trim();
+/** A subfolder for one analysis: its name and any code for people, its id so that no two share one. */
+export function resultsFolderName(job: Named<Pick<Job, 'id' | 'user_provided_name'>>): string {
+  const name = [job.localName, job.user_provided_name]
+    .map((text) => shortName(text ?? ''))
+    .filter(Boolean)
+    .join('_');
   const id = /^[a-z0-9-]{1,40}$/.test(job.id)
     ? job.id
     : createHash('sha256').update(job.id).digest('hex').slice(0, 16);
   return cleanSegment(`${name || 'analysis'}_${id}`);
+}
+
+/** Names fit to stand in a file's name. Two that would then look alike keep their codes, so no folder mixes specimens. */
+export function safeInFileNames(codes: readonly CodedName[]): CodedName[] {
+  const safe = codes.map(({ code, name }) => ({ code, name: shortName(name) }));
+  return [...groupBy(safe, ({ name }) => nameKey(cleanSegment(name))).values()].flatMap((alike) =>
+    alike.map(({ code, name }) => ({
+      code,
+      name: name === '' ? code : alike.length > 1 ? `${name}_${code}` : name,
+    })),
+  );
+}
+
+function shortName(name: string): string {
+  return cutToBytes(cleanCharacters(name).replace(/^[.\s-]+/, ''), JOB_NAME_BYTES).trim();
 }
 
 /** Gives each of a job's outputs its own place, the same whatever their order and whichever are fetched. */
@@ -38,10 +56,10 @@ export class LocalNames {
   private readonly planned = new Map<string, LocalName>();
   private readonly taken = new Set([COMPLETE_FILE, INCOMPLETE_FILE].map((name) => keyOf([name])));
 
-  constructor(filenames: readonly string[]) {
+  constructor(filenames: readonly string[], rename = (filename: string) => filename) {
     const wanted = [...new Set(filenames)]
       .sort()
-      .map((filename) => ({ filename, name: cleanName(filename) }));
+      .map((filename) => ({ filename, name: cleanName(rename(filename)) }));
     for (const { folders } of wanted.map(({ name }) => name)) {
       folders.forEach((_, index) => this.taken.add(keyOf(folders.slice(0, index + 1))));
     }

@@ -8,6 +8,7 @@ import type {
   JobListRequest,
   JobScan,
   JobScanRequest,
+  Named,
 } from '../../shared/jobs';
 import type { InlinePreview } from '../../shared/preview';
 import type { Job, JobResults } from '../../shared/service/responses';
@@ -21,7 +22,9 @@ import type { Log } from '../support/log';
 
 export type UntrustedDocument = { kind: 'document'; mediaType: string; bytes: Buffer };
 
-export type JobPorts = { ledger: Ledger; clientFor: ClientFor; transport: Transport; clock: Clock; log: Log };
+export type JobPorts = { ledger: Ledger; clientFor: ClientFor; transport: Transport; clock: Clock; log: Log;
+  /** Whether names are coded here, or may be about to be. */
+  codesNames: () => boolean };
 
 /** Patience is `brief` unless told otherwise. */
 export type AskOptions = { signal?: AbortSignal; patience?: 'brief' | 'endless' };
@@ -51,13 +54,13 @@ export type Jobs = {
   /** The same, and by status: it stops at a full page or after a bounded stretch, and says where. */
   scan(owner: Owner, request: JobScanRequest, options?: ReadOptions): Promise<JobScan>;
   /** Every page. */
-  all(owner: Owner, filter?: JobFilter, options?: AskOptions): Promise<Job[]>;
+  all(owner: Owner, filter?: JobFilter, options?: AskOptions): Promise<Named<Job>[]>;
   /** Status, inputs and outputs, with what has been downloaded. */
   results(owner: Owner, jobId: string, options?: ReadOptions): Promise<JobDetails>;
   /** The job's page on the service, from the saved listing. */
   resultsUrl(owner: Owner, jobId: string): string | null;
   /** Waits out outages. Rejects on abort, or when a sign-in is needed. */
-  waitUntilEnded(owner: Owner, jobId: string, options?: WaitOptions): Promise<JobResults>;
+  waitUntilEnded(owner: Owner, jobId: string, options?: WaitOptions): Promise<Named<JobResults>>;
   /** Safe to repeat: it resumes, and skips what is already there. It never overwrites a person's file. */
   download(owner: Owner, jobId: string, options: DownloadOptions): Promise<DownloadOutcome>;
   /** The start of a table or text, or the whole of an image or document that is small enough. */

@@ -2,6 +2,7 @@ import { ACCOUNT_TABLES, CREDIT_TABLES } from './schema/account';
 import { DELIVERY_TABLES } from './schema/deliveries';
 import { DRAFT_TABLES } from './schema/drafts';
 import { EVENT_TABLES } from './schema/events';
+import { NAMED_COPIES } from './schema/format-2/named-copies';
 import { RUN_WAITS } from './schema/format-2/run-waits';
 import { RUNS } from './schema/format-2/runs';
 import { SAMPLES } from './schema/format-2/samples';
@@ -34,5 +35,5 @@ export const MIGRATIONS: readonly Migration[] = [
       RECEIPT_TABLES,
     ].join('\n'),
   ],
-  [SUBMISSIONS, SOURCES, CHECKSUMS, RUNS, RUN_WAITS, SAMPLES, CODE_KEYS].flat(),
+  [SUBMISSIONS, SOURCES, CHECKSUMS, RUNS, RUN_WAITS, NAMED_COPIES, SAMPLES, CODE_KEYS].flat(),
 ];

@@ -102,7 +102,8 @@ export class Deliveries {
   }
 
   savedOutputsIn(folder: string): Set<string> {
-    const sql = 'SELECT path FROM saved_outputs WHERE path > ?1 AND path < ?1 || char(1114111)';
+    const sql = `SELECT path FROM (SELECT path FROM saved_outputs UNION ALL SELECT path FROM named_copies)
+      WHERE path > ?1 AND path < ?1 || char(1114111)`;
     return new Set(this.ports.ledger.all(pathRow, sql, folder).map(({ path }) => path));
   }
 

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { plural } from '../../shared/format';
-import type { DownloadOutcome, SavedOutput } from '../../shared/jobs';
+import type { DownloadOutcome, Named, SavedOutput } from '../../shared/jobs';
 import type { JobResults } from '../../shared/service/responses';
 import type { Owner } from '../auth/auth';
 import { Failure, fileCause, systemCode } from '../support/errors';
@@ -32,7 +32,7 @@ export function isResultSet(names: readonly string[]): boolean {
 export async function saveResultSet(
   jobs: Jobs,
   owner: Owner,
-  job: JobResults,
+  job: Named<JobResults>,
   { parent, onFolder, ...options }: ResultSetOptions,
 ): Promise<DownloadOutcome> {
   const refuse = (error: unknown): never => {
@@ -85,14 +85,20 @@ export function incompleteDownload({ dir, failed }: DownloadOutcome): Failure {
   );
 }
 
-async function complete(job: JobResults, { dir, saved }: DownloadOutcome): Promise<void> {
-  const files = saved.map(({ filename, path, size, sha256 }) => ({
+async function complete(job: Named<JobResults>, { dir, saved, named }: DownloadOutcome): Promise<void> {
+  const entry = ({ filename, path, size, sha256 }: SavedOutput) => ({
     filename,
     path: namesBelow(dir, path).join('/'),
     size,
     sha256,
-  }));
-  const text = `${JSON.stringify({ jobId: job.id, name: job.user_provided_name ?? null, files }, null, 2)}\n`;
+  });
+  const contents = {
+    jobId: job.id,
+    name: job.user_provided_name ?? null,
+    files: saved.map(entry),
+    ...(named.length > 0 && { localName: job.localName, named: named.map(entry) }),
+  };
+  const text = `${JSON.stringify(contents, null, 2)}\n`;
   const path = join(dir, COMPLETE_FILE);
   const marker = join(dir, INCOMPLETE_FILE);
   // A script that waits for this file is not set off again by a repeat.

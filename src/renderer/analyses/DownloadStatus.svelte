@@ -27,7 +27,7 @@
     <Button onclick={() => task.run(() => call('jobs:cancel-download', { id }))}>Cancel</Button>
   </div>
 {:else if download?.state === 'ended'}
-  {const { dir, saved, failed } = $derived(download.outcome)}
+  {const { dir, saved, named, failed } = $derived(download.outcome)}
   {#if failed.length > 0}
     <Banner tone="error">
       <p><strong>{plural(failed.length, 'file')} could not be saved.</strong></p>
@@ -38,7 +38,7 @@
   {/if}
   {#if saved.length > 0}
     <Banner tone="success">
-      Saved {plural(saved.length, 'file')} in {dir}
+      Saved {plural(saved.length, 'file')} in {dir}{named.length > 0 ? '. Its folder “named” has copies with your own names.' : ''}
       {#snippet actions()}<Button onclick={() => task.run(() => call('jobs:show-download', { id }))}>
           Show in folder
         </Button>{/snippet}

@@ -2,6 +2,7 @@
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import Download from '@lucide/svelte/icons/download';
   import ExternalLink from '@lucide/svelte/icons/external-link';
+  import { Codebook } from '../../shared/codebook';
   import { plural } from '../../shared/format';
   import type { Reply } from '../../shared/ipc';
   import { hasFailed } from '../../shared/service/enums';
@@ -17,7 +18,7 @@
   import { getWorkspace } from '../stores/workspace';
   import { formatMoment } from '../wording';
   import DownloadStatus from './DownloadStatus.svelte';
-  import { jobName, labName, memberNames } from './job-names';
+  import { jobCode, jobName, labName, memberNames } from './job-names';
   import { jobStatus } from './job-status';
   import JobFiles from './JobFiles.svelte';
   import Outputs from './Outputs.svelte';
@@ -59,7 +60,8 @@
   {/snippet}
   <TaskError {task} />
   <Loaded query={details}>
-    {#snippet children({ results: job, saved, stale }: Reply<'jobs:results'>)}
+    {#snippet children({ results: job, codes, saved, stale }: Reply<'jobs:results'>)}
+      {const codebook = $derived(new Codebook(codes))}
       <Stale {stale} />
       <dl class="card padded">
         <div>
@@ -86,6 +88,10 @@
             <dt>Pipeline</dt>
             <dd>{job.pipeline_version}</dd>
           </div>{/if}
+        {#if jobCode(job)}<div>
+            <dt>Sent as</dt>
+            <dd class="name">{jobCode(job)}</dd>
+          </div>{/if}
         <div>
           <dt>ID</dt>
           <dd class="name">{job.id}</dd>
@@ -105,8 +111,8 @@
       {/if}
       <SentFromHere jobId={id} />
       <DownloadStatus {id} />
-      <Outputs results={job} {saved} />
-      <JobFiles title="Inputs" files={job.inputs} none="The service lists no inputs." />
+      <Outputs results={job} {saved} {codebook} />
+      <JobFiles title="Inputs" files={job.inputs} {codebook} none="The service lists no inputs." />
     {/snippet}
   </Loaded>
 </Screen>

@@ -9,6 +9,7 @@
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Button from '../components/Button.svelte';
+  import Code from '../components/Code.svelte';
   import EmptyState from '../components/EmptyState.svelte';
   import Loaded from '../components/Loaded.svelte';
   import Screen from '../components/Screen.svelte';
@@ -17,7 +18,7 @@
   import { getWorkspace } from '../stores/workspace';
   import { formatMoment } from '../wording';
   import JobFilters from './JobFilters.svelte';
-  import { jobName, labName, memberNames } from './job-names';
+  import { jobCode, jobName, labName, memberNames } from './job-names';
   import type { JobSearch } from './job-search.svelte';
   import { jobStatus, SUPERSEDED } from './job-status';
   import Stale from './Stale.svelte';
@@ -45,7 +46,7 @@
   function extentOf({ asked, items, next, hasMore }: Shown): string {
     if (next === asked.offset) return '';
     const range = `${formatCount(asked.offset + 1)}–${formatCount(next)}`;
-    if (!asked.status) return range;
+    if (!asked.status && items.length === next - asked.offset) return range;
     return `${formatCount(items.length)} found in analyses ${range}. ${hasMore ? 'There are more to look through.' : 'That is the end of the list.'}`;
   }
 </script>
@@ -89,6 +90,7 @@
                     >
                       {jobName(job)}
                     </button>
+                    <Code code={jobCode(job)} />
                   </th>
                   <td>
                     <div class="row">
@@ -108,7 +110,7 @@
         <EmptyState
           icon={Search}
           title="None so far"
-          text="The service cannot search by status, so Readlift looks through its list a stretch at a time."
+          text="Readlift looks through the service’s list for this, a stretch at a time."
         >
           <Button variant="primary" onclick={lookFurther}>Look further</Button>
         </EmptyState>

@@ -4,12 +4,14 @@
   import Download from '@lucide/svelte/icons/download';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { SvelteMap, SvelteSet } from 'svelte/reactivity';
+  import type { Codebook } from '../../shared/codebook';
   import { formatBytes, formatCount, plural } from '../../shared/format';
   import type { JobDetails } from '../../shared/jobs';
   import { previewFormat } from '../../shared/preview';
   import { hasEnded } from '../../shared/service/enums';
   import { call } from '../bridge';
   import Button from '../components/Button.svelte';
+  import Code from '../components/Code.svelte';
   import Pager from '../components/Pager.svelte';
   import TaskError from '../components/TaskError.svelte';
   import { Task } from '../stores/task.svelte';
@@ -21,7 +23,8 @@
   /** With more files than this, folders start closed. */
   const FEW = 12;
 
-  const { results: job, saved }: Pick<JobDetails, 'results' | 'saved'> = $props();
+  type Props = Pick<JobDetails, 'results' | 'saved'> & { codebook: Codebook };
+  const { results: job, saved, codebook }: Props = $props();
   const { downloads } = getWorkspace();
   const task = new Task();
   const chosen = new SvelteSet<string>();
@@ -32,9 +35,9 @@
 
   const outputs = $derived(job.outputs ?? []);
   const wanted = $derived(search.trim().toLowerCase());
-  const found = $derived(outputs.filter(({ filename }) => filename.toLowerCase().includes(wanted)));
+  const found = $derived(outputs.filter(({ filename }) => codebook.beside(filename).toLowerCase().includes(wanted)));
   const isOpen = (folder: string) => opened.get(folder) ?? (wanted !== '' || outputs.length <= FEW);
-  const rows = $derived(treeRows(found, isOpen));
+  const rows = $derived(treeRows(found, isOpen, codebook));
   const items = $derived(rows.slice(offset, offset + LIMIT));
   const savedNames = $derived(new Set(saved.map(({ filename }) => filename)));
   const downloading = $derived(downloads.isRunning(job.id));
@@ -78,12 +81,13 @@
   <TaskError {task} />
   <ul class="file-rows">
     {#each items as row (`${String(row.isFolder)}${row.path}`)}
-      {const { path, name } = $derived(row)}
+      {const { path, name, code } = $derived(row)}
+      {const label = $derived(codebook.putBack(path))}
       {const count = $derived(namesIn(row).filter((filename) => chosen.has(filename)).length)}
       <li style:--depth={row.depth}>
         <input
           type="checkbox"
-          aria-label="Select {path}"
+          aria-label="Select {label}"
           checked={count === row.files.length}
           indeterminate={count > 0 && count < row.files.length}
           onchange={(event) => {
@@ -101,12 +105,13 @@
             >
               <Chevron size={15} aria-hidden="true" />{name}
             </button>
-            <span class="muted small">{plural(row.files.length, 'file')}</span>
           {:else if previewFormat(path)}
-            <button type="button" class="link" aria-label="Preview {path}" onclick={() => (previewed = path)}>
+            <button type="button" class="link" aria-label="Preview {label}" onclick={() => (previewed = path)}>
               {name}
             </button>
           {:else}{name}{/if}
+          <Code {code} />
+          {#if row.isFolder}<span class="muted small">{plural(row.files.length, 'file')}</span>{/if}
         </span>
         {#if !row.isFolder && savedNames.has(path)}
           {#if job.job_status === 'marked_in_error'}<span class="flag small">
@@ -115,7 +120,7 @@
           <Button
             variant="quiet"
             icon={FolderOpen}
-            aria-label="Show {path} in its folder"
+            aria-label="Show {label} in its folder"
             onclick={() => task.run(() => call('jobs:show-download', { id: job.id, filename: path }))}
           />
         {/if}
@@ -123,7 +128,7 @@
         <Button
           variant="quiet"
           icon={Download}
-          aria-label="Download {path}"
+          aria-label="Download {label}"
           disabled={downloading}
           onclick={() => downloads.start(job.id, namesIn(row))}
         />
@@ -140,7 +145,7 @@
 </section>
 
 {#if previewed !== null}
-  {#key previewed}<Preview {job} filename={previewed} onclose={() => (previewed = null)} />{/key}
+  {#key previewed}<Preview {job} {codebook} filename={previewed} onclose={() => (previewed = null)} />{/key}
 {/if}
 
 <style>

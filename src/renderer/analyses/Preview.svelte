@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { withCode, type Codebook } from '../../shared/codebook';
+  import type { Named } from '../../shared/jobs';
   import type { Preview } from '../../shared/preview';
   import type { JobResults } from '../../shared/service/responses';
   import { call } from '../bridge';
@@ -9,8 +11,8 @@
   import { Query } from '../stores/query.svelte';
   import { jobName } from './job-names';
 
-  type Props = { job: JobResults; filename: string; onclose: () => void };
-  const { job, filename, onclose }: Props = $props();
+  type Props = { job: Named<JobResults>; codebook: Codebook; filename: string; onclose: () => void };
+  const { job, codebook, filename, onclose }: Props = $props();
 
   const heading = $props.id();
   const preview = new Query(() => call('jobs:preview', { id: job.id, filename }));
@@ -18,6 +20,8 @@
   let isBroken = $state(false);
 
   const isLarge = $derived(preview.value && preview.value.kind !== 'opened');
+
+  const named = (text: string) => codebook.putBack(text, ({ name, code }) => withCode(name, code));
 
   $effect(() => {
     // It has a window of its own, and there is nothing to add.
@@ -29,7 +33,7 @@
   <div class="stack">
     <header class="row">
       <div class="grow name">
-        <h2 id={heading}>{filename}</h2>
+        <h2 id={heading}>{codebook.beside(filename)}</h2>
         <p class="muted small">{jobName(job)}</p>
       </div>
       <Button onclick={() => dialog?.close()}>Close</Button>
@@ -58,19 +62,19 @@
               <table aria-labelledby={heading}>
                 <thead>
                   <tr>
-                    {#each shown.rows[0] ?? [] as cell, index (index)}<th>{cell}</th>{/each}
+                    {#each shown.rows[0] ?? [] as cell, index (index)}<th>{named(cell)}</th>{/each}
                   </tr>
                 </thead>
                 <tbody>
                   {#each shown.rows.slice(1) as row, line (line)}
                     <tr>
-                      {#each row as cell, index (index)}<td>{cell}</td>{/each}
+                      {#each row as cell, index (index)}<td>{named(cell)}</td>{/each}
                     </tr>
                   {/each}
                 </tbody>
               </table>
             {:else if shown.kind === 'text'}
-              {#if shown.text}<pre>{shown.text}</pre>{:else}<p class="padded muted">
+              {#if shown.text}<pre>{named(shown.text)}</pre>{:else}<p class="padded muted">
                   This file is empty.
                 </p>{/if}
             {:else}

@@ -1,8 +1,15 @@
 import { fullName } from '../../shared/account';
+import type { Named } from '../../shared/jobs';
 import type { Job, Lab, User } from '../../shared/service/responses';
 
-export function jobName(job: Pick<Job, 'id' | 'user_provided_name'>): string {
-  const name = job.user_provided_name?.trim() ?? '';
+type NamedJob = Named<Pick<Job, 'id' | 'user_provided_name'>>;
+
+export function jobCode({ localName, user_provided_name: code }: NamedJob): string | null {
+  return localName === undefined ? null : (code ?? null);
+}
+
+export function jobName(job: NamedJob): string {
+  const name = (job.localName ?? job.user_provided_name)?.trim() ?? '';
   return name === '' ? `Unnamed (${job.id})` : name;
 }
 

@@ -24,6 +24,7 @@ export function openJobs({ client, transport }, home = scratchDir()) {
     clientFor: () => client,
     transport,
     clock,
+    codesNames: () => false,
     log: createLog(join(home, 'log')),
   });
   const changes = [];

@@ -25,7 +25,7 @@ export function addDownload(program: Command, invocation: Invocation): void {
       const engine = await invocation.engine(limitOf(flags));
       const owner = await engine.auth.requireOwner();
       // The folder is the caller's own, so it gets no subfolder and no marker.
-      const { dir, saved } = await saveWithProgress(invocation, (options) =>
+      const { dir, saved, named } = await saveWithProgress(invocation, (options) =>
         engine.jobs.download(owner, id, { ...options, dir: folder }),
       );
       await copyReceipts(invocation, engine);
@@ -34,8 +34,8 @@ export function addDownload(program: Command, invocation: Invocation): void {
           { title: 'Saved', cell: ({ path }) => path },
           { title: 'Size', cell: ({ size }) => formatBytes(size), align: 'right' },
         ],
-        saved,
+        [...saved, ...named],
       );
-      invocation.output.result({ dir, files: saved }, lines);
+      invocation.output.result({ dir, files: saved, ...(named.length > 0 && { named }) }, lines);
     });
 }

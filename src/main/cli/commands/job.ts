@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
+import { Codebook, nameWithCode } from '../../../shared/codebook';
 import { formatBytes } from '../../../shared/format';
 import { JOB_STATUS_LABELS, labelOf } from '../../../shared/labels';
 import type { JobFile } from '../../../shared/service/responses';
@@ -25,12 +26,13 @@ export function addJob(program: Command, invocation: Invocation): void {
       const { auth, jobs } = await invocation.engine();
       const { output, signal } = invocation;
       const owner = await auth.requireOwner();
-      const { results, resultsUrl } = await jobs.results(owner, id, { signal });
+      const { results, codes, resultsUrl } = await jobs.results(owner, id, { signal });
       // Only a listing gives the web page, which is not worth failing for.
       if (resultsUrl === null && !output.json) await jobs.refresh(owner, [id], signal).catch(() => undefined);
-      output.result(results, [
+      const codebook = new Codebook(codes);
+      output.result(codes.length > 0 ? { ...results, codes } : results, [
         ...facts([
-          ['Name', results.user_provided_name],
+          ['Name', nameWithCode(results)],
           ['ID', results.id],
           ['Status', labelOf(JOB_STATUS_LABELS, results.job_status)],
           ['Submitted', localTime(results.created)],
@@ -39,17 +41,17 @@ export function addJob(program: Command, invocation: Invocation): void {
           ['Pipeline', results.pipeline_version],
           ['Web page', jobs.resultsUrl(owner, id)],
         ]),
-        ...fileLines('Inputs', results.inputs),
-        ...fileLines('Outputs', results.outputs ?? []),
+        ...fileLines('Inputs', results.inputs, codebook),
+        ...fileLines('Outputs', results.outputs ?? [], codebook),
       ]);
     });
 }
 
-function fileLines(title: string, files: JobFile[]): string[] {
+function fileLines(title: string, files: JobFile[], codebook: Codebook): string[] {
   if (files.length === 0) return ['', `${title}: none`];
   const lines = table<JobFile>(
     [
-      { title, cell: ({ filename }) => filename },
+      { title, cell: ({ filename }) => codebook.beside(filename) },
       {
         title: 'Size',
         cell: ({ size }) => (typeof size === 'number' ? formatBytes(size) : ''),

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
 import type { AccountDetails } from '../../../shared/account';
+import { nameWithCode } from '../../../shared/codebook';
 import { JOB_STATUS_LABELS, labelOf } from '../../../shared/labels';
 import type { Job } from '../../../shared/service/responses';
 import { nonEmpty } from '../flags';
@@ -19,7 +20,7 @@ export function addJobs(program: Command, invocation: Invocation): void {
     .summary('list analyses')
     .description(`Lists ${String(FIRST_PAGE.limit)} analyses, or all, in the service's order.`)
     .option('--all', 'list every analysis')
-    .option('--name <text>', 'only those with this name', nonEmpty)
+    .option('--name <text>', 'only those with this name or code', nonEmpty)
     .option('--lab <id>', 'only those of this lab, by id or name', nonEmpty)
     .option('--mine', 'only your own, not those shared through a lab')
     .addHelpText(
@@ -53,7 +54,7 @@ async function listJobs(invocation: Invocation, { all, name, lab, mine }: Flags)
   const lines = table<Job>(
     [
       { title: 'ID', cell: ({ id }) => id },
-      { title: 'Name', cell: (job) => job.user_provided_name ?? '' },
+      { title: 'Name', cell: (job) => nameWithCode(job) ?? '' },
       { title: 'Status', cell: (job) => labelOf(JOB_STATUS_LABELS, job.job_status) },
       { title: 'Submitted', cell: ({ created }) => localTime(created) },
       { title: 'Ended', cell: (job) => (job.end_time ? localTime(job.end_time) : '') },

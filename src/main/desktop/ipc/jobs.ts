@@ -1,7 +1,9 @@
 import { shell } from 'electron';
+import { Codebook, nameWithCode } from '../../../shared/codebook';
 import type { DownloadOutcome } from '../../../shared/jobs';
 import type { Preview } from '../../../shared/preview';
 import { entryAt } from '../../jobs/local-files';
+import { namedDocument } from '../../jobs/named/rewrite';
 import { saveResultSet } from '../../results/result-set';
 import { Failure } from '../../support/errors';
 import { openInBrowser } from '../browser';
@@ -47,9 +49,11 @@ export function jobHandlers({ workspaces, window, push }: Context): HandlersOf<'
     const { jobs, owner } = await signedIn();
     const found = await jobs.preview(owner, jobId, filename, { signal });
     if (found.kind !== 'document') return found;
-    const job = (await jobs.results(owner, jobId, { signal, orSaved: true })).results;
+    const { results: job, codes } = await jobs.results(owner, jobId, { signal, orSaved: true });
     const warning = job.job_status === 'marked_in_error' ? 'MARKED IN ERROR: ' : '';
-    showDocument(window, `${warning}${filename} · ${job.user_provided_name ?? jobId}`, found);
+    const codebook = new Codebook(codes);
+    const bytes = codes.length > 0 ? await namedDocument(found.bytes, codebook) : found.bytes;
+    showDocument(window, `${warning}${codebook.beside(filename)} · ${nameWithCode(job) ?? jobId}`, { ...found, bytes });
     return { kind: 'opened', hasScripts: /<script/i.test(found.bytes.toString('latin1')) };
   }
 

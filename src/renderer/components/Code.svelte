@@ -1,0 +1,12 @@
+<!-- What the service knows a name by, to stand beside that name. -->
+<script lang="ts">
+  const { code }: { code: string | null | undefined } = $props();
+</script>
+
+{#if code}<span class="muted small name" title="Its name at the service">{code}</span>{/if}
+
+<style>
+  span {
+    font-weight: 400;
+  }
+</style>
