@@ -132,7 +132,8 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   const clientFor: ClientFor = (owner) =>
     createClient({ baseUrl: baseUrlOf(owner.service), transport, tokens: auth.tokensFor(owner) });
   const account = createAccount({ ledger, clientFor, clock });
-  const codesNames = (): boolean => codes.keyIds().length > 0 || settings.policy.current.options?.codedNames === true;
+  const codesNames = (): boolean =>
+    codes.keyIds().length > 0 || settings.policy.current.options?.codedNames === true;
   const jobs = createJobs({ ledger, clientFor, transport: network.transfers, clock, log, codesNames });
 
   const hostIndexes = new HostIndexes(home);

@@ -21,7 +21,7 @@ export class Codebook {
   /** In any case, since a pipeline may change it. */
   find(text: string): FoundCode[] {
     const found: FoundCode[] = [];
-    for (let match; (match = this.pattern.exec(text)); ) {
+    for (let match; (match = this.pattern.exec(text));) {
       const [code] = match;
       const name = this.names.get(code.toLowerCase());
       if (name !== undefined) found.push({ code, name, start: match.index, end: match.index + code.length });

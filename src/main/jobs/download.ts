@@ -53,7 +53,8 @@ export async function downloadOutputs(
     digest: Digest,
     earlier?: SavedOutput,
   ): Promise<string> {
-    if (!earlier || !(await entryAt(earlier.path))?.isFile()) return freePath(folder, names, name, digest, signal);
+    if (!earlier || !(await entryAt(earlier.path))?.isFile())
+      return freePath(folder, names, name, digest, signal);
     if (!(await holds(earlier.path, earlier, signal))) {
       const edited = await digestFile(earlier.path, signal);
       await moveFile(earlier.path, await freePath(folder, names, names.spare(name), edited, signal));

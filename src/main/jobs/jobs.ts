@@ -85,12 +85,15 @@ export function createJobs(ports: JobPorts): Jobs {
   const named = (results: JobResults): Named<JobResults> => withLocalNames(ledger, [results])[0] ?? results;
 
   /** Where names are coded, whatever is typed may be part of one. So it is matched here, and never sent. */
-  function divide<T extends JobFilter>(filter: T): { asked: T; hasName: ((job: Named<Job>) => boolean) | null } {
+  function divide<T extends JobFilter>(
+    filter: T,
+  ): { asked: T; hasName: ((job: Named<Job>) => boolean) | null } {
     if (!filter.name || !ports.codesNames()) return { asked: filter, hasName: null };
     const wanted = folded(filter.name);
     return {
       asked: { ...filter, name: undefined },
-      hasName: (job) => [job.localName, job.user_provided_name].some((name) => folded(name ?? '').includes(wanted)),
+      hasName: (job) =>
+        [job.localName, job.user_provided_name].some((name) => folded(name ?? '').includes(wanted)),
     };
   }
 
@@ -121,7 +124,9 @@ export function createJobs(ports: JobPorts): Jobs {
     const { asked, hasName } = divide(request);
     const { status } = request;
     const isWanted =
-      status === undefined ? hasName : (job: Named<Job>) => job.job_status === status && (hasName?.(job) ?? true);
+      status === undefined
+        ? hasName
+        : (job: Named<Job>) => job.job_status === status && (hasName?.(job) ?? true);
     const { value, stale } = await askOrRecall(
       options,
       (signal) => scanJobs(request, isWanted, (page) => fetchPage(owner, { ...asked, ...page }, signal)),
@@ -227,7 +232,11 @@ export function createJobs(ports: JobPorts): Jobs {
       const items = [...page.items];
       // A name that is matched here is looked for a stretch at a time.
       while (page.hasMore && items.length < request.limit && divide(request).hasName) {
-        page = await scan(owner, { ...request, offset: page.next, limit: request.limit - items.length }, options);
+        page = await scan(
+          owner,
+          { ...request, offset: page.next, limit: request.limit - items.length },
+          options,
+        );
         items.push(...page.items);
       }
       return { items, hasMore: page.hasMore, stale: page.stale };

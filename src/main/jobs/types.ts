@@ -22,9 +22,15 @@ import type { Log } from '../support/log';
 
 export type UntrustedDocument = { kind: 'document'; mediaType: string; bytes: Buffer };
 
-export type JobPorts = { ledger: Ledger; clientFor: ClientFor; transport: Transport; clock: Clock; log: Log;
+export type JobPorts = {
+  ledger: Ledger;
+  clientFor: ClientFor;
+  transport: Transport;
+  clock: Clock;
+  log: Log;
   /** Whether names are coded here, or may be about to be. */
-  codesNames: () => boolean };
+  codesNames: () => boolean;
+};
 
 /** Patience is `brief` unless told otherwise. */
 export type AskOptions = { signal?: AbortSignal; patience?: 'brief' | 'endless' };

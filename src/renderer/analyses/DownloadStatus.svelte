@@ -38,7 +38,9 @@
   {/if}
   {#if saved.length > 0}
     <Banner tone="success">
-      Saved {plural(saved.length, 'file')} in {dir}{named.length > 0 ? '. Its folder “named” has copies with your own names.' : ''}
+      Saved {plural(saved.length, 'file')} in {dir}{named.length > 0
+        ? '. Its folder “named” has copies with your own names.'
+        : ''}
       {#snippet actions()}<Button onclick={() => task.run(() => call('jobs:show-download', { id }))}>
           Show in folder
         </Button>{/snippet}

@@ -35,7 +35,9 @@
 
   const outputs = $derived(job.outputs ?? []);
   const wanted = $derived(search.trim().toLowerCase());
-  const found = $derived(outputs.filter(({ filename }) => codebook.beside(filename).toLowerCase().includes(wanted)));
+  const found = $derived(
+    outputs.filter(({ filename }) => codebook.beside(filename).toLowerCase().includes(wanted)),
+  );
   const isOpen = (folder: string) => opened.get(folder) ?? (wanted !== '' || outputs.length <= FEW);
   const rows = $derived(treeRows(found, isOpen, codebook));
   const items = $derived(rows.slice(offset, offset + LIMIT));
@@ -106,7 +108,12 @@
               <Chevron size={15} aria-hidden="true" />{name}
             </button>
           {:else if previewFormat(path)}
-            <button type="button" class="link" aria-label="Preview {label}" onclick={() => (previewed = path)}>
+            <button
+              type="button"
+              class="link"
+              aria-label="Preview {label}"
+              onclick={() => (previewed = path)}
+            >
               {name}
             </button>
           {:else}{name}{/if}

@@ -34,7 +34,15 @@ export function treeRows(
     const name = codebook.putBack(sent);
     const path = isFolder ? `${prefix}${sent}/` : file.filename;
     const key = `${String(isFolder)}${path}`;
-    const row = entries.get(key) ?? { path, name, code: name === sent ? null : sent, depth, isFolder, files: [], size: 0 };
+    const row = entries.get(key) ?? {
+      path,
+      name,
+      code: name === sent ? null : sent,
+      depth,
+      isFolder,
+      files: [],
+      size: 0,
+    };
     row.files.push(file);
     row.size = row.size === null || typeof file.size !== 'number' ? null : row.size + file.size;
     entries.set(key, row);
@@ -42,6 +50,8 @@ export function treeRows(
   return [...entries.values()]
     .sort((a, b) => Number(a.isFolder) - Number(b.isFolder) || byName(a.name, b.name))
     .flatMap((row) =>
-      row.isFolder && isOpen(row.path) ? [row, ...treeRows(row.files, isOpen, codebook, row.path, depth + 1)] : row,
+      row.isFolder && isOpen(row.path)
+        ? [row, ...treeRows(row.files, isOpen, codebook, row.path, depth + 1)]
+        : row,
     );
 }

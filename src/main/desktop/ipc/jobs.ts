@@ -53,7 +53,10 @@ export function jobHandlers({ workspaces, window, push }: Context): HandlersOf<'
     const warning = job.job_status === 'marked_in_error' ? 'MARKED IN ERROR: ' : '';
     const codebook = new Codebook(codes);
     const bytes = codes.length > 0 ? await namedDocument(found.bytes, codebook) : found.bytes;
-    showDocument(window, `${warning}${codebook.beside(filename)} · ${nameWithCode(job) ?? jobId}`, { ...found, bytes });
+    showDocument(window, `${warning}${codebook.beside(filename)} · ${nameWithCode(job) ?? jobId}`, {
+      ...found,
+      bytes,
+    });
     return { kind: 'opened', hasScripts: /<script/i.test(found.bytes.toString('latin1')) };
   }
 
