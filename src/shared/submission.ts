@@ -17,6 +17,7 @@ export const WAITS = [
   'sign-in',
   'files',
   'checks',
+  'preparing',
   'run',
   'rules',
   'approval',
@@ -32,6 +33,7 @@ export const WAIT_LABELS: Record<Wait, string> = {
   'sign-in': 'Waiting for its owner to sign in',
   files: 'Waiting for its files to be readable again',
   checks: 'Checking the reads',
+  preparing: 'Preparing the reads',
   run: 'Waiting for the run to finish',
   rules: 'Stopped by its watched folder',
   approval: 'Waiting for your approval',
@@ -55,6 +57,8 @@ export type SubmissionAction = (typeof SUBMISSION_ACTIONS)[number];
 export type SubmissionView = {
   id: string;
   name: string;
+  /** Its name at the service, when names are coded. */
+  codedName: string | null;
   state: SubmissionState;
   waitingFor: Wait | null;
   /** Why it is held. */
@@ -82,6 +86,8 @@ export type SubmissionView = {
   notSent: number;
   fileCount: number;
   filesStored: number;
+  /** How far it has read the sources that it is preparing now. Until that ends, `bytes` is an estimate. */
+  preparing: { bytes: number; bytesDone: number } | null;
   bytes: number;
   bytesSent: number;
   bytesPerSecond: number;

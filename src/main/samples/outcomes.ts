@@ -2,6 +2,12 @@
 import { isUnsent, type Outcome } from '../../shared/outcome';
 import type { SubmissionState } from '../../shared/submission';
 
+export const EMPTIED = {
+  outcome: 'no-reads',
+  code: 'all-host',
+  reason: 'All of its reads were the host’s, so none was left to send.',
+} as const;
+
 /** What has come of the submission that a sample is in. */
 export type Analysis = {
   state: SubmissionState;

@@ -4,7 +4,7 @@ import { SAMPLE_ROLES, UNSENT_OUTCOMES } from '../../shared/outcome';
 import { SUBMISSION_STATES } from '../../shared/submission';
 import { flag, json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
-import { fateOf, type SampleRow } from './outcomes';
+import { EMPTIED, fateOf, type SampleRow } from './outcomes';
 import { RUN_NEEDS_PERSON, runWaitInWords, runWaitOf } from './run-wait';
 import { yieldsOf } from './yields';
 
@@ -96,7 +96,8 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
       host_reads: hostReads,
     }) => {
       const now = soFar?.get(id);
-      const own = unsent === 'no-reads' && mayGetReads ? noReadsYet : unsent && { outcome: unsent, reason };
+      const planned = unsent === 'no-reads' && mayGetReads ? noReadsYet : unsent && { outcome: unsent, reason };
+      const own = now?.emptied && found.sealed ? EMPTIED : planned;
       return {
         manifest,
         submissionId,
@@ -116,7 +117,7 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
           reads: now?.reads ?? reads,
           bases: now?.bases ?? bases,
           meanQuality: now?.meanQuality ?? meanQuality,
-          hostReads,
+          hostReads: now?.hostReads ?? hostReads,
         },
       };
     },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isUnsent, type Outcome } from '../../shared/outcome';
 import type { Ledger } from '../ledger/ledger';
 import { provenance, sentSample, unsentSample, type Manifest } from './manifest';
-import { deciding, inNoAnalysis } from './outcomes';
+import { deciding, EMPTIED, inNoAnalysis } from './outcomes';
 import { rowsOfRuns } from './rows';
 import { yieldsOf } from './yields';
 
@@ -47,17 +47,33 @@ export class SampleStore {
 
   /** A submission has got its job: its statistics are final, and a sample that a sheet listed in vain is told of. */
   submitted(submissionId: string): void {
-    for (const [id, { reads, bases, meanQuality }] of yieldsOf(this.ledger, submissionId))
+    const own = 'manifest = (SELECT seq FROM manifests WHERE submission_id = ?) AND id = ? AND unsent IS NULL';
+    for (const [id, { reads, bases, meanQuality, hostReads, emptied }] of yieldsOf(this.ledger, submissionId)) {
       this.ledger.run(
-        `UPDATE samples SET reads = ?, bases = ?, mean_quality = ?
-         WHERE manifest = (SELECT seq FROM manifests WHERE submission_id = ?) AND id = ? AND unsent IS NULL`,
+        `UPDATE samples SET reads = ?, bases = ?, mean_quality = ?, host_reads = ? WHERE ${own}`,
         reads,
         bases,
         meanQuality,
+        hostReads,
         submissionId,
         id,
       );
+      if (emptied)
+        this.ledger.run(
+          `UPDATE samples SET stem = NULL, unsent = ?, code = ?, reason = ?, listed = 1 WHERE ${own}`,
+          EMPTIED.outcome,
+          EMPTIED.code,
+          EMPTIED.reason,
+          submissionId,
+          id,
+        );
+    }
     this.tellOfMissed(submissionId);
+  }
+
+  /** The ids of those of which host removal left nothing. */
+  emptied(submissionId: string): Set<string> {
+    return new Set([...yieldsOf(this.ledger, submissionId)].flatMap(([id, own]) => (own.emptied ? id : [])));
   }
 
   runKey(submissionId: string): string {

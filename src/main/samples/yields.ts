@@ -6,7 +6,7 @@ import type { Ledger } from '../ledger/ledger';
 
 const number = z.number().nullable();
 const yieldRow = z
-  .object({ id: z.string(), begun: flag, reads: number, bases: number, scoredBases: number, errors: number })
+  .object({ id: z.string(), begun: flag, emptied: flag, hostReads: number, reads: number, bases: number, scoredBases: number, errors: number })
   .transform(({ scoredBases, errors, ...rest }) => ({
     ...rest,
     meanQuality: scoredBases && errors ? phredOf(errors / scoredBases) : null,
@@ -15,15 +15,19 @@ const yieldRow = z
 const KEYS = ['reads', 'bases', 'scoredBases', 'errors'];
 const FIGURES = KEYS.map((key) => `report ->> '$.whole.${key}' AS ${key}`).join(', ');
 /** A sum is null unless every file has its part in it: a share of a sample's reads would pass for all of them. */
-const SUMS = KEYS.map((key) => `iif(count(${key}) = count(*), sum(${key}), NULL) AS ${key}`).join(', ');
+const SUMS = [...KEYS, 'hostReads'].map((key) => `iif(count(${key}) = count(*), sum(${key}), NULL) AS ${key}`).join(', ');
 
-/** By sample id. `begun` says that the service has been told the name of one of its files. */
+/**
+ * By sample id. `begun` says that the service has been told the name of one of its files, and `emptied` that host
+ * removal left nothing of any.
+ */
 export function yieldsOf(ledger: Ledger, submissionId: string): Map<string, z.infer<typeof yieldRow>> {
   const rows = ledger.all(
     yieldRow,
-    `WITH files AS MATERIALIZED (SELECT sample_id, file_id IS NOT NULL AS begun, ${FIGURES}
-       FROM uploads JOIN sources ON upload_id = uploads.id WHERE submission_id = ?)
-     SELECT sample_id AS id, max(begun) AS begun, ${SUMS} FROM files GROUP BY sample_id`,
+    `WITH files AS MATERIALIZED (SELECT sample_id, file_id IS NOT NULL AS begun, pieces.size IS 0 AS emptied,
+         reads_removed AS hostReads, ${FIGURES}
+       FROM uploads JOIN sources ON sources.upload_id = uploads.id LEFT JOIN pieces USING (upload_id, position) WHERE submission_id = ?)
+     SELECT sample_id AS id, max(begun) AS begun, min(emptied) AS emptied, ${SUMS} FROM files GROUP BY sample_id`,
     submissionId,
   );
   return new Map(rows.map((row) => [row.id, row]));

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { PageRequest } from '../../shared/page';
+import { recipe, type Recipe } from '../../shared/privacy';
 import { submitJobRequest } from '../../shared/service/requests';
 import type { Owner } from '../auth/auth';
 import { flag, json } from '../ledger/columns';
@@ -28,6 +29,7 @@ const submission = z
     contentKey: z.string(),
     optionsKey: z.string(),
     runFolder: z.string().nullable(),
+    recipe: json(recipe).nullable(),
     status: json(status),
     priority: z.number(),
     acknowledged: flag,
@@ -39,7 +41,7 @@ const submission = z
 const jobRequest = submitJobRequest.omit({ file_ids: true });
 
 export type Submission = z.infer<typeof submission>;
-type JobRequest = z.infer<typeof jobRequest>;
+export type JobRequest = z.infer<typeof jobRequest>;
 type NewSubmission = Omit<Submission, 'seq' | 'priority' | 'wantedAt' | 'activity'> & {
   request: JobRequest;
   runMarks: string[];
@@ -47,7 +49,7 @@ type NewSubmission = Omit<Submission, 'seq' | 'priority' | 'wantedAt' | 'activit
 
 const SELECT = `SELECT seq, id, service, user_id AS userId, email, created_at AS createdAt, name, lab_name AS labName,
   sample_count AS sampleCount, storage_region AS storageRegion, checks, content_key AS contentKey, options_key AS optionsKey,
-  run_folder AS runFolder, status, priority, acknowledged, wanted_at AS wantedAt, activity FROM submissions`;
+  run_folder AS runFolder, recipe, status, priority, acknowledged, wanted_at AS wantedAt, activity FROM submissions`;
 const OPEN = `state IN ('collecting', 'uploading', 'submitting', 'paused', 'held')`;
 
 /** The ledger's record of submissions. */
@@ -69,7 +71,7 @@ export class SubmissionStore {
   insert(row: NewSubmission): void {
     this.write(
       `INSERT INTO submissions (id, service, user_id, email, created_at, name, lab_name, sample_count, request, storage_region,
-         checks, content_key, options_key, status, acknowledged, run_folder, run_marks) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+         checks, content_key, options_key, status, acknowledged, run_folder, run_marks, recipe) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       row.id,
       row.owner.service,
       row.owner.userId,
@@ -87,6 +89,7 @@ export class SubmissionStore {
       Number(row.acknowledged),
       row.runFolder,
       JSON.stringify(row.runMarks),
+      row.recipe && JSON.stringify(row.recipe),
     );
   }
 
@@ -206,6 +209,22 @@ export class SubmissionStore {
       JSON.stringify(runMarks),
       id,
     );
+  }
+
+  setRecipe(id: string, now: Recipe | null): void {
+    this.write('UPDATE submissions SET recipe = ? WHERE id = ?', now && JSON.stringify(now), id);
+  }
+
+  /** What its job was asked with, which may be fewer samples than were planned. */
+  setPosted(id: string, { request, sampleCount }: Pick<NewSubmission, 'request' | 'sampleCount'>): void {
+    const sql = 'UPDATE submissions SET request = ?, sample_count = ? WHERE id = ?';
+    this.write(sql, JSON.stringify(request), sampleCount, id);
+  }
+
+  /** The name that the service gets. */
+  remoteName(id: string): string | null {
+    const sql = `SELECT request ->> 'user_provided_name' AS name FROM submissions WHERE id = ?`;
+    return this.ledger.one(z.object({ name: z.string().nullable() }), sql, id).name;
   }
 
   prioritise(id: string): void {

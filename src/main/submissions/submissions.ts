@@ -27,6 +27,7 @@ import { runsNamedIn, sentBefore, type Reads, type SentBefore } from './repeats/
 import { Scheduler } from './send/scheduler';
 import { allowedActions, BAD_READS, isActive } from './status';
 import { problemsInReads } from './send/judge-reads';
+import { withoutEmptied } from './stage/emptied';
 import { SubmissionStore, type Submission } from './store';
 import { needsPerson, summarise, uploadsOf, viewOf } from './views';
 
@@ -40,8 +41,9 @@ export class Submissions {
 
   constructor(ports: Omit<EntryTools, 'store' | 'samples'>, home: string) {
     const samples = new SampleStore(ports.ledger);
-    const store = new SubmissionStore(ports.ledger, (id, owner, jobId) => {
+    const store: SubmissionStore = new SubmissionStore(ports.ledger, (id, owner, jobId) => {
       ports.jobs.track(owner, jobId);
+      if (store.get(id).recipe?.host) store.setPosted(id, withoutEmptied({ store, samples }, id));
       samples.submitted(id);
     });
     this.tools = { ...ports, store, samples };

@@ -39,6 +39,7 @@ export function viewOf(tools: Tools, submission: Submission): SubmissionView {
   return {
     id,
     name,
+    codedName: submission.recipe?.keyId ? tools.store.remoteName(id) : null,
     state: status.state,
     waitingFor,
     reasonCode: status.hold?.code ?? null,
@@ -58,6 +59,7 @@ export function viewOf(tools: Tools, submission: Submission): SubmissionView {
     notSent: status.jobId === null ? 0 : tools.samples.countNotSent(id),
     fileCount: totals.files,
     filesStored: totals.filesStored,
+    preparing: isActive(status.state) ? (activity?.preparing ?? null) : null,
     bytes: totals.bytes,
     bytesSent,
     bytesPerSecond,

@@ -30,6 +30,8 @@ export type TransferContext = TransferTools & {
   storageRegion: string | null;
   rank: () => number;
   observer: TransferObserver;
+  /** Is given the staged files of an upload that has been stored. */
+  release: (stagedPaths: string[]) => Promise<void>;
   /** Throws when no more of the submission may leave. */
   beforeSending: () => void;
 };

@@ -9,9 +9,8 @@ import { MAX_PARTS, partRange, partSizeFor, type PartRange } from './part-plan';
 import type { Lease } from './pool';
 import { Presigned } from './presigned';
 import { orRelease, sendLease } from './send';
-import { sourceChanged } from './source-failure';
 import { putPart } from './storage';
-import { confirmUnchanged } from './unchanged';
+import { confirmPieces, confirmUnchanged } from './unchanged';
 import type { Upload } from './upload-store';
 
 type Target = { file_id: string; upload_id: string };
@@ -45,6 +44,7 @@ export class MultipartUpload {
 
     const { store } = this.context;
     const sha256 = await this.hash.finish();
+    await confirmPieces(this.context, content, sha256, signal);
     await confirmUnchanged(this.context, this.upload.id, content, sha256, signal);
     const target = await this.begin(signal);
     const parts = store.parts(this.upload.id);
@@ -127,7 +127,7 @@ export class MultipartUpload {
           url.then(async () => {
             await content.read(lease.buffer, range.offset);
             if ((await hasher.md5(lease.buffer)) !== (await md5))
-              throw sourceChanged(content.pathAt(range.offset));
+              throw content.changedAt(range.offset);
           }),
         );
         return send(lease, url);
@@ -156,7 +156,8 @@ export class MultipartUpload {
   }
 
   private changed(content: Content, range: PartRange): Failure {
-    this.context.store.forgetContent(this.upload.id);
-    return sourceChanged(content.pathAt(range.offset));
+    if (content.pieces) this.context.store.restart(this.upload.id);
+    else this.context.store.forgetContent(this.upload.id);
+    return content.changedAt(range.offset);
   }
 }

@@ -5,6 +5,7 @@ import type { Lease } from './pool';
 import { Presigned } from './presigned';
 import { orRelease, sendLease } from './send';
 import { postFile } from './storage';
+import { confirmPieces, hashContent } from './unchanged';
 import type { Upload } from './upload-store';
 
 /** Carries one submission's small files, each in one request. */
@@ -22,6 +23,7 @@ export class SinglePartSender {
     const { client, hasher, store, observer, clock } = context;
     const request = { filename: upload.remoteName, storage_region: context.storageRegion ?? undefined };
     const losses = { count: 0 };
+    if (content.pieces) await confirmPieces(context, content, await hashContent(context, content, signal), signal);
     await observer.calm(signal);
     await retrying(
       async () => {

@@ -85,6 +85,17 @@ export class SourceStore {
     );
   }
 
+  /** Those of unstored uploads that have no piece, or whose staged file is gone. */
+  unprepared(submissionId: string): Source[] {
+    return this.ledger.all(
+      source,
+      `${SELECT} FROM uploads INDEXED BY unstored_uploads CROSS JOIN sources ON upload_id = id
+       WHERE submission_id = ? AND sha256 IS NULL AND prepared AND NOT EXISTS (SELECT 1 FROM pieces
+         WHERE upload_id = id AND position = sources.position AND (size = 0 OR staged_path IS NOT NULL)) ${IN_ORDER}`,
+      submissionId,
+    );
+  }
+
   /** The sources of these uploads, each with its passing check if it has one. */
   withReports(uploadIds: readonly number[]): z.infer<typeof reportedSource>[] {
     return this.ledger.all(
@@ -125,12 +136,13 @@ export class SourceStore {
         );
   }
 
-  /** Listed sources whose SHA-256 is another, or unknown. It is their upload's, or for a joined one their check's. */
+  /** Listed sources whose SHA-256 is another, or unknown. It is their upload's, or for a joined or prepared one their check's. */
   notKnownToMatch(submissionId: string): z.infer<typeof listedRow>[] {
     return this.ledger.all(
       listedRow,
       `SELECT * FROM (${SELECT}, listed_sha256 AS listedSha256,
-         iif(sources.size = uploads.size, sha256, report ->> '$.whole.evidence.sha256') AS sha256
+         CASE WHEN prepared THEN (SELECT source_sha256 FROM pieces WHERE upload_id = id AND position = sources.position)
+           WHEN sources.size = uploads.size THEN sha256 ELSE report ->> '$.whole.evidence.sha256' END AS sha256
          ${OF_SUBMISSION} AND listed_sha256 IS NOT NULL) WHERE sha256 IS NOT listedSha256`,
       submissionId,
     );

@@ -1,10 +1,11 @@
 /** Proof that local files still hold the bytes that were sent. */
 import type { SourceFile } from '../../shared/source-file';
 import { snapshot } from '../reads/snapshot';
-import type { Content } from './content';
+import { Content } from './content';
 import type { TransferTools } from './context';
 import { partRange, PART_SIZE } from './part-plan';
 import { sourceChanged, usingSource } from './source-failure';
+import { StagedFileFailure } from './staged';
 
 const FIRST = (): number => -Infinity;
 
@@ -32,12 +33,33 @@ export async function confirmUnchanged(
     const now = await confirmAsAccepted(source);
     if (now.ctimeMs !== source.ctimeMs) touched.push({ source, ctimeMs: now.ctimeMs });
   }
-  if (!touched[0]) return;
-  if ((await hashContent(tools, content, signal)) !== sha256) {
+  // A prepared upload has each source's own hash. Any other has only that of them all.
+  const { pieces } = content;
+  for (const { source } of pieces ? touched : touched.slice(0, 1)) {
+    const originals = pieces ? new Content([source], true) : content;
+    const expected = pieces ? pieces[source.position]?.sourceSha256 : sha256;
+    if ((await hashContent(tools, originals, signal)) === expected) continue;
     tools.store.forgetContent(uploadId);
-    throw sourceChanged(touched[0].source.path);
+    throw sourceChanged(source.path);
   }
   for (const { source, ctimeMs } of touched) tools.store.sources.confirm(source, ctimeMs);
+}
+
+/** What was read for a prepared upload, which has this SHA-256, must be what was prepared. */
+export async function confirmPieces(
+  tools: TransferTools,
+  content: Content,
+  sha256: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const pieces = content.pieces?.filter(({ size }) => size > 0) ?? [];
+  for (const piece of pieces) {
+    const alone = new Content(content.sources.slice(piece.position, piece.position + 1), true, [piece]);
+    const found = pieces.length === 1 ? sha256 : await hashContent(tools, alone, signal);
+    if (found === piece.sha256) continue;
+    tools.store.restart(piece.uploadId);
+    throw new StagedFileFailure(piece, 'was damaged');
+  }
 }
 
 export async function hashContent(

@@ -1,8 +1,11 @@
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { SourceFile } from '../../shared/source-file';
 import { flag } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { groupBy } from '../support/collections';
+import { Content } from './content';
+import { PieceStore, type Piece } from './piece-store';
 import { PAGE, SourceStore, type Source } from './source-store';
 
 const upload = z.object({
@@ -21,6 +24,7 @@ const upload = z.object({
   sha256: z.string().nullable(),
   verified: flag.nullable(),
   reused: flag,
+  prepared: flag,
   addedFrom: z.string().nullable(),
 });
 const part = z.object({
@@ -45,7 +49,8 @@ const brief = z.object({
 });
 const NO_TOTALS = { files: 0, filesStored: 0, bytes: 0, bytesStored: 0 };
 const id = z.object({ id: z.number() });
-const fileId = z.object({ id: z.string() });
+const fileId = z.object({ id: z.string().nullable() });
+const SHA256_OF_NOTHING = createHash('sha256').digest('hex');
 
 export type Upload = z.infer<typeof upload>;
 export type StoredPart = z.infer<typeof part>;
@@ -55,10 +60,17 @@ type NewUpload = Pick<Upload, 'remoteName' | 'sample' | 'sampleId' | 'mate' | 'p
 };
 
 const UPLOAD = `SELECT id, remote_name AS remoteName, sample, sample_id AS sampleId, mate, pair_key AS pairKey, sealed, size, stored_bytes AS storedBytes,
-  file_id AS fileId, multipart_id AS multipartId, part_size AS partSize, sha256, verified, reused, added_from AS addedFrom FROM uploads`;
+  file_id AS fileId, multipart_id AS multipartId, part_size AS partSize, sha256, verified, reused, prepared, added_from AS addedFrom FROM uploads`;
 
 /** A change to an upload's content goes through its store, which keeps its size and its stored bytes in step. */
 type Sources = Omit<SourceStore, 'append' | 'replace' | 'copyChecks' | 'forgetChecks'>;
+
+type Pieces = Omit<PieceStore, 'save' | 'copy' | 'forget'>;
+
+/** Host removal left nothing of it, so it is done with although the service has no file. */
+export function isEmptied({ sha256, fileId }: Pick<Upload, 'sha256' | 'fileId'>): boolean {
+  return sha256 !== null && fileId === null;
+}
 
 /** Whether a stored upload is one file, just as this new one would be. */
 export function isAsPlanned(
@@ -72,15 +84,26 @@ export function isAsPlanned(
 /** The ledger's record of uploads: what each is to hold, and how much of that the service has. */
 export class UploadStore {
   private readonly sourceStore: SourceStore;
+  private readonly pieceStore: PieceStore;
 
   constructor(private readonly ledger: Ledger) {
     this.sourceStore = new SourceStore(ledger);
+    this.pieceStore = new PieceStore(ledger);
   }
 
   get sources(): Sources {
     return this.sourceStore;
   }
 
+  get pieces(): Pieces {
+    return this.pieceStore;
+  }
+
+  contentOf({ id, sealed, prepared }: Upload): Content {
+    return new Content(this.sources.ofUpload(id), sealed, prepared ? this.pieces.ofUpload(id) : null);
+  }
+
+  /** It is a prepared one whenever its submission has a recipe. */
   add(
     submissionId: string,
     { remoteName, sample, sampleId, mate, pairKey, sources, addedFrom }: NewUpload,
@@ -88,7 +111,8 @@ export class UploadStore {
   ): void {
     const added = this.ledger.one(
       id,
-      'INSERT INTO uploads (submission_id, remote_name, sample, sample_id, mate, pair_key, sealed, added_from) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id',
+      `INSERT INTO uploads (submission_id, remote_name, sample, sample_id, mate, pair_key, sealed, added_from, prepared)
+       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT recipe IS NOT NULL FROM submissions WHERE id = ?1)) RETURNING id`,
       submissionId,
       remoteName,
       sample,
@@ -133,11 +157,13 @@ export class UploadStore {
     return this.ledger.all(upload, sql, JSON.stringify(ids));
   }
 
-  unstoredIds(submissionId: string): number[] {
+  /** The unstored ones, less those of which nothing has been prepared yet. */
+  sendableIds(submissionId: string): number[] {
     return this.ledger
       .all(
         id,
-        'SELECT id FROM uploads INDEXED BY unstored_uploads WHERE submission_id = ? AND sha256 IS NULL ORDER BY id',
+        `SELECT id FROM uploads INDEXED BY unstored_uploads WHERE submission_id = ? AND sha256 IS NULL
+           AND (NOT prepared OR EXISTS (SELECT 1 FROM pieces WHERE upload_id = id)) ORDER BY id`,
         submissionId,
       )
       .map((row) => row.id);
@@ -148,10 +174,10 @@ export class UploadStore {
     return files === filesStored;
   }
 
-  /** Of the uploads that are sealed and stored. */
-  finalFileIds(submissionId: string): string[] {
+  /** Of the uploads that are sealed and stored; null for each that is emptied. */
+  finalFileIds(submissionId: string): (string | null)[] {
     const sql = `SELECT file_id AS id FROM uploads
-      WHERE submission_id = ? AND sealed AND sha256 IS NOT NULL AND file_id IS NOT NULL ORDER BY uploads.id`;
+      WHERE submission_id = ? AND sealed AND sha256 IS NOT NULL ORDER BY uploads.id`;
     return this.ledger.all(fileId, sql, submissionId).map((row) => row.id);
   }
 
@@ -187,6 +213,22 @@ export class UploadStore {
       if (!isSame) this.forgetContent(old.uploadId);
     });
     return true;
+  }
+
+  /** A source that was prepared before, into other bytes, begins its upload again. True when it did. */
+  savePiece(piece: Piece): boolean {
+    return this.ledger.transaction(() => {
+      const before = this.pieces.at(piece);
+      const differs = before !== null && before.sha256 !== piece.sha256;
+      this.pieceStore.save(piece);
+      if (differs) this.restart(piece.uploadId);
+      else this.resize(piece.uploadId);
+      return differs;
+    });
+  }
+
+  markEmptied(uploadId: number): void {
+    this.ledger.run('UPDATE uploads SET file_id = NULL, sha256 = ? WHERE id = ?', SHA256_OF_NOTHING, uploadId);
   }
 
   beginMultipart(
@@ -246,6 +288,7 @@ export class UploadStore {
         uploadId,
       );
       this.ledger.run('DELETE FROM parts WHERE upload_id = ?', uploadId);
+      this.pieces.unstage(uploadId);
     });
   }
 
@@ -259,6 +302,7 @@ export class UploadStore {
       uploadId,
     );
     this.sourceStore.copyChecks(uploadId, storedId);
+    this.pieceStore.copy(uploadId, storedId);
   }
 
   /** Forgets what the service holds of it, so that it is sent again from the start. */
@@ -277,13 +321,16 @@ export class UploadStore {
   forgetContent(uploadId: number): void {
     this.ledger.transaction(() => {
       this.sourceStore.forgetChecks(uploadId);
+      this.pieceStore.forget(uploadId);
       this.restart(uploadId);
     });
   }
 
+  /** A source counts with its own size until it has been prepared. */
   private resize(uploadId: number): void {
     this.ledger.run(
-      'UPDATE uploads SET size = (SELECT coalesce(sum(size), 0) FROM sources WHERE upload_id = ?1) WHERE id = ?1',
+      `UPDATE uploads SET size = (SELECT coalesce(sum(coalesce(pieces.size, sources.size)), 0)
+         FROM sources LEFT JOIN pieces USING (upload_id, position) WHERE upload_id = ?1) WHERE id = ?1`,
       uploadId,
     );
   }

@@ -2,7 +2,7 @@ import { SINGLE_PART_LIMIT } from '../../shared/service/requests';
 import { RequestFailure } from '../http/transport';
 import { forEachAtOnce } from '../support/concurrency';
 import { Failure } from '../support/errors';
-import { Content } from './content';
+import type { Content } from './content';
 import type { TransferContext } from './context';
 import { MultipartUpload } from './multipart';
 import { PART_SIZE } from './part-plan';
@@ -28,7 +28,7 @@ export class Uploader {
 
   /** Sends all that can be sent now. Call it again when sources have been added, checked or sealed. */
   async advance(signal: AbortSignal): Promise<void> {
-    const ids = this.context.store.unstoredIds(this.submissionId);
+    const ids = this.context.store.sendableIds(this.submissionId);
     await forEachAtOnce(ids, FILES_AT_ONCE, (id, laneSignal) => this.advanceOne(id, laneSignal), signal);
   }
 
@@ -42,16 +42,21 @@ export class Uploader {
       const upload = store.get(id);
       // An upload that may still grow sends only full parts, so until then its sources need not be looked up.
       if (!upload.sealed && upload.size - upload.storedBytes < PART_SIZE) return;
-      const content = new Content(store.sources.ofUpload(id), upload.sealed);
+      const content = store.contentOf(upload);
       try {
         if (content.size < SINGLE_PART_LIMIT && upload.multipartId === null) {
-          if (content.whole) await this.small.send(upload, content, signal);
+          if (!content.whole) return;
+          if (content.pieces && content.size === 0) store.markEmptied(id);
+          else await this.small.send(upload, content, signal);
+          await this.release(content);
           return;
         }
         const multipart = this.growing.get(id) ?? new MultipartUpload(this.context, upload, content);
         this.growing.set(id, multipart);
         await multipart.advance(content, signal);
-        if (content.whole) this.forget(id);
+        if (!content.whole) return;
+        this.forget(id);
+        await this.release(content);
         return;
       } catch (error) {
         this.forget(id);
@@ -66,6 +71,10 @@ export class Uploader {
         }
       }
     }
+  }
+
+  private async release({ pieces }: Content): Promise<void> {
+    if (pieces) await this.context.release(pieces.flatMap(({ stagedPath }) => stagedPath ?? []));
   }
 
   private forget(id: number): void {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { recipe } from '../../../shared/privacy';
 
 /** A step of the state machine in submissions/status.ts. */
 const transition = z.looseObject({
@@ -36,5 +37,11 @@ export const SUBMISSION_EVENTS = {
   'sources-moved': transition,
   'sources-restored': transition,
   'source-replaced': z.looseObject({ path: z.string(), was: z.string(), now: z.string() }),
+  'recipe-changed': z.looseObject({
+    was: recipe.nullable(),
+    now: recipe.nullable(),
+    /** What the service was given under the old one. */
+    left: z.array(z.object({ remoteName: z.string(), sample: z.string(), bytes: z.number() })),
+  }),
   'reuse-refused': z.looseObject({ files: z.number() }),
 };

@@ -1,4 +1,5 @@
 /** Submissions of watched runs, which begin before their last file is known. */
+import { isDeepStrictEqual } from 'node:util';
 import type { FileMeasure } from '../../../shared/read-stats';
 import type { SourceFile } from '../../../shared/source-file';
 import type { Owner } from '../../auth/auth';
@@ -13,6 +14,7 @@ import { recordSamples } from './sample-rows';
 import { contentKeyOf, NO_KEY_YET, optionsKeyOf } from '../repeats/identity';
 import { runOf } from '../repeats/sent-before';
 import type { Tools } from '../ports';
+import { setRecipe } from '../stage/recipe';
 import { isOver, stageOf, type SheetVersion, type Stage } from '../status';
 import type { Submission } from '../store';
 
@@ -148,13 +150,18 @@ export class Collector {
 
   /** An upload is kept while all its sources still belong under its name; any other is sent afresh. */
   private matchUploads(
-    { id, storageRegion }: Submission,
+    { id, storageRegion, recipe }: Submission,
     plan: Plan,
     joined: boolean,
   ): { added: boolean; disturbed: boolean } {
     const { store } = this.tools.transfer;
     const pending = new Map<string, PlannedUpload>(plan.uploads.map((upload) => [upload.remoteName, upload]));
     let [added, disturbed] = [false, false];
+    if (!isDeepStrictEqual(recipe, plan.recipe)) {
+      setRecipe(this.tools, id, plan.recipe);
+      for (const upload of store.of(id)) store.remove(upload.id);
+      disturbed = true;
+    }
     for (const brief of store.briefs(id)) {
       const planned = pending.get(brief.remoteName);
       if (planned && storageRegion === plan.storageRegion && isAsPlanned(brief, planned)) {

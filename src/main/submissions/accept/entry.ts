@@ -17,6 +17,7 @@ import { Failure } from '../../support/errors';
 import { refuse } from '../failures';
 import type { EntryTools } from '../ports';
 import { investigate } from '../repeats/investigate';
+import { confirmCanPrepare } from '../stage/needs';
 import { accept } from './accept';
 import { judged, type Judging } from './judging';
 import { recordRunWithoutSubmission } from './sample-rows';
@@ -44,6 +45,7 @@ export async function enterDraft(
   const plans = plansOf([planned]);
   await confirmTopUps(tools, draft, owner, signal);
   refuse(await lostEarlierReads(tools, owner, plans));
+  await confirmCanPrepare(tools, owner, plans);
   const findings = await investigate(tools, owner, plans, signal);
   await drafts.editsDone();
   // One transaction, so that neither an edit, a double click nor a crash can come between the check and the acceptance.
@@ -98,6 +100,7 @@ export async function enterPaths(
   const planned = drafts.filter((draft) => !held.includes(draft)).map((draft) => planDraft(draft, context));
   const plans = plansOf(planned);
   refuse(await lostEarlierReads(tools, owner, plans));
+  await confirmCanPrepare(tools, owner, plans);
   const findings = await investigate(tools, owner, plans, signal);
   const { again, checks } = choices;
   const { ids, problems } = tools.ledger.durably(() => {

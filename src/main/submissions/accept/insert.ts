@@ -41,6 +41,7 @@ export function insert(
     request,
     storageRegion,
     checks,
+    recipe: plan.recipe,
     contentKey: contentKeyOf(plan.uploads),
     optionsKey: optionsKeyOf(plan),
     ...runOf(plan),
@@ -57,7 +58,7 @@ export function insert(
   ledger.record({
     type: 'accepted',
     submissionId: id,
-    data: { name, owner, origin, again, follows, checks, ...machine, samples, ...provenance },
+    data: { name, owner, origin, again, follows, checks, recipe: plan.recipe, ...machine, samples, ...provenance },
   });
   return id;
 }

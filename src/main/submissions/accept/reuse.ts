@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Owner } from '../../auth/auth';
 import type { Plan } from '../../intake/plan/plan';
 import type { PlannedUpload } from '../../intake/plan/remote-names';
@@ -6,27 +7,28 @@ import type { Tools } from '../ports';
 import { FILES_REFUSED } from '../status';
 import type { Submission } from '../store';
 
-function mayShare(own: Pick<Submission, 'owner' | 'storageRegion'>, earlier: Submission): boolean {
+function mayShare(own: Pick<Submission, 'owner' | 'storageRegion' | 'recipe'>, earlier: Submission): boolean {
   const isOwn = own.owner.service === earlier.owner.service && own.owner.userId === earlier.owner.userId;
-  return isOwn && own.storageRegion === earlier.storageRegion && earlier.status.hold?.code !== FILES_REFUSED;
+  const isAlike = own.storageRegion === earlier.storageRegion && isDeepStrictEqual(own.recipe, earlier.recipe);
+  return isOwn && isAlike && earlier.status.hold?.code !== FILES_REFUSED;
 }
 
 /** Gives the test of whether one of a plan's uploads is stored already, under its name. */
 export function reusableFor(
   { store, transfer }: Tools,
   owner: Owner,
-  { reuses, storageRegion }: Plan,
+  { reuses, storageRegion, recipe }: Plan,
 ): (upload: PlannedUpload) => boolean {
   const keyOf = (upload: Pick<PlannedUpload, 'remoteName' | 'sources'>): string =>
     `${upload.remoteName} ${uploadKeyOf(upload)}`;
   const stored = reuses
-    .filter((id) => mayShare({ owner, storageRegion }, store.get(id)))
+    .filter((id) => mayShare({ owner, storageRegion, recipe }, store.get(id)))
     .flatMap((id) => transfer.store.withSources(id).filter(({ sha256 }) => sha256 !== null));
   const keys = new Set(stored.map(keyOf));
   return (upload) => keys.has(keyOf(upload));
 }
 
-/** Lets a new submission use what an earlier one stored, wherever owner, region, name and content are the same. */
+/** Lets a new submission use what an earlier one stored, wherever owner, region, recipe, name and content are the same. */
 export function reuseStored({ store, transfer }: Tools, id: string, earlierId: string): void {
   const earlier = store.get(earlierId);
   if (!mayShare(store.get(id), earlier)) return;

@@ -101,7 +101,7 @@ export async function lostEarlierReads(
       for (const { path, fingerprint } of sources) {
         if (lost.has(sample) || (await snapshot(path).catch(() => null))?.fingerprint === fingerprint)
           continue;
-        const message = `The earlier reads of ${sample} cannot be added: ${path} is gone or has changed, and the service’s copy serves only the same user, storage region and spelling of the name. Put the file back, or send without the top-up.`;
+        const message = `The earlier reads of ${sample} cannot be added: ${path} is gone or has changed, and the service’s copy serves only the same user, storage region, privacy options and spelling of the name. Put the file back, or send without the top-up.`;
         lost.set(sample, errorProblem('top-up-file-gone', message, path));
       }
   }

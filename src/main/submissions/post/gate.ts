@@ -1,11 +1,11 @@
 import { snapshot } from '../../reads/snapshot';
 import { Failure } from '../../support/errors';
-import { Content } from '../../transfer/content';
 import { confirmUnchanged } from '../../transfer/unchanged';
 import { compareSources } from '../send/compare-sources';
 import { judgeReads } from '../send/judge-reads';
 import { confirmChecksums } from './checksums';
 import type { Work } from '../ports';
+import { nothingLeft } from '../stage/emptied';
 import { SHEET_CHANGED } from '../status';
 
 /** Below this, starting a thread takes longer than looking at each file from here. */
@@ -23,13 +23,14 @@ export async function passGate(work: Work): Promise<string[] | null> {
   const wasChecked = isChecked();
   const [touched] = await Promise.all([touchedUploads(work), compareSources(work, work.signal)]);
   for (const uploadId of touched) {
-    const { sealed, sha256, reused } = transfer.store.get(uploadId);
+    const upload = transfer.store.get(uploadId);
+    const { sha256, reused } = upload;
     // A reused file passed this gate before, and its source may have been archived since.
     if (sha256 !== null && !reused)
       await confirmUnchanged(
         transfer,
         uploadId,
-        new Content(transfer.store.sources.ofUpload(uploadId), sealed),
+        transfer.store.contentOf(upload),
         sha256,
         work.signal,
       );
@@ -40,7 +41,10 @@ export async function passGate(work: Work): Promise<string[] | null> {
   const { status } = work.store.get(id);
   const fileIds = transfer.store.finalFileIds(id);
   const isWhole = status.sealed && fileIds.length > 0 && fileIds.length === transfer.store.totals(id).files;
-  return isWhole && status.approved && wasChecked && isChecked() ? fileIds : null;
+  if (!(isWhole && status.approved && wasChecked && isChecked())) return null;
+  const sent = fileIds.filter((fileId) => fileId !== null);
+  if (sent.length === 0) throw nothingLeft(work, id);
+  return sent;
 }
 
 /** A sheet that has been filed away says nothing new. One that was saved again may correct a name. */

@@ -10,6 +10,8 @@ import { confirmLocks } from '../locks';
 import type { Work } from '../ports';
 import { giveUpReuse } from '../accept/reuse';
 import { claimOwnJob, holdForChoice } from './settle';
+import { withoutEmptied } from '../stage/emptied';
+import { renewRecipe } from '../stage/recipe';
 import { FILES_REFUSED, POSSIBLE_DUPLICATE } from '../status';
 import { confirmRules } from '../watched';
 
@@ -41,12 +43,12 @@ async function postOnce(work: Work): Promise<void> {
   const fileIds = await passGate(work);
   if (!fileIds || holdIfRepacked(work)) return;
 
-  const request = { ...store.request(id), file_ids: fileIds };
+  const request = { ...withoutEmptied(work, id).request, file_ids: fileIds };
   const intended = ledger.durably(() => {
     work.signal.throwIfAborted();
     confirmRules(work.planner, id);
     confirmLocks(work);
-    if (store.postingRivals(store.get(id)).length > 0) return null;
+    if (renewRecipe(work, id) || store.postingRivals(store.get(id)).length > 0) return null;
     return store.apply(id, { type: 'post', jobsBefore: namesakes.map((job) => job.id) }, { request });
   });
   if (!intended) return;

@@ -14,6 +14,7 @@ export const activity = z.object({
   moving: z
     .object({ at: z.number(), bytesPerSecond: z.number(), inFlight: z.record(z.string(), z.number()) })
     .nullable(),
+  preparing: z.object({ bytes: z.number(), bytesDone: z.number() }).nullable().default(null),
 });
 export type Activity = z.infer<typeof activity>;
 
@@ -22,6 +23,7 @@ const FAILING_AT_ONCE = 8;
 
 /** Follows one submission's work in memory. */
 export class ActivityTracker implements TransferObserver {
+  preparing: Activity['preparing'] = null;
   private readonly meter: Meter;
   private readonly sending = new Map<number, number>();
   private readonly failing = new Map<symbol, RequestFailure>();
@@ -60,6 +62,10 @@ export class ActivityTracker implements TransferObserver {
   }
 
   snapshot(): Activity {
+    return { ...this.transferring(), preparing: this.preparing && { ...this.preparing } };
+  }
+
+  private transferring(): Omit<Activity, 'preparing'> {
     const bytesPerSecond = Math.round(this.meter.rate());
     const isSending = this.sending.size > 0;
     const failure = [...this.failing.values()].at(-1);

@@ -7,6 +7,7 @@ const TABLES = `
   ALTER TABLE submissions ADD COLUMN line TEXT;
   ALTER TABLE submissions ADD COLUMN run_folder TEXT;
   ALTER TABLE submissions ADD COLUMN run_marks TEXT NOT NULL DEFAULT '[]'; -- the ids by which read headers name its run
+  ALTER TABLE submissions ADD COLUMN recipe TEXT; -- how its reads are prepared; null when they go as they lie
   CREATE INDEX corrections ON submissions (seq) WHERE correction IS NOT NULL;
 
   -- What it was planned from, as gzipped JSON in base 64.
@@ -21,7 +22,7 @@ const TABLES = `
   -- and unless that job fails.
   CREATE VIEW submission_facts AS
   SELECT own.seq, own.id, own.service, own.user_id, own.email, own.created_at, own.name, own.lab_name, own.sample_count,
-    own.request, own.storage_region, own.checks, own.state, own.job_id, own.follows, own.correction,
+    own.request, own.storage_region, own.checks, own.state, own.job_id, own.follows, own.correction, own.recipe,
     own.status ->> '$.hold.code' AS hold_code, own.status ->> '$.hold.message' AS hold_message,
     own.status ->> 'approved' AS approved, own.status ->> 'sealed' AS sealed,
     (SELECT status FROM jobs WHERE jobs.service = own.service AND jobs.id = own.job_id) AS job_status,

@@ -1,0 +1,33 @@
+/** A submission's uploads are all made under one recipe, so a new one begins them again. */
+import { isDeepStrictEqual } from 'node:util';
+import { RULE_VERSION, type Recipe } from '../../../shared/privacy';
+import type { Tools } from '../ports';
+
+/** Notes what the service was given under the old one. The caller begins the uploads again, in the same transaction. */
+export function setRecipe({ ledger, store, transfer }: Tools, id: string, now: Recipe | null): void {
+  const begun = transfer.store.of(id).filter(({ fileId, reused }) => fileId !== null && !reused);
+  const left = begun.map(({ remoteName, sample, storedBytes }) => ({ remoteName, sample, bytes: storedBytes }));
+  ledger.record({ type: 'recipe-changed', submissionId: id, data: { was: store.get(id).recipe, now, left } });
+  store.setRecipe(id, now);
+}
+
+/** Its index may have been replaced, or Readlift updated, since it was planned. True when the work must start over. */
+export function renewRecipe(tools: Tools, id: string): boolean {
+  const { ledger, store, transfer, hostIndexes } = tools;
+  const renewed = (): Recipe | null => {
+    const { recipe } = store.get(id);
+    if (!recipe) return null;
+    const { host } = recipe;
+    const sha256 = host && (hostIndexes.find(host.name) ?? host).sha256;
+    const now = { ...recipe, rule: RULE_VERSION, host: host && sha256 ? { ...host, sha256 } : null };
+    return isDeepStrictEqual(now, recipe) ? null : now;
+  };
+  if (!renewed()) return false;
+  return ledger.durably(() => {
+    const now = renewed();
+    if (!now || !store.apply(id, { type: 'sources-moved' })) return false;
+    setRecipe(tools, id, now);
+    for (const upload of transfer.store.of(id)) transfer.store.forgetContent(upload.id);
+    return true;
+  });
+}
