@@ -9,6 +9,7 @@ import type { Transport } from './http/transport';
 import { Drafts } from './intake/drafts/drafts';
 import { Codes } from './privacy/codes';
 import { HostIndexes } from './privacy/indexes/host-indexes';
+import { StagedFiles, type StagingLimits } from './privacy/staged-files';
 import type { PlanContext } from './intake/plan/plan';
 import { Presets } from './presets/presets';
 import { createJobs, type Jobs } from './jobs/jobs';
@@ -54,6 +55,7 @@ export type EnginePorts = {
   policyPlaces?: PolicyPlaces;
   /** In place of the data folder's own. */
   ledger?: Ledger;
+  stagingLimits?: Partial<StagingLimits>;
   openSettingsFile: OpenSettingsFile;
   workerPath: string;
 };
@@ -188,6 +190,9 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
       drafts,
       clientFor,
       checker,
+      codes,
+      hostIndexes,
+      staged: new StagedFiles(home, ports.stagingLimits),
       transfer,
       log,
       planner,

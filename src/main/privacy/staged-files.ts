@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, readdir, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Emitter } from '../support/emitter';
+import { Failure, fileCause } from '../support/errors';
 
 export type StagingLimits = {
   /** With this much staged, no further upload is begun until one has been stored. */
@@ -13,8 +15,10 @@ const LIMITS: StagingLimits = { budgetBytes: 20e9, reserveBytes: 0.5e9 };
 
 /** The prepared files in the data folder: a folder for each submission. */
 export class StagedFiles {
+  readonly freed = new Emitter();
   readonly root: string;
   readonly limits: StagingLimits;
+  private readonly removing = new Set<Promise<unknown>>();
 
   constructor(
     private readonly home: string,
@@ -27,7 +31,10 @@ export class StagedFiles {
   /** A name is never used twice, so that a file cannot change under an upload. */
   async newPath(submissionId: string): Promise<string> {
     const folder = join(this.root, submissionId);
-    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
+      const message = `Prepared reads cannot be written to ${folder} because ${fileCause(error)}. Put that right, then retry.`;
+      throw new Failure('cannot-stage', message);
+    });
     return join(folder, `${randomBytes(8).toString('hex')}.fastq.gz`);
   }
 
@@ -40,11 +47,9 @@ export class StagedFiles {
     return readdir(this.root).catch(() => []);
   }
 
-  async keepOnly(submissionId: string, paths: readonly string[]): Promise<void> {
+  async filesOf(submissionId: string): Promise<string[]> {
     const folder = join(this.root, submissionId);
-    const kept = new Set(paths);
-    const found = (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
-    await this.remove(found.filter((path) => !kept.has(path)));
+    return (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
   }
 
   removeAllOf(submissionId: string): Promise<void> {
@@ -53,6 +58,14 @@ export class StagedFiles {
 
   /** What a virus scanner holds on to is left for a later sweep. */
   async remove(paths: readonly string[]): Promise<void> {
-    await Promise.allSettled(paths.map((path) => rm(path, { recursive: true, force: true })));
+    const removal = Promise.allSettled(paths.map((path) => rm(path, { recursive: true, force: true })));
+    this.removing.add(removal);
+    await removal;
+    this.removing.delete(removal);
+    this.freed.emit();
+  }
+
+  async removals(): Promise<void> {
+    await Promise.all(this.removing);
   }
 }

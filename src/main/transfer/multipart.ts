@@ -50,7 +50,7 @@ export class MultipartUpload {
     const parts = store.parts(this.upload.id);
     await completeMultipart(this.context, { ...target, parts: listParts(parts, content.size) }, signal);
     const verified = parts.every((part) => part.verified);
-    store.markStored(this.upload.id, { fileId: target.file_id, size: content.size, sha256, verified });
+    store.markStored(this.upload.id, content, { fileId: target.file_id, sha256, verified });
   }
 
   discard(): void {

@@ -11,7 +11,6 @@ const piece = z.object({
   readsIn: z.number(),
   readsRemoved: z.number().nullable(),
 });
-const pathRow = z.object({ path: z.string() });
 const bytesRow = z.object({ bytes: z.number() });
 
 /** What may leave of one source. Its size is 0 when no read was left, and then it has no staged file. */
@@ -37,9 +36,9 @@ export class PieceStore {
     return this.ledger.get(piece, `${SELECT} WHERE upload_id = ? AND position = ?`, uploadId, position);
   }
 
-  stagedPaths(submissionId: string): string[] {
-    const sql = `SELECT staged_path AS path ${STAGED} AND submission_id = ?`;
-    return this.ledger.all(pathRow, sql, submissionId).map(({ path }) => path);
+  staged(submissionId: string): Piece[] {
+    const sql = `${SELECT} WHERE staged_path IS NOT NULL AND upload_id IN (SELECT id FROM uploads WHERE submission_id = ?)`;
+    return this.ledger.all(piece, sql, submissionId);
   }
 
   /** Of all submissions. */

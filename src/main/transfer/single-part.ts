@@ -41,7 +41,7 @@ export class SinglePartSender {
           await sendLease(context, { uploadId: upload.id, lease, md5, signal, losses }, async (sending) => {
             const { verified } = await postFile(context.transport, target, upload.remoteName, sending);
             const [, sha256] = await digests;
-            store.markStored(upload.id, { fileId: target.fileId, size: content.size, sha256, verified });
+            store.markStored(upload.id, content, { fileId: target.fileId, sha256, verified });
           });
         } finally {
           this.sending--;

@@ -274,15 +274,21 @@ export class UploadStore {
     });
   }
 
+  /** It is not marked when a piece has been prepared again meanwhile, into other bytes than were sent. */
   markStored(
     uploadId: number,
-    stored: { fileId: string; size: number; sha256: string; verified: boolean },
+    { size, pieces }: Content,
+    stored: { fileId: string; sha256: string; verified: boolean },
   ): void {
     this.ledger.transaction(() => {
+      if (pieces?.some((sent) => this.pieces.at(sent)?.sha256 !== sent.sha256)) {
+        this.restart(uploadId);
+        return;
+      }
       this.ledger.run(
         'UPDATE uploads SET file_id = ?1, size = ?2, stored_bytes = ?2, sha256 = ?3, verified = ?4 WHERE id = ?5',
         stored.fileId,
-        stored.size,
+        size,
         stored.sha256,
         Number(stored.verified),
         uploadId,

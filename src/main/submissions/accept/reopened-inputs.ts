@@ -61,7 +61,7 @@ function withFiles(inputs: Inputs, files: readonly SourceFile[]): Inputs {
   return { ...inputs, found: { ...inputs.found, samples } };
 }
 
-export function optionsSent({ store }: Tools, { id, storageRegion }: Submission): ChosenOptions {
+export function optionsSent({ store }: Tools, { id, storageRegion, recipe }: Submission): ChosenOptions {
   const request = store.request(id);
   const options = request.run_options;
   return chosenOptions.parse({
@@ -77,6 +77,8 @@ export function optionsSent({ store }: Tools, { id, storageRegion }: Submission)
     testMode: request.testmode,
     storageRegion: storageRegion ?? undefined,
     cloudRegion: request.cloud_region ?? undefined,
+    codedNames: recipe?.keyId ? true : undefined,
+    removeHost: recipe?.host?.name,
   });
 }
 

@@ -1,5 +1,6 @@
 import { TaskGroup } from '../../support/concurrency';
 import { Emitter } from '../../support/emitter';
+import { Failure } from '../../support/errors';
 import type { Uploader } from '../../transfer/uploader';
 import { checkSources } from './check-sources';
 import { compareSources } from './compare-sources';
@@ -8,6 +9,7 @@ import type { Work } from '../ports';
 
 /** Uploads and checks, side by side, all that the submission holds now. `isCompared` says that its checked sources agreed. */
 export async function carry(work: Work, uploader: Uploader, isCompared: boolean): Promise<void> {
+  if (work.store.get(work.id).recipe) throw new Failure('cannot-stage', 'These reads cannot be prepared.');
   const group = new TaskGroup(work.signal);
   const checked = new Emitter();
   const checks = { passed: 0, done: false };
@@ -30,7 +32,7 @@ export async function carry(work: Work, uploader: Uploader, isCompared: boolean)
       work.tracker.waitFor('turn');
       await uploader.advance(group.signal);
       if (before.done) return;
-      work.tracker.waitFor('checks');
+      work.tracker.waitFor(work.tracker.preparing ? 'preparing' : 'checks');
       const hasUnstored = !work.transfer.store.isAllStored(work.id);
       while (!checks.done && (!hasUnstored || checks.passed === before.passed))
         await checked.next(60_000, group.signal);

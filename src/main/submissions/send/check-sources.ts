@@ -15,8 +15,11 @@ export async function checkSources(
   signal: AbortSignal,
 ): Promise<Source[]> {
   const { checker, transfer, store, id } = work;
-  const { checks } = store.get(id);
-  const unchecked = transfer.store.sources.unchecked(id);
+  const { checks, recipe } = store.get(id);
+  // One that has yet to be prepared gets its check from that.
+  const unchecked = transfer.store.sources
+    .unchecked(id)
+    .filter((source) => !recipe || transfer.store.pieces.at(source));
   await forEachAtOnce(
     unchecked,
     CHECKS_AT_ONCE,

@@ -2,6 +2,7 @@ import { baseUrlOf } from '../../settings/service-key';
 import { Alarm } from '../../support/alarm';
 import { Failure, messageOf, needsSignIn } from '../../support/errors';
 import { ContentFailure, SOURCE_AWAY, SOURCE_CHANGED } from '../../transfer/source-failure';
+import { StagedFileFailure } from '../../transfer/staged';
 import { Uploader } from '../../transfer/uploader';
 import { ActivityTracker } from './activity';
 import { carry } from './carry';
@@ -10,6 +11,8 @@ import type { Tools, Work } from '../ports';
 import { post } from '../post/post';
 import { everyChange, reaccept } from './reaccept';
 import { settle } from '../post/settle';
+import { renewRecipe } from '../stage/recipe';
+import { takeStock } from '../stage/sweep';
 import { isActive, type Hold } from '../status';
 import type { Submission } from '../store';
 import { confirmRules, RULES_CHANGED } from '../watched';
@@ -27,6 +30,8 @@ export class Runner {
   private readonly work: Work;
   private readonly revision: number;
   private isCompared = false;
+  /** The pieces whose staged files have been lost or damaged once. */
+  private readonly lost = new Set<string>();
 
   /** With `settleOnly` it just clears a post that blocks another submission. */
   constructor(
@@ -54,7 +59,7 @@ export class Runner {
   update(now: Submission): void {
     const before = this.seen;
     this.seen = now;
-    if (now.status.revision !== this.revision) this.stop();
+    if (now.status.revision !== this.revision || renewRecipe(this.work, now.id)) this.stop();
     if (
       now.wantedAt !== before.wantedAt ||
       now.status.approved !== before.status.approved ||
@@ -94,6 +99,7 @@ export class Runner {
         rank: work.rank,
         observer: work.tracker,
         beforeSending,
+        release: (paths) => work.staged.remove(paths),
       },
       work.id,
     );
@@ -126,7 +132,9 @@ export class Runner {
     if (status.state === 'submitting') return settle(work);
     confirmRules(work.planner, work.id);
     confirmLocks(work);
+    if (renewRecipe(work, work.id)) return;
     if (status.reaccept) await reaccept(work);
+    if (!this.isCompared) await takeStock(work, work.id);
     await carry(work, uploader, this.isCompared);
     this.isCompared = true;
     const wait = !status.sealed
@@ -147,6 +155,14 @@ export class Runner {
     this.isCompared = false;
     const code = error instanceof Failure ? error.code : UNEXPECTED;
     if (code === 'disk-full' || code.startsWith('ledger-')) throw error;
+    if (error instanceof StagedFileFailure) {
+      const { uploadId, position } = error.piece;
+      const key = [uploadId, position].join();
+      this.work.transfer.store.pieces.unstage(uploadId, position);
+      const isFirstLoss = !this.lost.has(key);
+      this.lost.add(key);
+      if (isFirstLoss) return;
+    }
     if (code === RULES_CHANGED) {
       tracker.waitFor('rules', messageOf(error));
       return this.work.news(LOOK_AGAIN_MS);

@@ -3,6 +3,7 @@ import { messageOf } from '../../support/errors';
 import { tryLock, type Lock } from '../../support/lock';
 import type { Tools } from '../ports';
 import { Runner } from './runner';
+import { Sweeper } from '../stage/sweep';
 import { isActive } from '../status';
 import type { Submission } from '../store';
 
@@ -25,6 +26,7 @@ export class Scheduler {
   private ledgerTrouble: unknown = null;
   private readonly scopes = new Set<{ scope: Scope }>();
   private readonly runners = new Map<string, Runner>();
+  private readonly sweeper: Sweeper;
   private lock: Lock | null = null;
   private timer: NodeJS.Timeout | undefined;
   private foreignVersion = 0;
@@ -37,7 +39,11 @@ export class Scheduler {
     private readonly tools: Tools,
     private readonly lockPath: string,
   ) {
-    for (const news of [tools.store.written, tools.settings.changed]) {
+    this.sweeper = new Sweeper(tools);
+    tools.store.written.on(() => {
+      this.sweeper.nudge();
+    });
+    for (const news of [tools.store.written, tools.settings.changed, tools.hostIndexes.changed]) {
       news.on(() => {
         this.poke();
       });
@@ -69,6 +75,7 @@ export class Scheduler {
     this.timer = undefined;
     for (const runner of this.runners.values()) runner.stop();
     await Promise.allSettled([...this.runners.values()].map((runner) => runner.done));
+    await this.sweeper.done();
     if (this.scopes.size > 0) return;
     this.lock?.release();
     this.lock = null;
@@ -93,6 +100,7 @@ export class Scheduler {
       this.isStale = false;
       if (!this.lock && (this.lock = tryLock(this.lockPath))) isStale = true;
       if (this.lock && (isStale || this.ledgerTrouble !== null)) this.reconcile();
+      if (this.lock && isStale) this.sweeper.nudge();
       if (isTimed) for (const runner of this.runners.values()) runner.publish();
       if (isStale) this.changed.emit();
     } catch (error) {
@@ -145,6 +153,7 @@ export class Scheduler {
       })
       .finally(() => {
         this.runners.delete(submission.id);
+        this.sweeper.nudge();
         this.poke();
       });
   }

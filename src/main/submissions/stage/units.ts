@@ -42,7 +42,6 @@ export function isWanted({ upload, piece }: Member): boolean {
   return upload.sha256 === null && !(piece && isAtHand(piece));
 }
 
-/** Some of it was prepared before, and may have been sent. */
-export function isRepeat(unit: Unit): boolean {
-  return unit.some(({ piece }) => piece !== null);
+export function sourcesOf(unit: Unit): Source[] {
+  return unit.map(({ source }) => source);
 }
