@@ -15,8 +15,9 @@ export function setRecipe({ ledger, store, transfer }: Tools, id: string, now: R
 export function renewRecipe(tools: Tools, id: string): boolean {
   const { ledger, store, transfer, hostIndexes } = tools;
   const renewed = (): Recipe | null => {
-    const { recipe } = store.get(id);
-    if (!recipe) return null;
+    const { recipe, status } = store.get(id);
+    // A job that an unclear post may have made is known by the files as they went.
+    if (!recipe || status.jobsBeforePost !== null) return null;
     const { host } = recipe;
     const sha256 = host && (hostIndexes.find(host.name) ?? host).sha256;
     const now = { ...recipe, rule: RULE_VERSION, host: host && sha256 ? { ...host, sha256 } : null };
