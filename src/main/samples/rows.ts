@@ -96,7 +96,8 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
       host_reads: hostReads,
     }) => {
       const now = soFar?.get(id);
-      const planned = unsent === 'no-reads' && mayGetReads ? noReadsYet : unsent && { outcome: unsent, reason };
+      const planned =
+        unsent === 'no-reads' && mayGetReads ? noReadsYet : unsent && { outcome: unsent, reason };
       const own = now?.emptied && found.sealed ? EMPTIED : planned;
       return {
         manifest,

@@ -47,8 +47,12 @@ export class SampleStore {
 
   /** A submission has got its job: its statistics are final, and a sample that a sheet listed in vain is told of. */
   submitted(submissionId: string): void {
-    const own = 'manifest = (SELECT seq FROM manifests WHERE submission_id = ?) AND id = ? AND unsent IS NULL';
-    for (const [id, { reads, bases, meanQuality, hostReads, emptied }] of yieldsOf(this.ledger, submissionId)) {
+    const own =
+      'manifest = (SELECT seq FROM manifests WHERE submission_id = ?) AND id = ? AND unsent IS NULL';
+    for (const [id, { reads, bases, meanQuality, hostReads, emptied }] of yieldsOf(
+      this.ledger,
+      submissionId,
+    )) {
       this.ledger.run(
         `UPDATE samples SET reads = ?, bases = ?, mean_quality = ?, host_reads = ? WHERE ${own}`,
         reads,

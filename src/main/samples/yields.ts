@@ -6,7 +6,16 @@ import type { Ledger } from '../ledger/ledger';
 
 const number = z.number().nullable();
 const yieldRow = z
-  .object({ id: z.string(), begun: flag, emptied: flag, hostReads: number, reads: number, bases: number, scoredBases: number, errors: number })
+  .object({
+    id: z.string(),
+    begun: flag,
+    emptied: flag,
+    hostReads: number,
+    reads: number,
+    bases: number,
+    scoredBases: number,
+    errors: number,
+  })
   .transform(({ scoredBases, errors, ...rest }) => ({
     ...rest,
     meanQuality: scoredBases && errors ? phredOf(errors / scoredBases) : null,
@@ -15,7 +24,9 @@ const yieldRow = z
 const KEYS = ['reads', 'bases', 'scoredBases', 'errors'];
 const FIGURES = KEYS.map((key) => `report ->> '$.whole.${key}' AS ${key}`).join(', ');
 /** A sum is null unless every file has its part in it: a share of a sample's reads would pass for all of them. */
-const SUMS = [...KEYS, 'hostReads'].map((key) => `iif(count(${key}) = count(*), sum(${key}), NULL) AS ${key}`).join(', ');
+const SUMS = [...KEYS, 'hostReads']
+  .map((key) => `iif(count(${key}) = count(*), sum(${key}), NULL) AS ${key}`)
+  .join(', ');
 
 /**
  * By sample id. `begun` says that the service has been told the name of one of its files, and `emptied` that host

@@ -105,7 +105,7 @@ async function readPiece(piece: Piece, into: Buffer, position: number): Promise<
 
 /** False when the file ends too soon. */
 async function fill(file: FileHandle, into: Buffer, position: number): Promise<boolean> {
-  for (let filled = 0; filled < into.length; ) {
+  for (let filled = 0; filled < into.length;) {
     const { bytesRead } = await file.read(into, filled, into.length - filled, position + filled);
     if (bytesRead === 0) return false;
     filled += bytesRead;

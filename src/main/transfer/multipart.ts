@@ -126,8 +126,7 @@ export class MultipartUpload {
           lease,
           url.then(async () => {
             await content.read(lease.buffer, range.offset);
-            if ((await hasher.md5(lease.buffer)) !== (await md5))
-              throw content.changedAt(range.offset);
+            if ((await hasher.md5(lease.buffer)) !== (await md5)) throw content.changedAt(range.offset);
           }),
         );
         return send(lease, url);

@@ -23,7 +23,8 @@ export class SinglePartSender {
     const { client, hasher, store, observer, clock } = context;
     const request = { filename: upload.remoteName, storage_region: context.storageRegion ?? undefined };
     const losses = { count: 0 };
-    if (content.pieces) await confirmPieces(context, content, await hashContent(context, content, signal), signal);
+    if (content.pieces)
+      await confirmPieces(context, content, await hashContent(context, content, signal), signal);
     await observer.calm(signal);
     await retrying(
       async () => {

@@ -228,7 +228,11 @@ export class UploadStore {
   }
 
   markEmptied(uploadId: number): void {
-    this.ledger.run('UPDATE uploads SET file_id = NULL, sha256 = ? WHERE id = ?', SHA256_OF_NOTHING, uploadId);
+    this.ledger.run(
+      'UPDATE uploads SET file_id = NULL, sha256 = ? WHERE id = ?',
+      SHA256_OF_NOTHING,
+      uploadId,
+    );
   }
 
   beginMultipart(

@@ -114,7 +114,11 @@ test('totals follow uploads that grow, are stored, begin again and go', async ()
   const { store } = await growing([write('a.fq', 'x'.repeat(10))], [write('a.fq', 'x'.repeat(20))]);
   const [first, second] = store.of('s');
   store.append(first.id, [await snapshot(write('a.fq', 'x'.repeat(5)))]);
-  store.markStored(second.id, { fileId: 'f', size: 20, sha256: 'h', verified: true });
+  store.markStored(second.id, store.contentOf(store.get(second.id)), {
+    fileId: 'f',
+    sha256: 'h',
+    verified: true,
+  });
   expect(store.totals('s')).toEqual({ files: 2, filesStored: 1, bytes: 35, bytesStored: 20 });
   store.restart(second.id);
   store.remove(first.id);

@@ -58,7 +58,18 @@ export function insert(
   ledger.record({
     type: 'accepted',
     submissionId: id,
-    data: { name, owner, origin, again, follows, checks, recipe: plan.recipe, ...machine, samples, ...provenance },
+    data: {
+      name,
+      owner,
+      origin,
+      again,
+      follows,
+      checks,
+      recipe: plan.recipe,
+      ...machine,
+      samples,
+      ...provenance,
+    },
   });
   return id;
 }

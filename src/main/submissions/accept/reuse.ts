@@ -9,7 +9,8 @@ import type { Submission } from '../store';
 
 function mayShare(own: Pick<Submission, 'owner' | 'storageRegion' | 'recipe'>, earlier: Submission): boolean {
   const isOwn = own.owner.service === earlier.owner.service && own.owner.userId === earlier.owner.userId;
-  const isAlike = own.storageRegion === earlier.storageRegion && isDeepStrictEqual(own.recipe, earlier.recipe);
+  const isAlike =
+    own.storageRegion === earlier.storageRegion && isDeepStrictEqual(own.recipe, earlier.recipe);
   return isOwn && isAlike && earlier.status.hold?.code !== FILES_REFUSED;
 }
 

@@ -27,13 +27,7 @@ export async function passGate(work: Work): Promise<string[] | null> {
     const { sha256, reused } = upload;
     // A reused file passed this gate before, and its source may have been archived since.
     if (sha256 !== null && !reused)
-      await confirmUnchanged(
-        transfer,
-        uploadId,
-        transfer.store.contentOf(upload),
-        sha256,
-        work.signal,
-      );
+      await confirmUnchanged(transfer, uploadId, transfer.store.contentOf(upload), sha256, work.signal);
   }
   await judgeReads(work, id);
   if (transfer.store.isAllStored(id)) await confirmChecksums(work);

@@ -9,7 +9,10 @@ type Stores = Pick<Tools, 'store' | 'samples'>;
 const MOST_NAMED = 8;
 
 /** The request as it is posted, and how many samples that is. */
-export function withoutEmptied({ store, samples }: Stores, id: string): { request: JobRequest; sampleCount: number } {
+export function withoutEmptied(
+  { store, samples }: Stores,
+  id: string,
+): { request: JobRequest; sampleCount: number } {
   const { recipe, sampleCount } = store.get(id);
   const request = store.request(id);
   const emptied = recipe?.host ? samples.emptied(id) : null;

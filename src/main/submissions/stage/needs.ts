@@ -15,7 +15,10 @@ export const NO_ROOM = 'no-room';
 const GROWTH = { packed: 1.5, plain: 0.6 };
 
 export function roomFor(sources: readonly SourceFile[]): number {
-  return sumOf(sources, ({ path, size }) => size * (/\.(gz|bam)$/i.test(path) ? GROWTH.packed : GROWTH.plain));
+  return sumOf(
+    sources,
+    ({ path, size }) => size * (/\.(gz|bam)$/i.test(path) ? GROWTH.packed : GROWTH.plain),
+  );
 }
 
 /** Null when there is room. */

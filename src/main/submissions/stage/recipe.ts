@@ -6,7 +6,11 @@ import type { Tools } from '../ports';
 /** Notes what the service was given under the old one. The caller begins the uploads again, in the same transaction. */
 export function setRecipe({ ledger, store, transfer }: Tools, id: string, now: Recipe | null): void {
   const begun = transfer.store.of(id).filter(({ fileId, reused }) => fileId !== null && !reused);
-  const left = begun.map(({ remoteName, sample, storedBytes }) => ({ remoteName, sample, bytes: storedBytes }));
+  const left = begun.map(({ remoteName, sample, storedBytes }) => ({
+    remoteName,
+    sample,
+    bytes: storedBytes,
+  }));
   ledger.record({ type: 'recipe-changed', submissionId: id, data: { was: store.get(id).recipe, now, left } });
   store.setRecipe(id, now);
 }

@@ -23,7 +23,8 @@ export function unitsToPrepare({ transfer: { store } }: Tools, id: string): Unit
   });
 
   return uploads.flatMap((upload) => {
-    const mate = upload.pairKey === null ? null : pairs.get(upload.pairKey)?.find(({ id }) => id !== upload.id);
+    const mate =
+      upload.pairKey === null ? null : pairs.get(upload.pairKey)?.find(({ id }) => id !== upload.id);
     const mateSources = mate ? store.sources.ofUpload(mate.id) : [];
     return (wanted.get(upload.id) ?? []).flatMap((source): Unit[] => {
       const own = member(upload, source);
