@@ -73,7 +73,12 @@ export function submissionTask(view: SubmissionView): Task {
   const { id, name, state, bytes, bytesSent, bytesPerSecond, secondsLeft } = view;
   const transfer =
     state === 'uploading' ? { bytes, bytesDone: bytesSent, bytesPerSecond, secondsLeft } : null;
-  return { id, title: name, status: statusOf(view), transfer };
+  if (view.waitingFor === 'preparing' && view.preparing) {
+    const read = { ...view.preparing, bytesPerSecond: 0, secondsLeft: null };
+    return { id, title: name, status: statusOf(view), transfer: read };
+  }
+  const status = view.preparing && view.waitingFor === null ? 'Preparing and uploading' : statusOf(view);
+  return { id, title: name, status, transfer };
 }
 
 export function problemLine(problem: Problem): string {

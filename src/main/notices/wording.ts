@@ -1,6 +1,6 @@
 /** Which of the ledger's events a person is told of, and in what words. */
 import { z } from 'zod';
-import { plural } from '../../shared/format';
+import { firstFew, formatBytes, plural } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
 import { FAILED_QC, passedInWords } from '../../shared/limits';
 import type { NoticeType } from '../../shared/notice';
@@ -8,8 +8,9 @@ import { sampleInWords } from '../../shared/receipt-wording';
 import { hasEnded, hasFailed } from '../../shared/service/enums';
 import { isEventType, type EventData, type EventType } from '../ledger/events';
 import type { Ledger, RecordedEvent } from '../ledger/ledger';
+import { EMPTIED } from '../samples/outcomes';
 import type { Submissions } from '../submissions/submissions';
-import { groupBy } from '../support/collections';
+import { groupBy, sumOf } from '../support/collections';
 import { FolderStore } from '../watch/folders/store';
 import { RunStore } from '../watch/runs/store';
 import { lapseMark, type Wording } from './store';
@@ -106,10 +107,24 @@ const ofUnsent: Teller<EventData<'samples-not-sent'>> = (
     const names = failed.map(({ sample }) => sample).join(', ');
     return [say('samples-not-sent', title, `${view.name}: ${title}: ${names}. ${causes.join(' ')}`)];
   }
-  const message = `${view.name} was submitted without ${plural(samples.length, 'sample')} that its sheet lists. ${causes.join(' ')}`;
+  const listed = samples.some(({ reason }) => reason === EMPTIED.reason) ? '' : ' that its sheet lists';
+  const message = `${view.name} was submitted without ${plural(samples.length, 'sample')}${listed}. ${causes.join(' ')}`;
   return [
     say('samples-not-sent', `${plural(samples.length, 'sample was', 'samples were')} not sent`, message),
   ];
+};
+
+const MOST_NAMED = 8;
+
+const ofRecipe: Teller<EventData<'recipe-changed'>> = (tools, { submissionId, data: { was, left } }) => {
+  if (submissionId === null || left.length === 0) return [];
+  const { view, say } = about(tools, submissionId);
+  const samples = firstFew([...new Set(left.map(({ sample }) => sample))], MOST_NAMED);
+  const amount = `${plural(left.length, 'file')} (at least ${formatBytes(sumOf(left, ({ bytes }) => bytes))})`;
+  const names = was?.keyId ? 'coded names' : 'your own names';
+  const host = was?.host ? `filtered by the earlier index “${was.host.name}”` : 'with no host reads removed';
+  const message = `${view.name}: its privacy options or host index changed, so its uploads begin again. ${amount} of ${samples} had already left, under ${names} and ${host}. No analysis will use them, but the service cannot delete them.`;
+  return [say('held', 'Some reads had already left', message)];
 };
 
 const ofPlace =
@@ -144,6 +159,7 @@ const TELLERS: { [T in EventType]?: Teller<EventData<T>> } = {
   sealed: ofTransition,
   'settled-without-job': ofTransition,
   'samples-not-sent': ofUnsent,
+  'recipe-changed': ofRecipe,
   'job-status': ofJob,
   'results-withdrawn': (_, { data: { message } }) => [
     { type: 'failed', title: 'Saved results are marked in error', message },

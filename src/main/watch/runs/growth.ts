@@ -157,19 +157,22 @@ export class Growth {
 /** All that plans say, but for their files. */
 export function outlineOf(plans: ReadonlyMap<string, Plan>): string {
   return JSON.stringify(
-    [...plans].map(([slot, { request, labName, storageRegion, samples, unsent, provenance, inputs }]) => {
-      return [
-        slot,
-        request,
-        labName,
-        storageRegion,
-        samples,
-        unsent,
-        provenance.sheets,
-        inputs.rules,
-        inputs.edits,
-      ];
-    }),
+    [...plans].map(
+      ([slot, { request, labName, storageRegion, recipe, samples, unsent, provenance, inputs }]) => {
+        return [
+          slot,
+          request,
+          labName,
+          storageRegion,
+          recipe,
+          samples,
+          unsent,
+          provenance.sheets,
+          inputs.rules,
+          inputs.edits,
+        ];
+      },
+    ),
   );
 }
 

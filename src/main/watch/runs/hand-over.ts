@@ -8,7 +8,7 @@ import { holdsWork, type Approval, type RunRecord, type WatchedRun } from './run
 import type { RunStatus } from './status';
 
 /** While a run grows, only wrong options are worth a person's time: the rest may mend itself. */
-const WRONG_OPTIONS = /^(enforced|unknown-lab|sample-type|platform)/;
+const WRONG_OPTIONS = /^(enforced|unknown-lab|sample-type|platform|host-)/;
 
 /** What an approval is given for, besides the rules. */
 export function contentOf({ bytes, sheet }: Pick<RunRecord, 'bytes' | 'sheet'>): string {
