@@ -1,11 +1,13 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
 import { alias } from './scripts/lib/aliases.js';
+import { assemblyScript } from './scripts/lib/assemblyscript.js';
 import { licenceList } from './scripts/lib/notices.js';
 
 // The targets are those of Electron 33, the oldest runtime that the app supports.
 export default defineConfig({
   main: {
+    plugins: [assemblyScript()],
     resolve: { alias },
     build: {
       license: licenceList('main'),

@@ -7,7 +7,7 @@ import ts from 'typescript-eslint';
 const rawIpc = 'Use the typed contract in src/shared/ipc/, whose sender and arguments are checked.';
 
 export default defineConfig(
-  globalIgnores(['out', 'dist', '.cache']),
+  globalIgnores(['out', 'dist', '.cache', 'src/**/assembly']),
   js.configs.recommended,
   { rules: { eqeqeq: 'error' } },
 

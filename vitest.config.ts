@@ -1,9 +1,10 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
+import { assemblyScript } from './scripts/lib/assemblyscript.js';
 
 export default defineConfig({
-  // Lets tests import the renderer's stores, which use runes.
-  plugins: [svelte({ configFile: false })],
+  // Svelte's lets tests import the renderer's stores, which use runes.
+  plugins: [svelte({ configFile: false }), assemblyScript()],
   test: {
     globalSetup: 'test/support/global-setup.ts',
     setupFiles: 'test/support/clean-env.ts',

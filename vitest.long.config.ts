@@ -1,7 +1,9 @@
 import { defineConfig } from 'vitest/config';
+import { assemblyScript } from './scripts/lib/assemblyscript.js';
 
 /** Benchmarks, soaks and the fixture's writer use the tests' support, but run only when asked for, and one at a time. */
 export default defineConfig({
+  plugins: [assemblyScript()],
   test: {
     include: ['test/{bench,soak,model,fixtures}/**/*.long.ts'],
     globalSetup: 'test/support/global-setup.ts',

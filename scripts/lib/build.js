@@ -2,6 +2,7 @@ import { chmod, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build as viteBuild } from 'vite';
 import { alias } from './aliases.js';
+import { assemblyScript } from './assemblyscript.js';
 import { licenceList, writeNotices } from './notices.js';
 import { manifest, root } from './project.js';
 
@@ -11,6 +12,7 @@ async function buildForNode(outDir, part, { input, output, external }) {
     configFile: false,
     logLevel: 'warn',
     publicDir: false,
+    plugins: [assemblyScript()],
     resolve: { alias },
     // Everything is bundled but the native modules, which are the package's only dependencies.
     ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },

@@ -1,0 +1,88 @@
+/**
+ * An index's keys as they are looked up. The high half of a key's hash picks a shard and a bucket in it, and
+ * the bucket holds the low half: with some 24 in a bucket, about 6 look-ups in 10⁹ hit falsely.
+ *
+ * The file is a header, then the shards. A shard is where each bucket starts, where the last ends, and
+ * then the buckets. Every number has 32 bits.
+ */
+import { open, type FileHandle } from 'node:fs/promises';
+import { crc32 } from 'node:zlib';
+import { Failure, fileCause } from '../../support/errors';
+
+/** Plain data over shared memory, so a worker that is sent it gets no copy. It is freed with its last holder. */
+export type HostTable = { bucketBits: number; shards: Int32Array[] };
+
+/** Electron refuses one buffer of 2 GB, and a table is built one shard at a time. */
+export const SHARD_BITS = 6;
+export const SHARDS = 1 << SHARD_BITS;
+const MOST_IN_MEAN_BUCKET = 32;
+
+/** "RLH1", which changes with the layout or the hash. */
+const MAGIC = 0x31484c52;
+/** The magic, the bucket bits, then each shard's length and CRC-32. */
+export const HEADER_BYTES = (2 + 2 * SHARDS) * 4;
+
+export type ShardEntry = { length: number; crc: number };
+
+export const bucketBitsFor = (count: number): number =>
+  Math.max(1, Math.ceil(Math.log2(count / SHARDS / MOST_IN_MEAN_BUCKET)));
+
+export const shardOf = (high: number): number => high >>> (32 - SHARD_BITS);
+
+export const bucketOf = (high: number, bucketBits: number): number => high & ((1 << bucketBits) - 1);
+
+/** The most that a table of this many keys takes, on disk and in memory. */
+export function tableBytes(count: number): number {
+  return HEADER_BYTES + 4 * (count + SHARDS * (2 ** bucketBitsFor(count) + 1));
+}
+
+export const bytesOf = (words: Int32Array | Uint32Array): Uint8Array =>
+  new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
+
+export function headerOf(bucketBits: number, shards: ShardEntry[]): Uint8Array {
+  return bytesOf(Uint32Array.of(MAGIC, bucketBits, ...shards.flatMap(({ length, crc }) => [length, crc])));
+}
+
+/** A damaged table would let the host's reads through in silence, so every byte is checked. */
+export async function loadTable(path: string): Promise<HostTable> {
+  let file: FileHandle | undefined;
+  try {
+    file = await open(path);
+    return await readTable(file);
+  } catch (error) {
+    if (error instanceof RangeError) {
+      const message = 'There is not enough memory for the host index. Close other programs, and try again.';
+      throw new Failure('host-memory', message, 'failed', { cause: error });
+    }
+    throw new Failure(
+      'host-table-unreadable',
+      `The host index at ${path} cannot be used, because ${fileCause(error)}. Remove the index and add it again.`,
+      'failed',
+      { cause: error },
+    );
+  } finally {
+    await file?.close();
+  }
+}
+
+async function readTable(file: FileHandle): Promise<HostTable> {
+  const damaged = new Error('it is damaged');
+  const header = new Uint32Array(HEADER_BYTES / 4);
+  await file.read(bytesOf(header));
+  const [magic, bucketBits = 0] = header;
+  const entries = Array.from({ length: SHARDS }, (_, shard): ShardEntry => {
+    const [length = 0, crc = 0] = header.subarray(2 + 2 * shard);
+    return { length, crc };
+  });
+  const size = entries.reduce((sum, { length }) => sum + length * 4, HEADER_BYTES);
+  if (magic !== MAGIC || size !== (await file.stat()).size) throw damaged;
+
+  const shards: Int32Array[] = [];
+  for (const { length, crc } of entries) {
+    const shard = new Int32Array(new SharedArrayBuffer(length * 4));
+    await file.read(bytesOf(shard));
+    if (crc32(bytesOf(shard)) !== crc || shard[0] !== 2 ** bucketBits + 1) throw damaged;
+    shards.push(shard);
+  }
+  return { bucketBits, shards };
+}
