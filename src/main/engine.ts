@@ -145,7 +145,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     const owner = await auth.current();
     return owner && (account.known(owner) ?? (await account.fetch(owner).catch(() => null)));
   }
-  const drafts = new Drafts(
+  const drafts: Drafts = new Drafts(
     ledger,
     checker,
     signedInAccount,
@@ -158,6 +158,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
         codeOf: (...args) => codes.codeOf(...args),
         hosts: hostIndexes.list(),
         recipeOf: () => null,
+      optionsOfFolder: (path) => folders.optionsOf(path),
       },
     }),
     () => settings.policy.current.options,

@@ -44,6 +44,8 @@ export const draftSample = z.object({
   lab: z.string().nullable(),
   /** In sending order: by lane, then batch, then mate. */
   files: z.array(draftFile),
+  /** How its first file begins. A BAM's read groups are part of `header`. */
+  firstReads: z.object({ header: z.string(), meanLength: z.number() }).optional(),
   /** Its reads from other runs, once a person has added them. */
   topUp: topUp.optional(),
 });

@@ -2,6 +2,7 @@
 import type { Check } from '../../shared/diagnostics';
 import type { Owner } from '../auth/auth';
 import { secureUrl } from '../http/network-failure';
+import { uncoded } from '../service/remote-name';
 import { needsSignIn } from '../support/errors';
 import { checkOf, codeOf, failed, passed, skipped, type Finding } from './check';
 import type { Tools } from './ports';
@@ -47,7 +48,7 @@ export async function checkService(tools: Tools): Promise<{ checks: Check[]; sto
 
 /** The upload is only begun, and its signature is left behind. */
 async function findStorage({ clientFor, settings, inTime }: Tools, owner: Owner): Promise<URL> {
-  const request = { filename: 'readlift-doctor.fastq', storage_region: settings.service().storageRegion };
+  const request = { filename: uncoded('readlift-doctor.fastq'), storage_region: settings.service().storageRegion };
   const { url } = await inTime((signal) => clientFor(owner).initSinglePart(request, signal));
   const { origin, pathname } = secureUrl(url);
   return new URL(origin + pathname);

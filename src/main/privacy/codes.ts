@@ -3,6 +3,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import type { CodeKind } from '../../shared/privacy';
 import type { Ledger } from '../ledger/ledger';
+import { asCode, type RemoteName } from '../service/remote-name';
 import { Failure } from '../support/errors';
 
 const KEY_BYTES = 32;
@@ -67,10 +68,10 @@ export class Codes {
     });
   }
 
-  codeOf(keyId: string, kind: CodeKind, name: string): string {
+  codeOf(keyId: string, kind: CodeKind, name: string): RemoteName {
     const hash = keyedHash(this.secretOf(keyId), kind, name.normalize());
     const digits = Array.from(hash.subarray(0, CODE_DIGITS), (byte) => DIGITS.charAt(byte % DIGITS.length));
-    return INITIALS[kind] + digits.join('');
+    return asCode(INITIALS[kind] + digits.join(''));
   }
 
   /** What the new names of one file's reads begin with. For mates, give both the first one's fingerprint. */

@@ -6,6 +6,7 @@ import type { Credit, Job, JobResults, Lab, User } from '../../shared/service/re
 import type { Owner } from '../auth/auth';
 import { createCaller, pathSegment, strictBody, type ApiAccess } from './call';
 import { collectPages, type Listing, type Paging } from './paging';
+import type { JobRequest, RemoteName } from './remote-name';
 
 export { madeNoJob } from './call';
 
@@ -13,7 +14,7 @@ export type JobQuery = {
   ids?: readonly string[];
   owner_ids?: readonly string[];
   lab_ids?: readonly string[];
-  user_provided_name?: string;
+  user_provided_name?: RemoteName;
 };
 export type CreditQuery = {
   remaining_count_gt?: number;
@@ -21,23 +22,24 @@ export type CreditQuery = {
   sort_dir?: 'asc' | 'desc';
   sort_by?: 'created' | 'expiration';
 };
+type NewUpload = requests.InitUploadRequest & { filename: RemoteName };
 export type LabQuery = { role?: MemberRole };
 
 /** One attempt a call, apart from a single repeat with a fresh token after a 401 or 403. */
 export type ServiceClient = {
   me(signal?: AbortSignal): Promise<User>;
   initSinglePart(
-    request: requests.InitUploadRequest,
+    request: NewUpload,
     signal?: AbortSignal,
   ): Promise<{ fileId: string; url: string; fields: Record<string, string> }>;
   initMultipart(
-    request: requests.InitUploadRequest,
+    request: NewUpload,
     signal?: AbortSignal,
   ): Promise<{ fileId: string; uploadId: string }>;
   presignPart(request: requests.PresignPartRequest, signal?: AbortSignal): Promise<string>;
   completeMultipart(request: requests.CompleteUploadRequest, signal?: AbortSignal): Promise<void>;
   /** Gives the job's id. After a failure only `madeNoJob` says whether posting again is safe. */
-  submitJob(request: requests.SubmitJobRequest, signal?: AbortSignal): Promise<string>;
+  submitJob(request: JobRequest & { file_ids: string[] }, signal?: AbortSignal): Promise<string>;
   listJobs(query?: JobQuery & Paging, signal?: AbortSignal): Promise<Listing<Job>>;
   allJobs(query?: JobQuery, signal?: AbortSignal): Promise<Job[]>;
   jobResults(jobId: string, signal?: AbortSignal): Promise<JobResults>;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { PageRequest } from '../../shared/page';
 import { recipe, type Recipe } from '../../shared/privacy';
-import { submitJobRequest } from '../../shared/service/requests';
 import type { Owner } from '../auth/auth';
 import { flag, json } from '../ledger/columns';
 import type { Ledger, SqlValue } from '../ledger/ledger';
 import { checkDepth } from '../reads/report';
+import { jobRequest, type JobRequest } from '../service/remote-name';
 import { Emitter } from '../support/emitter';
 import { Failure } from '../support/errors';
 import { Lines } from './lines';
@@ -38,10 +38,7 @@ const submission = z
   })
   .transform(({ service, userId, email, ...rest }) => ({ ...rest, owner: { service, userId, email } }));
 
-const jobRequest = submitJobRequest.omit({ file_ids: true });
-
 export type Submission = z.infer<typeof submission>;
-export type JobRequest = z.infer<typeof jobRequest>;
 type NewSubmission = Omit<Submission, 'seq' | 'priority' | 'wantedAt' | 'activity'> & {
   request: JobRequest;
   runMarks: string[];

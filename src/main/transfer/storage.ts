@@ -8,6 +8,7 @@ import {
   type HttpResponse,
   type Transport,
 } from '../http/transport';
+import type { RemoteName } from '../service/remote-name';
 
 export type Sending = Pick<HttpRequest, 'signal' | 'onProgress' | 'stallScale'> & {
   bytes: Buffer;
@@ -33,7 +34,7 @@ export async function putPart(
 export async function postFile(
   transport: Transport,
   target: { url: string; fields: Record<string, string> },
-  filename: string,
+  filename: RemoteName,
   { bytes, md5, ...rest }: Sending,
 ): Promise<{ verified: boolean }> {
   const boundary = `readlift-${randomUUID()}`;

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { SourceFile } from '../../shared/source-file';
 import { flag } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
+import { storedRemoteName } from '../service/remote-name';
 import { groupBy } from '../support/collections';
 import { Content } from './content';
 import { PieceStore, type Piece } from './piece-store';
@@ -10,7 +11,7 @@ import { PAGE, SourceStore, type Source } from './source-store';
 
 const upload = z.object({
   id: z.number(),
-  remoteName: z.string(),
+  remoteName: storedRemoteName,
   sample: z.string(),
   sampleId: z.string(),
   mate: z.literal([1, 2]).nullable(),

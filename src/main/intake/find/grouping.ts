@@ -1,7 +1,7 @@
 /** Groups files of reads into samples. Pure, and blind to the order of the files. */
 import { isNegativeControl, type DraftSample, type MissingSample } from '../../../shared/draft-sample';
 import type { Problem } from '../../../shared/problem';
-import { groupBy, sameAsLast } from '../../support/collections';
+import { groupBy, sumOf, sameAsLast } from '../../support/collections';
 import { namesBelow } from '../../support/paths';
 import type { Instrument, Placement, Reads } from '../instruments/instrument';
 import { hasBarcodeInName } from '../instruments/nanopore/names';
@@ -157,5 +157,16 @@ function sampleOf(id: string, group: Placed[], sampleNames: Grouping['sampleName
       lane: file.lane ?? null,
       batch: file.batch ?? null,
     })),
+    firstReads: group[0] && firstReadsOf(group[0].reads),
   };
+}
+
+/** It is stored with every sample, and a header can carry a tag as long as its read. */
+const HEADER_KEPT = 1000;
+
+function firstReadsOf({ headers, bamHeader, firstReads }: Reads): DraftSample['firstReads'] {
+  if (firstReads.length === 0) return undefined;
+  const lines = [headers[0] ?? '', bamHeader?.match(/^@RG\t.*/m)?.[0] ?? ''];
+  const header = lines.map((line) => line.replace(/\s(M[ML]|mv):[ZB]:\S*/g, '').slice(0, HEADER_KEPT));
+  return { header: header.join(' '), meanLength: sumOf(firstReads, ({ length }) => length) / firstReads.length };
 }

@@ -6,8 +6,9 @@ import type { HashList, Inputs } from '../../../shared/inputs';
 import type { Recipe } from '../../../shared/privacy';
 import { errorsIn, type Problem } from '../../../shared/problem';
 import { missingOptions } from '../../../shared/resolve-options';
-import type { MetadataRow, SubmitJobRequest } from '../../../shared/service/requests';
+import type { MetadataRow } from '../../../shared/service/requests';
 import type { ServiceProfile } from '../../../shared/settings';
+import { uncoded, type JobRequest } from '../../service/remote-name';
 import { nameOf, type Analysis } from './analyses';
 import { UNFINISHED_RUN } from '../find/find';
 import { overridesOf, type Override } from './limits';
@@ -26,7 +27,7 @@ export type Plan = {
   follows: Draft['follows'];
   labName: string | null;
   storageRegion: string | null;
-  request: Omit<SubmitJobRequest, 'file_ids'>;
+  request: JobRequest;
   /** Null where the sources are sent as they lie. */
   recipe: Recipe | null;
   samples: PlannedSample[];
@@ -113,7 +114,7 @@ function planOf(
     labName: lab?.name ?? null,
     storageRegion: given(values.storageRegion) ?? profile.storageRegion,
     request: {
-      user_provided_name: code?.('analysis', name) ?? name,
+      user_provided_name: code?.('analysis', name) ?? uncoded(name),
       cloud_region: given(values.cloudRegion) ?? profile.cloudRegion ?? undefined,
       run_options: {
         platform: values.platform,

@@ -1,8 +1,10 @@
 /** How a draft's reads are prepared: as its options say, and never less than those of the analyses it builds on. */
 import type { Draft } from '../../../shared/draft';
 import { isSameIndexName } from '../../../shared/host-indexes';
+import type { ChosenOptions } from '../../../shared/options';
 import { RULE_VERSION, type CodeKind, type HostIndex, type Recipe } from '../../../shared/privacy';
 import { errorProblem, type Problem } from '../../../shared/problem';
+import type { RemoteName } from '../../service/remote-name';
 
 export const HOST_INDEX_MISSING = 'host-index-missing';
 
@@ -11,15 +13,17 @@ export type PlanPrivacy = {
   /** Null until names are first coded. */
   keyId: string | null;
   makeKey(): string;
-  codeOf(keyId: string, kind: CodeKind, name: string): string;
+  codeOf(keyId: string, kind: CodeKind, name: string): RemoteName;
   hosts: readonly HostIndex[];
   recipeOf(submissionId: string): Recipe | null;
+  /** Today's; none for a folder that is no longer watched. */
+  optionsOfFolder(path: string): ChosenOptions;
 };
 
 /** `code` is null where names go as they are. */
 export type Preparation = {
   recipe: Recipe | null;
-  code: ((kind: CodeKind, name: string) => string) | null;
+  code: ((kind: CodeKind, name: string) => RemoteName) | null;
   problems: Problem[];
 };
 
@@ -27,11 +31,14 @@ export const AS_THEY_ARE: Preparation = { recipe: null, code: null, problems: []
 
 export function preparationOf(draft: Draft, privacy: PlanPrivacy): Preparation {
   const inherited = basesOf(draft).flatMap((id) => privacy.recipeOf(id) ?? []);
+  // A draft that is opened again has its folder's rules as they were.
+  const folder = (draft.follows ?? draft.reopens) && draft.inputs.rules.folder;
+  const today = [folder ? privacy.optionsOfFolder(folder.path) : {}, draft.chosen];
   // The earlier key gives the earlier codes, under which the service has the files.
   const keyId =
     inherited.find((recipe) => recipe.keyId !== null)?.keyId ??
-    (draft.chosen.codedNames ? (privacy.keyId ?? privacy.makeKey()) : null);
-  const wanted = [draft.chosen.removeHost ?? [], inherited.flatMap(({ host }) => host?.name ?? [])].flat();
+    (today.some(({ codedNames }) => codedNames) ? (privacy.keyId ?? privacy.makeKey()) : null);
+  const wanted = [...today.flatMap(({ removeHost }) => removeHost ?? []), ...inherited.flatMap(({ host }) => host?.name ?? [])];
   const { host, problems } = hostFor(wanted, privacy.hosts);
   return {
     recipe: keyId === null && wanted.length === 0 ? null : { rule: RULE_VERSION, keyId, host },
@@ -65,7 +72,7 @@ function hostFor(
     problems: uncovered.map((other) =>
       errorProblem(
         'host-differs',
-        `These reads went before without those of the host “${other}”, and removing “${name}” instead would send them. Choose “${other}”.`,
+        `Reads of both “${name}” and “${other}” would have to be removed, by these options and those of the earlier analysis or its folder, and only one host can be. Choose the same host, or drop the files as a new analysis.`,
       ),
     ),
   };

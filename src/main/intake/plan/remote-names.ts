@@ -2,13 +2,14 @@
 import { basename, dirname } from 'node:path';
 import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
 import type { SourceFile } from '../../../shared/source-file';
+import { uncoded, withEnding, withoutExtension, type RemoteName } from '../../service/remote-name';
 import { groupBy } from '../../support/collections';
 import { isDeviceName } from '../../support/system-names';
 import { extensionOf } from '../names';
 import { AS_THEY_ARE, type Preparation } from './recipe';
 
 export type PlannedUpload = {
-  remoteName: string;
+  remoteName: RemoteName;
   sample: string;
   sampleId: string;
   mate: 1 | 2 | null;
@@ -19,7 +20,7 @@ export type PlannedUpload = {
   addedFrom?: string;
 };
 
-export type NamedSample = { sample: DraftSample; stem: string; uploads: PlannedUpload[] };
+export type NamedSample = { sample: DraftSample; stem: RemoteName; uploads: PlannedUpload[] };
 
 const STEM_LIMIT = 100;
 const PREPARED = '.fastq.gz';
@@ -68,7 +69,7 @@ export function nameSamples(
 ): NamedSample[] {
   const stems = code ? codedStems(samples, code) : plainStems(samples);
   return samples.map((sample) => {
-    const stem = stems.get(sample) ?? '';
+    const stem = stems.get(sample) ?? uncoded('');
     const own = join && canJoin(sample) ? joined(sample, stem) : separate(sample, stem);
     const uploads = [...own, ...earlier(sample, stem)];
     return { sample, stem, uploads: recipe ? uploads.map(asPrepared) : uploads };
@@ -76,19 +77,14 @@ export function nameSamples(
 }
 
 function asPrepared(upload: PlannedUpload): PlannedUpload {
-  return { ...upload, remoteName: withoutExtension(upload.remoteName) + PREPARED };
-}
-
-/** A stem holds no dot. */
-export function withoutExtension(remoteName: string): string {
-  return remoteName.replace(/\..*/s, '');
+  return { ...upload, remoteName: withEnding(withoutExtension(upload.remoteName), PREPARED) };
 }
 
 /** Samples that share a name are told apart by their ids, and none of them gets the name's own code. */
 function codedStems(
   samples: readonly DraftSample[],
   code: NonNullable<Preparation['code']>,
-): Map<DraftSample, string> {
+): Map<DraftSample, RemoteName> {
   const byName = groupBy(samples, ({ name }) => name.normalize());
   return new Map(
     [...byName].flatMap(([name, rivals]) =>
@@ -97,10 +93,10 @@ function codedStems(
   );
 }
 
-function plainStems(samples: readonly DraftSample[]): Map<DraftSample, string> {
+function plainStems(samples: readonly DraftSample[]): Map<DraftSample, RemoteName> {
   const wanted = groupBy(samples, ({ name }) => safeStem(name).toLowerCase());
   const taken = new Set(wanted.keys());
-  const stems = new Map<DraftSample, string>();
+  const stems = new Map<DraftSample, RemoteName>();
   for (const rivals of wanted.values()) {
     const folders = tellingFolders(rivals);
     for (const [index, sample] of rivals.entries()) {
@@ -111,7 +107,7 @@ function plainStems(samples: readonly DraftSample[]): Map<DraftSample, string> {
         for (let count = 2; taken.has(stem.toLowerCase()); count++) stem = `${base}-${String(count)}`;
         taken.add(stem.toLowerCase());
       }
-      stems.set(sample, stem);
+      stems.set(sample, uncoded(stem));
     }
   }
   return stems;
@@ -138,26 +134,26 @@ function tellingFolders(rivals: readonly DraftSample[]): string[] | null {
   return null;
 }
 
-function joined(sample: DraftSample, stem: string): PlannedUpload[] {
+function joined(sample: DraftSample, stem: RemoteName): PlannedUpload[] {
   const byMate = groupBy(unitsOf(sample).flat(), ({ mate }) => mate);
   const [suffix = ''] = suffixesAfterEarlier(sample, sample.files.slice(0, 1), true) ?? [];
-  return [...byMate.values()].map((files) => uploadOf(sample, stem + suffix, files));
+  return [...byMate.values()].map((files) => uploadOf(sample, withEnding(stem, suffix), files));
 }
 
-function separate(sample: DraftSample, stem: string): PlannedUpload[] {
+function separate(sample: DraftSample, stem: RemoteName): PlannedUpload[] {
   const units = unitsOf(sample);
   const firsts = units.flatMap((files) => files.slice(0, 1));
   const suffixes = suffixesAfterEarlier(sample, firsts, false) ?? unitSuffixes(firsts);
   return units.flatMap((files, index) =>
-    files.map((file) => uploadOf(sample, `${stem}${suffixes[index] ?? ''}`, [file])),
+    files.map((file) => uploadOf(sample, withEnding(stem, suffixes[index] ?? ''), [file])),
   );
 }
 
 /** A stored file cannot be renamed, so a top-up's earlier files keep their names. */
-function earlier({ topUp, name, id }: DraftSample, stem: string): PlannedUpload[] {
+function earlier({ topUp, name, id }: DraftSample, stem: RemoteName): PlannedUpload[] {
   return (topUp?.uploads ?? []).map(({ nameEnding, pairEnding, ...upload }) => ({
     ...upload,
-    remoteName: stem + nameEnding,
+    remoteName: withEnding(stem, nameEnding),
     sample: name,
     sampleId: id,
     pairKey: pairEnding === null ? null : stem + pairEnding,
@@ -198,10 +194,10 @@ function unitSuffixes(units: readonly DraftFile[]): string[] {
   return lanes?.map(laneSuffix) ?? units.map((_, index) => `_${String(index)}`);
 }
 
-function uploadOf(sample: DraftSample, base: string, files: readonly DraftFile[]): PlannedUpload {
+function uploadOf(sample: DraftSample, base: RemoteName, files: readonly DraftFile[]): PlannedUpload {
   const { mate = null, path = '' } = files[0] ?? {};
   return {
-    remoteName: `${base}${mate ? `_R${String(mate)}` : ''}${extensionOf(path).toLowerCase()}`,
+    remoteName: withEnding(base, `${mate ? `_R${String(mate)}` : ''}${extensionOf(path).toLowerCase()}`),
     sample: sample.name,
     sampleId: sample.id,
     mate,

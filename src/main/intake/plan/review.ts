@@ -14,6 +14,7 @@ import { enabledKey } from './metadata';
 import { stemOf } from '../names';
 import { isMarkedMate } from '../find/plain-names';
 import { nameSamples, type NamedSample } from './remote-names';
+import { privacyProblems } from './privacy-problems';
 import { AS_THEY_ARE, type Preparation } from './recipe';
 import { sampleProblems } from './sample-problems';
 import { unpairedProblems } from './unpaired';
@@ -36,7 +37,7 @@ export function reviewDraft(
     draft.samples.flatMap(({ exclusion, files }) => (exclusion ? files.map(({ path }) => path) : [])),
   );
   const mixed = mixedReadsProblems(draft);
-  const ofSamples = sampleProblems(draft, named, mixed);
+  const ofSamples = sampleProblems(draft, named, mixed, preparation.code !== null);
   const strays = new Set(ofSamples.filter(({ code }) => code === 'likely-stray').map(({ path }) => path));
   const problems = [
     ...incompleteProblems(draft),
@@ -55,6 +56,7 @@ export function reviewDraft(
     ...limitProblems(draft).filter(({ code, path }) => code !== 'few-reads' || !strays.has(path)),
     ...conflicts,
     ...preparation.problems,
+    ...privacyProblems(draft, { named, analyses }, preparation),
     ...analyses.flatMap((analysis) => [
       ...contradiction(draft, analysis),
       ...falsePairs(draft, analysis),

@@ -23,6 +23,7 @@ export function sampleProblems(
   draft: Draft,
   named: readonly NamedSample[],
   mixed: readonly Problem[],
+  isCoded: boolean,
 ): Problem[] {
   const samples = named.map(({ sample }) => sample);
   const copies = duplicates(samples);
@@ -33,7 +34,7 @@ export function sampleProblems(
     ...copies,
     ...sameNames(named, new Set([...mixed, ...copies].map(({ path }) => path))),
     ...named
-      .filter(({ sample }) => losesLetters(sample.name))
+      .filter(({ sample }) => !isCoded && losesLetters(sample.name))
       .map(({ sample, stem }) =>
         warning(
           sample,

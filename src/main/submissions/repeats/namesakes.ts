@@ -8,9 +8,9 @@ type Likeness = 'same' | 'different' | 'unknown';
 
 /** Jobs with exactly this name: the service's filter also matches parts of names. */
 export async function listNamesakes({ client, store, id, signal }: Work): Promise<Job[]> {
-  const { name } = store.get(id);
+  const name = store.request(id).user_provided_name ?? undefined;
   const jobs = await client.allJobs({ user_provided_name: name }, signal);
-  return jobs.filter((job) => job.user_provided_name?.normalize() === name.normalize());
+  return jobs.filter((job) => job.user_provided_name?.normalize() === name?.normalize());
 }
 
 /** Sorts the jobs that no submission has claimed by whether they hold this submission's files. */

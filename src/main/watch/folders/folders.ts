@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { ChosenOptions } from '../../../shared/options';
 import type { Page, PageRequest } from '../../../shared/page';
 import type { FolderConfig, FolderConfigInput, FolderView, RunPreview, RunView } from '../../../shared/watch';
 import { SampleStore } from '../../samples/store';
@@ -214,6 +215,12 @@ export class Folders {
   async close(): Promise<void> {
     await this.watcher.stop();
     await this.policy.close();
+  }
+
+  /** With its preset laid in. None for a folder that is not watched. */
+  optionsOf(path: string): ChosenOptions {
+    const folder = this.tools.folders.at(this.service(), path);
+    return folder ? this.tools.rules.folder(folder).config.options : {};
   }
 
   private service(): string {
