@@ -48,7 +48,10 @@ export async function checkService(tools: Tools): Promise<{ checks: Check[]; sto
 
 /** The upload is only begun, and its signature is left behind. */
 async function findStorage({ clientFor, settings, inTime }: Tools, owner: Owner): Promise<URL> {
-  const request = { filename: uncoded('readlift-doctor.fastq'), storage_region: settings.service().storageRegion };
+  const request = {
+    filename: uncoded('readlift-doctor.fastq'),
+    storage_region: settings.service().storageRegion,
+  };
   const { url } = await inTime((signal) => clientFor(owner).initSinglePart(request, signal));
   const { origin, pathname } = secureUrl(url);
   return new URL(origin + pathname);

@@ -6,6 +6,7 @@ import { retrying } from '../http/retry';
 import { RequestFailure } from '../http/transport';
 import { codesOf, withLocalNames } from '../samples/coded-names';
 import type { JobQuery } from '../service/client';
+import { uncoded } from '../service/remote-name';
 import { Chore } from '../support/chore';
 import { Failure, needsSignIn } from '../support/errors';
 import { downloadOutputs } from './download';
@@ -280,7 +281,7 @@ const folded = (text: string): string => text.normalize().toLowerCase();
 
 function queryFor(owner: Owner, { name, labId, mine, ownerId }: JobFilter): JobQuery {
   return {
-    user_provided_name: name === '' ? undefined : name,
+    user_provided_name: name ? uncoded(name) : undefined,
     lab_ids: labId ? [labId] : undefined,
     owner_ids: mine ? [owner.userId] : ownerId ? [ownerId] : undefined,
   };

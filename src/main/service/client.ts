@@ -32,10 +32,7 @@ export type ServiceClient = {
     request: NewUpload,
     signal?: AbortSignal,
   ): Promise<{ fileId: string; url: string; fields: Record<string, string> }>;
-  initMultipart(
-    request: NewUpload,
-    signal?: AbortSignal,
-  ): Promise<{ fileId: string; uploadId: string }>;
+  initMultipart(request: NewUpload, signal?: AbortSignal): Promise<{ fileId: string; uploadId: string }>;
   presignPart(request: requests.PresignPartRequest, signal?: AbortSignal): Promise<string>;
   completeMultipart(request: requests.CompleteUploadRequest, signal?: AbortSignal): Promise<void>;
   /** Gives the job's id. After a failure only `madeNoJob` says whether posting again is safe. */

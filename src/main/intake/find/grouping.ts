@@ -168,5 +168,8 @@ function firstReadsOf({ headers, bamHeader, firstReads }: Reads): DraftSample['f
   if (firstReads.length === 0) return undefined;
   const lines = [headers[0] ?? '', bamHeader?.match(/^@RG\t.*/m)?.[0] ?? ''];
   const header = lines.map((line) => line.replace(/\s(M[ML]|mv):[ZB]:\S*/g, '').slice(0, HEADER_KEPT));
-  return { header: header.join(' '), meanLength: sumOf(firstReads, ({ length }) => length) / firstReads.length };
+  return {
+    header: header.join(' '),
+    meanLength: sumOf(firstReads, ({ length }) => length) / firstReads.length,
+  };
 }

@@ -69,7 +69,8 @@ function namesInMetadata(draft: Draft, analyses: readonly Analysis[]): Problem[]
   return [...groupBy(cells, ({ key }) => key)].flatMap(([key, column]) => {
     // A name as short as “1” counts only in a column that is a copy of the names.
     const isCopy = column.every(
-      ({ sample, value }) => value.spelling.text !== '' && value.spelling.text === spellingOf(sample.name).text,
+      ({ sample, value }) =>
+        value.spelling.text !== '' && value.spelling.text === spellingOf(sample.name).text,
     );
     const faulty = column.flatMap(({ sample, value }) => {
       const held = isCopy ? sample : names.find(({ spelling }) => holds(value.spelling, spelling));
