@@ -157,8 +157,8 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
         makeKey: () => codes.requireKeyId(),
         codeOf: (...args) => codes.codeOf(...args),
         hosts: hostIndexes.list(),
-        recipeOf: () => null,
-      optionsOfFolder: (path) => folders.optionsOf(path),
+        recipeOf: (id) => submissions.recipeOf(id),
+        optionsOfFolder: (path) => folders.optionsOf(path),
       },
     }),
     () => settings.policy.current.options,
@@ -181,7 +181,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   const wantResults = (id: string, dir: string): void => {
     deliveries.want(id, dir);
   };
-  const submissions = new Submissions(
+  const submissions: Submissions = new Submissions(
     {
       ledger,
       settings,

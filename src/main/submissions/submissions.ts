@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Page, PageRequest } from '../../shared/page';
 import { isUnsent } from '../../shared/outcome';
+import type { Recipe } from '../../shared/privacy';
 import type { Problem } from '../../shared/problem';
 import type {
   JobOrigin,
@@ -154,6 +155,10 @@ export class Submissions {
 
   get(idOrPrefix: string): SubmissionView {
     return this.view(this.tools.store.find(idOrPrefix));
+  }
+
+  recipeOf(id: string): Recipe | null {
+    return this.tools.store.get(id).recipe;
   }
 
   uploads(id: string, page: PageRequest): Page<UploadView> {

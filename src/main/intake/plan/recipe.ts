@@ -38,7 +38,10 @@ export function preparationOf(draft: Draft, privacy: PlanPrivacy): Preparation {
   const keyId =
     inherited.find((recipe) => recipe.keyId !== null)?.keyId ??
     (today.some(({ codedNames }) => codedNames) ? (privacy.keyId ?? privacy.makeKey()) : null);
-  const wanted = [...today.flatMap(({ removeHost }) => removeHost ?? []), ...inherited.flatMap(({ host }) => host?.name ?? [])];
+  const wanted = [
+    ...today.flatMap(({ removeHost }) => removeHost ?? []),
+    ...inherited.flatMap(({ host }) => host?.name ?? []),
+  ];
   const { host, problems } = hostFor(wanted, privacy.hosts);
   return {
     recipe: keyId === null && wanted.length === 0 ? null : { rule: RULE_VERSION, keyId, host },

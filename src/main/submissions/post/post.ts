@@ -5,7 +5,8 @@ import { RequestFailure } from '../../http/transport';
 import { madeNoJob } from '../../service/client';
 import { Failure, messageOf } from '../../support/errors';
 import { passGate } from './gate';
-import { compareUnclaimed, listNamesakes } from '../repeats/namesakes';
+import { holdIfCodeCollides } from '../repeats/collisions';
+import { listUnderAnyName, withSameReads } from '../repeats/namesakes';
 import { confirmLocks } from '../locks';
 import type { Work } from '../ports';
 import { giveUpReuse } from '../accept/reuse';
@@ -32,14 +33,14 @@ export async function post(work: Work): Promise<void> {
 
 async function postOnce(work: Work): Promise<void> {
   const { ledger, store, client, log, id } = work;
-  const namesakes = await listNamesakes(work);
+  const { own: namesakes, others } = await listUnderAnyName(work);
   const earlier = await claimOwnJob(work, namesakes);
   if (earlier.type === 'decided') return;
   if (earlier.unproven.length > 0) {
     holdForChoice(work, earlier.unproven);
     return;
   }
-  if (await holdIfSentElsewhere(work, namesakes)) return;
+  if (holdIfCodeCollides(work) || (await holdIfSentElsewhere(work, [...namesakes, ...others]))) return;
   const fileIds = await passGate(work);
   if (!fileIds || holdIfRepacked(work)) return;
 
@@ -74,7 +75,7 @@ async function postOnce(work: Work): Promise<void> {
 /** Catches a lost ledger or a second workstation. It never links by itself: that could be another patient's result. */
 async function holdIfSentElsewhere(work: Work, namesakes: readonly Job[]): Promise<boolean> {
   if (work.store.get(work.id).status.again) return false;
-  const { same } = await compareUnclaimed(
+  const same = await withSameReads(
     work,
     namesakes.filter((job) => !hasFailed(job.job_status)),
   );

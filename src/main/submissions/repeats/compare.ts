@@ -7,7 +7,15 @@ import { SOURCE_UNREADABLE } from '../../transfer/source-failure';
 import type { Tools } from '../ports';
 import { BAD_READS, wasNeverPosted } from '../status';
 import type { Submission } from '../store';
-import { contentKeyOf, digest, namesChanged, NO_KEY_YET, optionsKeyOf } from './identity';
+import {
+  contentKeyOf,
+  digest,
+  isAsStrict,
+  nameAlike,
+  namesChanged,
+  NO_KEY_YET,
+  optionsKeyOf,
+} from './identity';
 import type { Findings } from './investigate';
 import { isRemainderOf } from './remainder';
 import { sentBefore } from './sent-before';
@@ -46,9 +54,18 @@ function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Contex
   const likenessOf = (submission: Submission): Pick<Precedent, 'likeness' | 'otherNames'> => {
     if (submission.contentKey !== contentKey || findings.differing.has(submission.id))
       return { likeness: 'some-files', otherNames: [] };
-    const otherNames = namesChanged(transfer.store.withSources(submission.id), plan.uploads);
+    const otherNames = namesChanged(
+      transfer.store.withSources(submission.id),
+      plan.uploads,
+      nameAlike(submission.recipe, plan.recipe),
+    );
     if (otherNames.length > 0) return { likeness: 'other-names', otherNames };
-    return { likeness: submission.optionsKey === optionsKey ? 'same' : 'other-options', otherNames };
+    const isPreparedAlike =
+      isAsStrict(plan.recipe, submission.recipe) && isAsStrict(submission.recipe, plan.recipe);
+    return {
+      likeness: isPreparedAlike && submission.optionsKey === optionsKey ? 'same' : 'other-options',
+      otherNames,
+    };
   };
   const files = filesInQuestion(tools, plan);
   const except = plan.reopens === undefined ? [] : [plan.reopens];
@@ -69,8 +86,17 @@ function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Contex
   const replaces = precedents.flatMap(({ id, isOwn, likeness }) => {
     const submission = store.get(id);
     const { status } = submission;
-    const isRenamed = likeness === 'other-names' && submission.optionsKey === optionsKey;
-    const isStuck = status.state === 'held' || findings.outdated.has(id) || isRenamed;
+    const isRenamed =
+      likeness === 'other-names' &&
+      submission.optionsKey === optionsKey &&
+      isAsStrict(plan.recipe, submission.recipe);
+    // What was queued must not go on to send what is now to be kept back.
+    const isLooser =
+      likeness !== 'some-files' &&
+      likeness !== 'same-run' &&
+      isAsStrict(plan.recipe, submission.recipe) &&
+      !isAsStrict(submission.recipe, plan.recipe);
+    const isStuck = status.state === 'held' || findings.outdated.has(id) || isRenamed || isLooser;
     const givesWay = isOwn && id !== same?.id && isStuck && wasNeverPosted(status);
     // A correction holds what a person put right, which a fresh drop of its files does not.
     return givesWay && !store.lines.follows(id) && isCovered(tools, submission, plan) ? [submission] : [];

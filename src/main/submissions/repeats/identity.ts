@@ -1,5 +1,6 @@
 /** What makes two submissions the same one. */
 import { createHash } from 'node:crypto';
+import type { Recipe } from '../../../shared/privacy';
 import type { Plan } from '../../intake/plan/plan';
 
 type UploadContent = { sample: string; mate: 1 | 2 | null; sources: readonly { fingerprint: string }[] };
@@ -28,11 +29,26 @@ export function contentKeyOf(uploads: readonly UploadContent[]): string {
 }
 
 /** The earlier names, the lab's or the service's, that do not go with the same bytes now. Neither digest covers names. */
-export function namesChanged(earlier: readonly NamedUpload[], now: readonly NamedUpload[]): string[] {
+export function namesChanged(
+  earlier: readonly NamedUpload[],
+  now: readonly NamedUpload[],
+  isNamedAlike: boolean,
+): string[] {
   const keyOf = (upload: NamedUpload): string =>
-    `${upload.sample}/${upload.remoteName}/${uploadKeyOf(upload)}`;
+    `${upload.sample}/${isNamedAlike ? upload.remoteName : ''}/${uploadKeyOf(upload)}`;
   const kept = new Set(now.map(keyOf));
   return [...new Set(earlier.filter((upload) => !kept.has(keyOf(upload))).map(({ sample }) => sample))];
+}
+
+/** Whether the service's names for the same files are the same under both. */
+export function nameAlike(one: Recipe | null, other: Recipe | null): boolean {
+  return one?.keyId === other?.keyId;
+}
+
+/** Whether it keeps back all that the other does. A newer key, index or rule is no other choice. */
+export function isAsStrict(recipe: Recipe | null, other: Recipe | null): boolean {
+  const isCoded = !other?.keyId || Boolean(recipe?.keyId);
+  return isCoded && (!other?.host || recipe?.host?.name === other.host.name);
 }
 
 /** An option left out equals the service's default given outright. */

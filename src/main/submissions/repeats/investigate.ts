@@ -88,11 +88,18 @@ async function differsInside(
   for (const upload of transfer.store.withSources(earlier.id)) {
     const files = planned.get(uploadKeyOf(upload)) ?? [];
     if (upload.sources.every((source, index) => source.ctimeMs === files[index]?.ctimeMs)) continue;
-    const content = new Content(
-      upload.sources.map((source, index) => ({ ...source, ...files[index] })),
-      true,
-    );
-    if ((await hashContent(transfer, content, signal)) !== upload.sha256) return true;
+    const now = upload.sources.map((source, index) => ({ ...source, ...files[index] }));
+    // Of a prepared upload, each original has a checksum of its own.
+    const hashed = upload.prepared
+      ? transfer.store.pieces
+          .ofUpload(upload.id)
+          .map(({ position, sourceSha256 }) => ({
+            sources: now.filter((source) => source.position === position),
+            sha256: sourceSha256,
+          }))
+      : [{ sources: now, sha256: upload.sha256 }];
+    for (const { sources, sha256 } of hashed)
+      if ((await hashContent(transfer, new Content(sources, true), signal)) !== sha256) return true;
   }
   return false;
 }

@@ -1,24 +1,103 @@
 /** Finds a submission among the service's jobs, which is all that stands in for an idempotency key. */
 import type { Job, JobFile } from '../../../shared/service/responses';
 import { RequestFailure } from '../../http/transport';
+import { safeStem } from '../../intake/plan/remote-names';
+import { sumOf } from '../../support/collections';
+import { isEmptied } from '../../transfer/upload-store';
 import type { Work } from '../ports';
 
 /** `unknown` is a job that does not show its inputs yet. */
 type Likeness = 'same' | 'different' | 'unknown';
+/** `size` is null where it cannot be known. */
+type Expected = { name: string; size: number | null };
 
-/** Jobs with exactly this name: the service's filter also matches parts of names. */
+const hasName = (job: Job, name: string | null | undefined): boolean =>
+  job.user_provided_name?.normalize() === name?.normalize();
+
+/** Jobs with exactly the name that it is posted under: the service's filter also matches parts of names. */
 export async function listNamesakes({ client, store, id, signal }: Work): Promise<Job[]> {
   const name = store.request(id).user_provided_name ?? undefined;
   const jobs = await client.allJobs({ user_provided_name: name }, signal);
-  return jobs.filter((job) => job.user_provided_name?.normalize() === name?.normalize());
+  return jobs.filter((job) => hasName(job, name));
 }
 
-/** Sorts the jobs that no submission has claimed by whether they hold this submission's files. */
-export async function compareUnclaimed(
-  work: Work,
+/**
+ * Also the `others`, which have its name under another key or uncoded. Where names have ever been coded, the whole
+ * list is compared here, since a query would tell the service the name.
+ */
+export async function listUnderAnyName(work: Work): Promise<{ own: Job[]; others: Job[] }> {
+  const { client, store, codes, id, signal } = work;
+  if (codes.keyIds().length === 0) return { own: await listNamesakes(work), others: [] };
+  const jobs = await client.allJobs({}, signal);
+  const sentName = store.request(id).user_provided_name;
+  const names = namingsOf(work).map(({ name }) => name);
+  return {
+    own: jobs.filter((job) => hasName(job, sentName)),
+    others: jobs.filter((job) => !hasName(job, sentName) && names.some((name) => hasName(job, name))),
+  };
+}
+
+function namingsOf({ store, codes, id }: Work): { keyId: string | null; name: string }[] {
+  const { name } = store.get(id);
+  const coded = codes.keyIds().map((keyId) => ({ keyId, name: codes.codeOf(keyId, 'analysis', name) }));
+  return [{ keyId: null, name }, ...coded];
+}
+
+/** Sorts the jobs that no submission has claimed by whether they hold this submission's files, as it sends them. */
+export function compareUnclaimed(work: Work, jobs: readonly Job[]): Promise<Record<Likeness, string[]>> {
+  return sortUnclaimed(work, jobs, (_, inputs) => areInputs(asSent(work), inputs));
+}
+
+/** The jobs that no submission has claimed and that may hold its reads, however those were prepared. */
+export async function withSameReads(work: Work, jobs: readonly Job[]): Promise<string[]> {
+  const namings = namingsOf(work);
+  const { same } = await sortUnclaimed(work, jobs, (job, inputs) => {
+    const keyId = namings.find(({ name }) => hasName(job, name))?.keyId ?? null;
+    const bare = inputs.map((input) => ({ ...input, filename: input.filename.replace(/\.[^/]*$/, '') }));
+    return (
+      areInputs(asSent(work), inputs) || asPreparedOtherwise(work, keyId).some((set) => areInputs(set, bare))
+    );
+  });
+  return same;
+}
+
+function asSent({ transfer, id }: Work): Expected[] {
+  const sent = transfer.store.of(id).filter((upload) => !isEmptied(upload));
+  return sent.map(({ remoteName, size }) => ({ name: remoteName, size }));
+}
+
+/** Its files under this key or uncoded, without their extensions: all, and all that host removal left. */
+function asPreparedOtherwise(
+  { store, transfer, samples, codes, id }: Work,
+  keyId: string | null,
+): Expected[][] {
+  const { recipe } = store.get(id);
+  if (!recipe && keyId === null) return [];
+  const stems = new Map(samples.manifest(id).sent.map((sample) => [sample.id, sample.stem]));
+  const files = transfer.store.withSources(id).map((upload) => {
+    const { remoteName, sample, sampleId, sources } = upload;
+    const stem = stems.get(sampleId) ?? '';
+    const then =
+      keyId === (recipe?.keyId ?? null)
+        ? stem
+        : keyId === null
+          ? safeStem(sample)
+          : codes.codeOf(keyId, 'sample', sample);
+    return {
+      name: then + remoteName.slice(stem.length).replace(/\..*/, ''),
+      // Only the size of what went as it lies is known without preparing it that way.
+      size: keyId === null && !recipe?.host ? sumOf(sources, ({ size }) => size) : null,
+      isEmptied: isEmptied(upload),
+    };
+  });
+  return [files, files.filter((file) => !file.isEmptied)];
+}
+
+async function sortUnclaimed(
+  { client, store, id, signal }: Work,
   jobs: readonly Job[],
+  isSame: (job: Job, inputs: readonly JobFile[]) => boolean,
 ): Promise<Record<Likeness, string[]>> {
-  const { client, store, transfer, id, signal } = work;
   const { service } = store.get(id).owner;
   const sorted: Record<Likeness, string[]> = { same: [], different: [], unknown: [] };
   for (const job of jobs) {
@@ -30,20 +109,16 @@ export async function compareUnclaimed(
         throw error;
       },
     );
-    sorted[likeness(inputs, transfer.store.of(id))].push(job.id);
+    sorted[inputs.length === 0 ? 'unknown' : isSame(job, inputs) ? 'same' : 'different'].push(job.id);
   }
   return sorted;
 }
 
-function likeness(
-  inputs: readonly JobFile[],
-  uploads: readonly { remoteName: string; size: number }[],
-): Likeness {
-  if (inputs.length === 0) return 'unknown';
+function areInputs(expected: readonly Expected[], inputs: readonly JobFile[]): boolean {
   const sizes = new Map(
     inputs.map(({ filename, size }) => [filename.slice(filename.lastIndexOf('/') + 1), size]),
   );
-  const isInput = ({ remoteName, size }: (typeof uploads)[number]): boolean =>
-    sizes.has(remoteName) && (sizes.get(remoteName) ?? size) === size;
-  return inputs.length === uploads.length && uploads.every(isInput) ? 'same' : 'different';
+  const isInput = ({ name, size }: Expected): boolean =>
+    sizes.has(name) && (size === null || (sizes.get(name) ?? size) === size);
+  return inputs.length === expected.length && expected.every(isInput);
 }

@@ -2,7 +2,7 @@
 import { firstFew } from '../../../shared/format';
 import { Failure } from '../../support/errors';
 import type { Tools } from '../ports';
-import type { JobRequest } from '../store';
+import type { JobRequest } from '../../service/remote-name';
 
 type Stores = Pick<Tools, 'store' | 'samples'>;
 
