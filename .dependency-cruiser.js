@@ -1,7 +1,7 @@
 /** The folders of src/main, from the top down. A folder imports only from the layers below its own. */
 const layers = [
   ['index.ts', 'desktop/', 'cli/'],
-  ['engine.ts'],
+  ['engine.ts', 'worker.ts'],
   ['notices/', 'diagnostics/'],
   ['watch/'],
   ['submissions/', 'results/'],

@@ -32,7 +32,7 @@ async function buildForNode(outDir, part, { input, output, external }) {
 const builders = {
   async worker(outDir) {
     await buildForNode(outDir, 'worker', {
-      input: 'src/main/reads/worker.ts',
+      input: 'src/main/worker.ts',
       // The pool loads it with require, and Node aborts when a thread is ended in a require of an ES module.
       output: { format: 'cjs', exports: 'named', entryFileNames: 'worker.cjs', codeSplitting: false },
     });

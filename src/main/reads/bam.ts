@@ -1,4 +1,3 @@
-import type { BarcodeCounter } from './barcode-counter';
 import type { LastBytes } from './fastq';
 import { cutOff, Fault, malformed } from './fault';
 import type { OpenFile } from './open-file';
@@ -8,8 +7,8 @@ import type { Window } from './window';
 const END_MARKER = Buffer.from('1f8b08040000000000ff0600424302001b0003000000000000000000', 'hex');
 const BASES = Buffer.from('=ACMGRSVTWYHKDBN');
 const FIXED_BYTES = 32;
-const UNMAPPED = 4;
-const NO_QUALITIES = 0xff;
+export const FLAGS = { paired: 1, unmapped: 4, reverse: 0x10, first: 0x40, last: 0x80, secondary: 0x100, supplementary: 0x800 };
+export const NO_QUALITIES = 0xff;
 const KEPT_HEADER_BYTES = 64 * 1024;
 const [TEXT, HEX, ARRAY] = Buffer.from('ZHB');
 /** The bytes in a tag's value, by the letter of its type. */
@@ -52,7 +51,8 @@ export class BamParser {
     if (qualities + length > start + size) throw malformed('its parts are longer than the record');
     if (bytes[nameEnd - 1] !== 0 || !read.takeHeader(bytes, view, start + FIXED_BYTES, nameEnd - 1))
       throw malformed('its name is not text');
-    if ((view.getUint16(start + 14, true) & UNMAPPED) === 0) {
+    read.flags = view.getUint16(start + 14, true);
+    if ((read.flags & FLAGS.unmapped) === 0) {
       throw new Fault(
         'aligned-bam',
         'is aligned to a reference ({record} is mapped), and only unaligned reads can be analysed',
@@ -60,13 +60,16 @@ export class BamParser {
       );
     }
 
-    if (read.barcodes) countBarcode(this.data, qualities + length, start + size, read.barcodes);
+    read.place.header = this.data.positionOf(start + FIXED_BYTES);
+    read.place.bases = this.data.positionOf(bases);
+    read.place.qualities = this.data.positionOf(qualities);
+    if (read.barcodes) {
+      findTextTags(view, qualities + length, start + size, read.barcodes);
+      read.barcodes.endRead(bytes, start + size);
+    }
     if (spelling.byteLength <= length) spelling = new DataView(new ArrayBuffer(2 * length + 2));
     const spelt = spelling;
-    for (let at = bases, to = 0; at < qualities; at++, to += 2) {
-      const pair = view.getUint8(at);
-      spelt.setUint16(to, ((BASES[pair >> 4] ?? 0) << 8) | (BASES[pair & 15] ?? 0));
-    }
+    spellBases(view, bases, length, spelt);
     read.takeBases(spelt, 0, length);
     read.errors = NaN;
     if (length > 0 && bytes[qualities] === NO_QUALITIES) return true;
@@ -88,18 +91,27 @@ export class BamParser {
   }
 }
 
-/** Goes through a record's tags, as far as they make sense. */
-function countBarcode({ bytes, view }: Window, start: number, end: number, barcodes: BarcodeCounter): void {
-  for (let at = start; at + 3 < end;) {
+/** `into` needs room for one base more. */
+export function spellBases(view: DataView, start: number, length: number, into: DataView): void {
+  for (let at = start, to = 0; to < length; at++, to += 2) {
+    const pair = view.getUint8(at);
+    into.setUint16(to, ((BASES[pair >> 4] ?? 0) << 8) | (BASES[pair & 15] ?? 0));
+  }
+}
+
+export type TextTags = { samTag(view: DataView, name: number, value: number): void };
+
+/** Tells `tags` where each tag of text is, going through a record's tags as far as they make sense. */
+export function findTextTags(view: DataView, start: number, end: number, tags: TextTags): void {
+  for (let at = start; at + 3 < end; ) {
     const type = view.getUint8(at + 2);
-    if (type === TEXT) barcodes.samTag(view, at, at + 3);
+    if (type === TEXT) tags.samTag(view, at, at + 3);
     at += 3;
-    if (type === TEXT || type === HEX) while (at < end && bytes[at++] !== 0);
+    if (type === TEXT || type === HEX) while (at < end && view.getUint8(at++) !== 0);
     else if (type === ARRAY && at + 5 <= end)
       at += 5 + (WIDTHS.get(view.getUint8(at)) ?? end) * view.getUint32(at + 1, true);
     else at += WIDTHS.get(type) ?? end;
   }
-  barcodes.endRead(bytes, end);
 }
 
 export function checkBamEnd({ tail }: OpenFile): void {

@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
-import type { ReadsFormat } from '../../shared/draft-sample';
 import type { SourceFile } from '../../shared/source-file';
 import { messageOf, systemCode } from '../support/errors';
 import { Fault } from './fault';
-import { formatOf } from './formats';
+import { namedFormat } from './formats';
 import { probeFile, QUICK_WHOLE_UP_TO, snapshotFile, type Probe } from './probe';
 import { Reader } from './reader';
 import type { CheckDepth, ReadsReport } from './report';
@@ -28,10 +27,6 @@ export type TaskName = keyof Tasks;
 export type Task<N extends TaskName> = { name: N; input: Tasks[N]['input'] };
 export type Answer<N extends TaskName> =
   { output: Tasks[N]['output'] } | { error: { message: string; code: string | undefined } };
-
-function namedFormat(path: string): ReadsFormat {
-  return formatOf(path) ?? (/\.gz$/i.test(path) ? 'fastq.gz' : 'fastq');
-}
 
 export function checkFile(reader: Reader, { path, depth, withTally }: Tasks['check']['input']): Measured {
   try {

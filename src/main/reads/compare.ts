@@ -1,6 +1,7 @@
 /** The rules that concern more than one file. */
 import { formatCount, plural } from '../../shared/format';
 import { errorProblem, type Problem } from '../../shared/problem';
+import type { Difference } from './check-worker';
 import type { Checker } from './checker';
 import type { ReadsReport } from './report';
 
@@ -29,18 +30,17 @@ export async function matesProblem(
   const [a, b] = [first.report.whole, second.report.whole];
   if (a && b && a.reads !== b.reads)
     causes.push(`the first has ${plural(a.reads, 'read')} and the second has ${formatCount(b.reads)}`);
-  if (difference) {
-    const [one, other] = difference.ids.map((id) => (id === null ? 'missing' : `"${id}"`));
-    causes.push(
-      `record ${formatCount(difference.record)} is ${String(one)} in the first and ${String(other)} in the second`,
-    );
-  }
-  const cause = causes.join('; ') || 'their reads have different names';
-  return errorProblem(
-    'mates-differ',
-    `${first.path} and ${second.path} do not match as mates: ${cause}. ${MATES_NEXT_STEP}`,
-    second.path,
-  );
+  if (difference) causes.push(describeDifference(difference));
+  return matesDiffer(first.path, second.path, causes.join('; ') || 'their reads have different names');
+}
+
+export function describeDifference({ record, ids }: Difference): string {
+  const [one, other] = ids.map((id) => (id === null ? 'missing' : `"${id}"`));
+  return `record ${formatCount(record)} is ${String(one)} in the first and ${String(other)} in the second`;
+}
+
+export function matesDiffer(first: string, second: string, cause: string): Problem {
+  return errorProblem('mates-differ', `${first} and ${second} do not match as mates: ${cause}. ${MATES_NEXT_STEP}`, second);
 }
 
 /** The same reads in other bytes. Identical files are known by their fingerprints, without being read. */

@@ -24,6 +24,9 @@ export class FastqParser {
     if (text.bytes[text.lineStart] !== AT) throw this.fault('it does not start with @');
     if (!read.takeHeader(text.bytes, text.view, text.lineStart + 1, text.lineEnd))
       throw this.fault('its name holds characters that are not text');
+    read.place.header = text.positionOf(text.lineStart + 1);
+    read.place.bases = text.position;
+    read.flags = 0;
 
     if (!text.nextLine()) throw cutOff();
     if (!read.takeBases(text.view, text.lineStart, text.lineEnd))
@@ -35,6 +38,7 @@ export class FastqParser {
     if (text.lineEnd - text.lineStart > 1 && this.lineHasZeros()) throw this.fault('it is not text');
 
     // An empty read at the very end, without its last newline, has no fourth line at all.
+    read.place.qualities = text.position;
     const hasLine = text.nextLine();
     const count = hasLine ? text.lineEnd - text.lineStart : 0;
     this.ending.endsInNewline = hasLine && this.text.lineWasEnded;

@@ -6,3 +6,8 @@ export function formatOf(path: string): ReadsFormat | null {
   if (/\.(fastq|fq)$/i.test(path)) return 'fastq';
   return /\.bam$/i.test(path) ? 'bam' : null;
 }
+
+/** What a file that was chosen as reads is read as. */
+export function namedFormat(path: string): ReadsFormat {
+  return formatOf(path) ?? (/\.gz$/i.test(path) ? 'fastq.gz' : 'fastq');
+}

@@ -9,6 +9,8 @@ export type ByteSource = (into: Buffer<ArrayBuffer>, offset: number, length: num
 /** Reads one file after another through the same buffers. It blocks, so it is for worker threads. */
 export class OpenFile {
   size = 0;
+  /** How far `bytes` has come. */
+  position = 0;
   /** The first and last FINGERPRINT_BYTES, or each the whole of a shorter file. */
   head = Buffer.alloc(0);
   tail = Buffer.alloc(0);
@@ -38,14 +40,15 @@ export class OpenFile {
 
   /** Its bytes from the start, up to the size that it had when opened. `hash` is fed them as they go by. */
   bytes(hash?: Hash): ByteSource {
-    let position = 0;
+    this.position = 0;
     return (into, offset, length) => {
+      const { position } = this;
       if (this.descriptor === null || position >= this.size) return 0;
       const count =
         position < this.head.length
           ? this.head.copy(into, offset, position, Math.min(position + length, this.head.length))
           : readSync(this.descriptor, into, offset, Math.min(length, this.size - position), position);
-      position += count;
+      this.position += count;
       hash?.update(into.subarray(offset, offset + count));
       return count;
     };

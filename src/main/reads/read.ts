@@ -68,6 +68,12 @@ export class Read {
   gc = 0;
   /** The sum of its bases' chances of being wrong; NaN when it has no qualities. */
   errors = NaN;
+  /** Where its parts start in the file's content. The header is without its @; a BAM's is the read's name. */
+  readonly place = { header: 0, bases: 0, qualities: 0 };
+  headerLength = 0;
+  idLength = 0;
+  /** Those of a BAM record. */
+  flags = 0;
   private readonly tables = (tables ??= makeTables());
 
   takeHeader(bytes: Buffer, view: DataView, start: number, end: number): boolean {
@@ -85,6 +91,8 @@ export class Read {
     for (at = start; at + 4 <= idEnd; at += 4) digest = mix(digest, view.getInt32(at, true));
     for (; at < idEnd; at++) digest = mix(digest, view.getUint8(at));
     this.idDigest = digest;
+    this.headerLength = end - start;
+    this.idLength = idEnd - start;
     if (this.keepsText) {
       this.header = bytes.toString('utf8', start, Math.min(end, start + 2000));
       this.id = bytes.toString('utf8', start, Math.min(idEnd, start + 200));

@@ -6,12 +6,15 @@ import { checkContentKind, isGzip, SIGNATURE_BYTES } from './content-kind';
 import { checkFastqEnd, FastqParser, type LastBytes } from './fastq';
 import { endsInZeros } from './fault';
 import { Inflater } from './inflater';
-import { OpenFile } from './open-file';
+import { OpenFile, type ByteSource } from './open-file';
 import { Read } from './read';
 import { Window } from './window';
 
 /** More than a whole gzip file can end in: an empty last member has nine. */
 const ZEROS = Buffer.alloc(16);
+
+/** Stands between a file's content, once inflated, and its parser. */
+export type Tap = (content: ByteSource) => ByteSource;
 
 /** The records of one file after another, through the same buffers. Throws a Fault for what is wrong inside. */
 export class Reader {
@@ -31,11 +34,11 @@ export class Reader {
     return this.file.open(path);
   }
 
-  begin(format: ReadsFormat, hash?: Hash): void {
+  begin(format: ReadsFormat, hash?: Hash, tap: Tap = (content) => content): void {
     const { file, window } = this;
     const compressed = isGzip(file.head);
     const bytes = file.bytes(hash);
-    window.begin(compressed ? this.inflater.inflate(bytes) : bytes);
+    window.begin(tap(compressed ? this.inflater.inflate(bytes) : bytes));
     window.has(SIGNATURE_BYTES);
     checkContentKind(format, compressed, window.bytes.subarray(0, window.end));
     if (format === 'bam' && window.end > 0) this.parser = new BamParser(window);

@@ -10,7 +10,7 @@ export const CR = 0x0d;
 const STEP_BYTES = 256 * 1024;
 const FIRST_STEP_BYTES = 4096;
 
-const tooLong = (): Fault =>
+export const tooLong = (): Fault =>
   new Fault(
     'line-too-long',
     `has more than ${String(MAX_LINE_BYTES / 1e6)} MB in one piece in {record}, which no read needs`,
@@ -35,6 +35,11 @@ export class Window {
 
   get position(): number {
     return this.dropped + this.start;
+  }
+
+  /** Where in the stream the byte at `at` lies. */
+  positionOf(at: number): number {
+    return this.dropped + at;
   }
 
   begin(source: ByteSource): void {

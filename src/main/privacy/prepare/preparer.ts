@@ -1,0 +1,94 @@
+import { stat } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import PQueue from 'p-queue';
+import { READ_NAMES_TOKEN } from '../headers/write';
+import { unreadableTable } from './crew';
+import { availableMemory, confirmRoom } from './memory';
+import { runPipeline, unlessAborted, type Prepared, type PrepareRequest } from './pipeline';
+import type { HeaderPreview } from './preview';
+import { Shifts } from './shifts';
+
+export { BadReads } from './bad-reads';
+export type { HeaderPreview, Prepared, PrepareRequest };
+
+/** Makes what may leave of a source, in worker threads. */
+export type Preparer = {
+  /** How many calls of `prepare` are worked on together. The others wait. */
+  readonly atOnce: number;
+  /**
+   * Reads the sources once, and writes each target as gzip FASTQ, or empty if no read is left. A failure leaves no
+   * target. It is a BadReads, a Failure, or the system's error for a source that cannot be read.
+   */
+  prepare(request: PrepareRequest, onBytesRead?: (total: number) => void, signal?: AbortSignal): Promise<Prepared[]>;
+  /** `mate` is 1 or 2 for one of two files. Without a token, `isStaged` says whether it is prepared all the same. */
+  preview(source: string, token: string | null, mate?: 0 | 1 | 2, isStaged?: boolean): Promise<HeaderPreview>;
+  /** Fails with `too-little-memory` if the table would not fit. */
+  confirmMemory(hostTable: string): Promise<void>;
+  close(): Promise<void>;
+};
+
+export type PreparerOptions = { threads?: number; idleMs?: number; freeMemory?: () => number };
+
+const MOST_THREADS = 8;
+const MOST_AT_ONCE = 4;
+/** Longer than the pause between two files of a submission, and shorter than that between a run's batches. */
+const IDLE_MS = 10_000;
+const PREVIEW_IDLE_MS = 1000;
+
+/** Leaves a core for the sequencer where there are more than two. */
+export const threadsFor = (cores: number): number => Math.min(cores > 2 ? cores - 1 : cores, MOST_THREADS);
+
+export function createPreparer(workerPath: string, options: PreparerOptions = {}): Preparer {
+  const { threads = threadsFor(availableParallelism()), idleMs = IDLE_MS, freeMemory = availableMemory } = options;
+  const shifts = new Shifts(workerPath, threads, idleMs);
+  // Apart, so that a draft neither waits for reads to be prepared nor keeps a table in memory.
+  const previews = new Shifts(workerPath, 1, PREVIEW_IDLE_MS);
+  const turns = new PQueue({ concurrency: Math.min(threads, MOST_AT_ONCE) });
+
+  /** `freed` is a table that would make way for it. */
+  async function confirmTableFits(path: string, freed: string | null): Promise<void> {
+    const { size } = await stat(path).catch((error: unknown) => {
+      throw unreadableTable(path, error);
+    });
+    const freedStats = freed === null ? null : await stat(freed).catch(() => null);
+    confirmRoom(size, freeMemory() + (freedStats?.size ?? 0));
+  }
+
+  return {
+    atOnce: turns.concurrency,
+    async prepare(request, onBytesRead = () => undefined, signal) {
+      const { sources, targets, readNames, hostTable } = request;
+      if (sources.length < 1 || sources.length > 2 || targets.length !== sources.length)
+        throw new Error('Preparing takes one file or two mates, and a target for each.');
+      confirmToken(readNames);
+      let started: Promise<Prepared[]> | undefined;
+      const inTurn = () =>
+        shifts.run(
+          hostTable,
+          (crew) => {
+            const loaded = hostTable === null ? Promise.resolve() : crew.useTable(hostTable, () => confirmTableFits(hostTable, null));
+            started = unlessAborted(loaded, signal).then(() => runPipeline(crew, request, onBytesRead, signal));
+            return started;
+          },
+          signal,
+        );
+      // An abort ends the wait for a turn at once, but work that has begun must first remove what it wrote.
+      return turns.add(inTurn, { signal }).catch((error: unknown) => {
+        if (!started) throw error;
+        return started;
+      });
+    },
+    async preview(path, token, mate = 0, isStaged = false) {
+      confirmToken(token);
+      return previews.run(null, (crew) => crew.least(({ load }) => load).ask('preview', { path, token, mate, isStaged }));
+    },
+    confirmMemory: (hostTable) => (shifts.table === hostTable ? Promise.resolve() : confirmTableFits(hostTable, shifts.table)),
+    async close() {
+      await Promise.all([shifts.close(), previews.close()]);
+    },
+  };
+}
+
+function confirmToken(token: string | null): void {
+  if (token !== null && !READ_NAMES_TOKEN.test(token)) throw new Error('Read names need 8 to 64 letters and digits.');
+}

@@ -1,0 +1,9 @@
+/** What threads run: the check pool calls the default export, and the others start this file themselves. */
+import { parentPort, workerData } from 'node:worker_threads';
+import { servePreparing } from './privacy/prepare/prepare-worker';
+import { serveHashes } from './reads/hash-worker';
+
+export { answer as default } from './reads/check-worker';
+
+if (parentPort && workerData === 'hash') serveHashes(parentPort);
+if (parentPort && workerData === 'prepare') servePreparing(parentPort);
