@@ -14,6 +14,7 @@ import type { PlanContext } from './intake/plan/plan';
 import { Presets } from './presets/presets';
 import { createJobs, type Jobs } from './jobs/jobs';
 import { openLedger, type Ledger } from './ledger/ledger';
+import { createPreparer, type Preparer } from './privacy/prepare/preparer';
 import { createChecker } from './reads/checker';
 import { Hasher } from './reads/hasher';
 import { Audit } from './records/audit';
@@ -70,6 +71,7 @@ export type Engine = {
   account: Account;
   jobs: Jobs;
   drafts: Drafts;
+  preparer: Preparer;
   presets: Presets;
   codes: Codes;
   hostIndexes: HostIndexes;
@@ -140,6 +142,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
 
   const hostIndexes = new HostIndexes(home);
   const checker = createChecker(ports.workerPath);
+  const preparer = createPreparer(ports.workerPath);
   const codes = new Codes(ledger);
   async function signedInAccount(): Promise<PlanContext['account']> {
     const owner = await auth.current();
@@ -278,7 +281,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   async function close(): Promise<void> {
     clearInterval(refreshing);
     await stopWork();
-    await Promise.all([auth.close(), hasher.close(), checker.close()]);
+    await Promise.all([auth.close(), hasher.close(), checker.close(), preparer.close()]);
     transport.close();
     ledger.close();
   }
@@ -295,6 +298,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     presets,
     codes,
     hostIndexes,
+    preparer,
     audit: new Audit(ledger),
     submissions,
     folders,

@@ -7,7 +7,15 @@ import type { Window } from './window';
 const END_MARKER = Buffer.from('1f8b08040000000000ff0600424302001b0003000000000000000000', 'hex');
 const BASES = Buffer.from('=ACMGRSVTWYHKDBN');
 const FIXED_BYTES = 32;
-export const FLAGS = { paired: 1, unmapped: 4, reverse: 0x10, first: 0x40, last: 0x80, secondary: 0x100, supplementary: 0x800 };
+export const FLAGS = {
+  paired: 1,
+  unmapped: 4,
+  reverse: 0x10,
+  first: 0x40,
+  last: 0x80,
+  secondary: 0x100,
+  supplementary: 0x800,
+};
 export const NO_QUALITIES = 0xff;
 const KEPT_HEADER_BYTES = 64 * 1024;
 const [TEXT, HEX, ARRAY] = Buffer.from('ZHB');
@@ -103,7 +111,7 @@ export type TextTags = { samTag(view: DataView, name: number, value: number): vo
 
 /** Tells `tags` where each tag of text is, going through a record's tags as far as they make sense. */
 export function findTextTags(view: DataView, start: number, end: number, tags: TextTags): void {
-  for (let at = start; at + 3 < end; ) {
+  for (let at = start; at + 3 < end;) {
     const type = view.getUint8(at + 2);
     if (type === TEXT) tags.samTag(view, at, at + 3);
     at += 3;

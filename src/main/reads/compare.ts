@@ -40,7 +40,11 @@ export function describeDifference({ record, ids }: Difference): string {
 }
 
 export function matesDiffer(first: string, second: string, cause: string): Problem {
-  return errorProblem('mates-differ', `${first} and ${second} do not match as mates: ${cause}. ${MATES_NEXT_STEP}`, second);
+  return errorProblem(
+    'mates-differ',
+    `${first} and ${second} do not match as mates: ${cause}. ${MATES_NEXT_STEP}`,
+    second,
+  );
 }
 
 /** The same reads in other bytes. Identical files are known by their fingerprints, without being read. */

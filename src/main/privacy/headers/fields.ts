@@ -19,14 +19,16 @@ const INSTRUMENTS = [
 const OTHER_INSTRUMENT = 'XX';
 
 const isDigit = (byte = 0): boolean => byte >= ZERO && byte <= ZERO + 9;
-const lettersOf = (letters: string) => Uint8Array.from({ length: 256 }, (_, byte) => Number(letters.includes(String.fromCharCode(byte))));
+const lettersOf = (letters: string) =>
+  Uint8Array.from({ length: 256 }, (_, byte) => Number(letters.includes(String.fromCharCode(byte))));
 const UMI_BASES = lettersOf('ACGTN');
 /** Between a UMI's halves; BCL Convert puts an r before one that it reversed. */
 const UMI_MARKS = lettersOf('+-r');
 
 function startsWith(bytes: Buffer, at: number, end: number, text: string): boolean {
   if (at + text.length > end) return false;
-  for (let index = 0; index < text.length; index++) if (bytes[at + index] !== text.charCodeAt(index)) return false;
+  for (let index = 0; index < text.length; index++)
+    if (bytes[at + index] !== text.charCodeAt(index)) return false;
   return true;
 }
 

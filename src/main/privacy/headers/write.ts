@@ -8,7 +8,13 @@ export const READ_NAMES_TOKEN = /^[A-Za-z0-9]{8,64}$/;
 export const HEADER_ROOM = 200 + 2 * LONGEST_UMI + LONGEST_MODEL;
 
 /** `token` stands for the source, and `serial` counts its reads or pairs. `source` is what the fields were read from. */
-export function writeCodedName(out: Text, fields: HeaderFields, source: DataView, token: string, serial: number): void {
+export function writeCodedName(
+  out: Text,
+  fields: HeaderFields,
+  source: DataView,
+  token: string,
+  serial: number,
+): void {
   if (fields.instrument === '') {
     // fastp would take a token that starts with A or NS for an instrument.
     out.ascii('r');
@@ -26,7 +32,12 @@ export function writeCodedName(out: Text, fields: HeaderFields, source: DataView
 }
 
 /** A `mate` of 0 is none. */
-export function writeComment(out: Text, { model, tagUmi }: HeaderFields, source: DataView, mate: number): void {
+export function writeComment(
+  out: Text,
+  { model, tagUmi }: HeaderFields,
+  source: DataView,
+  mate: number,
+): void {
   if (mate > 0) out.ascii(mate === 1 ? ' 1:N:0:0' : ' 2:N:0:0');
   if (tagUmi.end > tagUmi.start) {
     out.ascii(' RX:Z:');

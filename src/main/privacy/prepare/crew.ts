@@ -44,11 +44,15 @@ export class Crew {
 
   private async load(path: string): Promise<void> {
     const loader = this.least(({ load }) => load);
-    const others = this.threads.filter((thread) => thread !== loader).map((thread) => ({ thread, channel: new MessageChannel() }));
+    const others = this.threads
+      .filter((thread) => thread !== loader)
+      .map((thread) => ({ thread, channel: new MessageChannel() }));
     const to = others.map(({ channel }) => channel.port1);
     try {
       await loader.ask('load', { path, to }, to);
-      await Promise.all(others.map(({ thread, channel }) => thread.ask('adopt', channel.port2, [channel.port2])));
+      await Promise.all(
+        others.map(({ thread, channel }) => thread.ask('adopt', channel.port2, [channel.port2])),
+      );
     } catch (error) {
       for (const { channel } of others) channel.port2.close();
       throw error instanceof Failure ? error : unreadableTable(path, error);

@@ -1,21 +1,17 @@
 /** One thread reads and checks, any that is free judges and compresses, and this one writes in order. */
 import { addAbortListener } from 'node:events';
+import type { HostCounts } from '../../../shared/privacy';
 import type { Crew } from './crew';
+import type { Packing } from './pack';
 import type { Checked } from './source';
-import { Target, type Written } from './target';
 
-export type PrepareRequest = {
-  /** One file, or two mates. */
+export type Pass = {
   sources: readonly string[];
-  /** One for each source, in a folder that exists. */
-  targets: readonly string[];
-  /** What the new read names are made from; no other file or pair may have it. Null keeps the headers. */
-  readNames: string | null;
-  /** The table of the host whose reads are removed. */
-  hostTable: string | null;
+  packing: Packing;
+  removesHost: boolean;
+  /** Is given what is left of each source's batch, in order. */
+  take(members: Uint8Array[], bytesRead: number): Promise<void>;
 };
-
-export type Prepared = Checked & Written;
 
 /** Batches under way for each thread: enough that none waits while the main thread is busy. */
 const AHEAD = 4;
@@ -25,12 +21,12 @@ let lastReading = 0;
 
 export async function runPipeline(
   crew: Crew,
-  request: PrepareRequest,
-  onBytesRead: (total: number) => void,
+  pass: Pass,
   signal?: AbortSignal,
-): Promise<Prepared[]> {
-  const { sources, readNames: token, hostTable } = request;
-  const targets = request.targets.map((path) => new Target(path));
+): Promise<(Checked & HostCounts)[]> {
+  const { sources, packing, removesHost } = pass;
+  // Mates go or stay together, so their counts are the same.
+  const counts = { readsIn: 0, readsRemoved: 0 };
   const reading = ++lastReading;
   const home = crew.least(({ readings }) => readings);
   home.readings++;
@@ -42,9 +38,13 @@ export async function runPipeline(
     const { batches } = filled;
     const done = await crew
       .least((thread) => thread.load + (thread === home ? 0.5 : 0))
-      .ask('pack', { batches, token, removesHost: hostTable !== null }, batches.map(({ memory }) => memory));
+      .ask(
+        'pack',
+        { batches, packing, removesHost },
+        batches.map(({ memory }) => memory),
+      );
     crew.spares.push(...done.spares);
-    return { ...filled, packed: done.packed };
+    return { ...filled, ...done.packed };
   }
 
   try {
@@ -59,26 +59,17 @@ export async function runPipeline(
       }
       const batch = await unlessAborted(Promise.resolve(underWay.shift()), signal);
       if (!batch) throw new Error('The reads ended before their check did.');
-      for (const [index, packed] of batch.packed.entries()) await targets[index]?.add(packed);
-      onBytesRead(batch.bytesRead);
-      if (batch.checked) return await finish(batch.checked, targets);
+      counts.readsIn += batch.readsIn;
+      counts.readsRemoved += batch.readsRemoved;
+      await pass.take(batch.members, batch.bytesRead);
+      if (batch.checked) return batch.checked.map((checked) => ({ ...checked, ...counts }));
     }
   } catch (error) {
     home.ask('close', reading).catch(() => undefined);
-    await Promise.all(targets.map((target) => target.discard()));
     throw error;
   } finally {
     home.readings--;
   }
-}
-
-async function finish(checked: Checked[], targets: Target[]): Promise<Prepared[]> {
-  const prepared: Prepared[] = [];
-  for (const [index, target] of targets.entries()) {
-    const source = checked[index];
-    if (source) prepared.push({ ...source, ...(await target.finish()) });
-  }
-  return prepared;
 }
 
 /** A thread cannot be interrupted while it waits for a share, so it is left to finish by itself. */

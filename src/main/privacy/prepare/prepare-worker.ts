@@ -7,7 +7,7 @@ import { HostJudge } from '../host/judge';
 import { loadTable, type HostTable } from '../host/table';
 import { BadReads } from './bad-reads';
 import type { Batch } from './batch';
-import { pack, type Packed } from './pack';
+import { pack, type Packed, type Packing } from './pack';
 import { previewOf, type HeaderPreview, type PreviewRequest } from './preview';
 import { Reading, type Filled } from './reading';
 
@@ -20,8 +20,8 @@ export type Tasks = {
   fill: { input: { reading: number; spares: ArrayBuffer[] }; output: Filled | null };
   close: { input: number; output: null };
   pack: {
-    input: { batches: Batch[]; token: string | null; removesHost: boolean };
-    output: { packed: Packed[]; spares: ArrayBuffer[] };
+    input: { batches: Batch[]; packing: Packing; removesHost: boolean };
+    output: { packed: Packed; spares: ArrayBuffer[] };
   };
   preview: { input: PreviewRequest; output: HeaderPreview };
 };
@@ -43,7 +43,10 @@ function close(reading: number): null {
 }
 
 /** Memory that is added to `moved` goes with the answer, and is not copied. */
-type Handler<N extends TaskName> = (input: Tasks[N]['input'], moved: ArrayBuffer[]) => Tasks[N]['output'] | Promise<Tasks[N]['output']>;
+type Handler<N extends TaskName> = (
+  input: Tasks[N]['input'],
+  moved: ArrayBuffer[],
+) => Tasks[N]['output'] | Promise<Tasks[N]['output']>;
 
 const HANDLERS: { [N in TaskName]: Handler<N> } = {
   async load({ path, to }) {
@@ -72,9 +75,9 @@ const HANDLERS: { [N in TaskName]: Handler<N> } = {
     }
   },
   close,
-  pack({ batches, token, removesHost }, moved) {
+  pack({ batches, packing, removesHost }, moved) {
     if (removesHost && !judge) throw new Error('The host index is not loaded.');
-    const packed = pack(batches, token, removesHost ? judge : null);
+    const packed = pack(batches, packing, removesHost ? judge : null);
     moved.push(...batches.map(({ memory }) => memory));
     return { packed, spares: moved };
   },

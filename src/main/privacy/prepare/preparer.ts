@@ -1,15 +1,31 @@
 import { stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
+import type { HostCounts } from '../../../shared/privacy';
 import { READ_NAMES_TOKEN } from '../headers/write';
-import { unreadableTable } from './crew';
+import { unreadableTable, type Crew } from './crew';
 import { availableMemory, confirmRoom } from './memory';
-import { runPipeline, unlessAborted, type Prepared, type PrepareRequest } from './pipeline';
+import { runPipeline, unlessAborted } from './pipeline';
 import type { HeaderPreview } from './preview';
 import { Shifts } from './shifts';
+import type { Checked } from './source';
+import { writingTargets, type Written } from './target';
 
 export { BadReads } from './bad-reads';
-export type { HeaderPreview, Prepared, PrepareRequest };
+export type { HeaderPreview };
+
+export type PrepareRequest = {
+  /** One file, or two mates. */
+  sources: readonly string[];
+  /** One for each source, in a folder that exists. */
+  targets: readonly string[];
+  /** What the new read names are made from; no other file or pair may have it. Null keeps the headers. */
+  readNames: string | null;
+  /** The table of the host whose reads are removed. */
+  hostTable: string | null;
+};
+
+export type Prepared = Checked & HostCounts & Written;
 
 /** Makes what may leave of a source, in worker threads. */
 export type Preparer = {
@@ -19,7 +35,16 @@ export type Preparer = {
    * Reads the sources once, and writes each target as gzip FASTQ, or empty if no read is left. A failure leaves no
    * target. It is a BadReads, a Failure, or the system's error for a source that cannot be read.
    */
-  prepare(request: PrepareRequest, onBytesRead?: (total: number) => void, signal?: AbortSignal): Promise<Prepared[]>;
+  prepare(
+    request: PrepareRequest,
+    onBytesRead?: (total: number) => void,
+    signal?: AbortSignal,
+  ): Promise<Prepared[]>;
+  /** What `prepare` would remove from each source. It writes nothing, and takes none of its turns. */
+  count(
+    request: { sources: readonly string[]; hostTable: string },
+    signal?: AbortSignal,
+  ): Promise<HostCounts[]>;
   /** `mate` is 1 or 2 for one of two files. Without a token, `isStaged` says whether it is prepared all the same. */
   preview(source: string, token: string | null, mate?: 0 | 1 | 2, isStaged?: boolean): Promise<HeaderPreview>;
   /** Fails with `too-little-memory` if the table would not fit. */
@@ -39,11 +64,16 @@ const PREVIEW_IDLE_MS = 1000;
 export const threadsFor = (cores: number): number => Math.min(cores > 2 ? cores - 1 : cores, MOST_THREADS);
 
 export function createPreparer(workerPath: string, options: PreparerOptions = {}): Preparer {
-  const { threads = threadsFor(availableParallelism()), idleMs = IDLE_MS, freeMemory = availableMemory } = options;
+  const {
+    threads = threadsFor(availableParallelism()),
+    idleMs = IDLE_MS,
+    freeMemory = availableMemory,
+  } = options;
   const shifts = new Shifts(workerPath, threads, idleMs);
   // Apart, so that a draft neither waits for reads to be prepared nor keeps a table in memory.
   const previews = new Shifts(workerPath, 1, PREVIEW_IDLE_MS);
   const turns = new PQueue({ concurrency: Math.min(threads, MOST_AT_ONCE) });
+  const countTurns = new PQueue({ concurrency: 1 });
 
   /** `freed` is a table that would make way for it. */
   async function confirmTableFits(path: string, freed: string | null): Promise<void> {
@@ -54,6 +84,27 @@ export function createPreparer(workerPath: string, options: PreparerOptions = {}
     confirmRoom(size, freeMemory() + (freedStats?.size ?? 0));
   }
 
+  function inTurn<T>(
+    queue: PQueue,
+    table: string | null,
+    work: (crew: Crew) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
+    let started: Promise<T> | undefined;
+    const start = (crew: Crew): Promise<T> => {
+      const loaded =
+        table === null ? Promise.resolve() : crew.useTable(table, () => confirmTableFits(table, null));
+      return (started = unlessAborted(loaded, signal).then(() => work(crew)));
+    };
+    // An abort ends the wait for a turn at once, but work that has begun must first remove what it wrote.
+    return queue
+      .add(() => shifts.run(table, start, signal), { signal })
+      .catch((error: unknown) => {
+        if (!started) throw error;
+        return started;
+      });
+  }
+
   return {
     atOnce: turns.concurrency,
     async prepare(request, onBytesRead = () => undefined, signal) {
@@ -61,28 +112,39 @@ export function createPreparer(workerPath: string, options: PreparerOptions = {}
       if (sources.length < 1 || sources.length > 2 || targets.length !== sources.length)
         throw new Error('Preparing takes one file or two mates, and a target for each.');
       confirmToken(readNames);
-      let started: Promise<Prepared[]> | undefined;
-      const inTurn = () =>
-        shifts.run(
-          hostTable,
-          (crew) => {
-            const loaded = hostTable === null ? Promise.resolve() : crew.useTable(hostTable, () => confirmTableFits(hostTable, null));
-            started = unlessAborted(loaded, signal).then(() => runPipeline(crew, request, onBytesRead, signal));
-            return started;
-          },
-          signal,
-        );
-      // An abort ends the wait for a turn at once, but work that has begun must first remove what it wrote.
-      return turns.add(inTurn, { signal }).catch((error: unknown) => {
-        if (!started) throw error;
-        return started;
-      });
+      const pass = {
+        sources,
+        packing: { token: readNames, onlyCounts: false },
+        removesHost: hostTable !== null,
+      };
+      const work = (crew: Crew) =>
+        writingTargets(targets, (add) => {
+          async function take(members: Uint8Array[], bytesRead: number): Promise<void> {
+            await add(members);
+            onBytesRead(bytesRead);
+          }
+          return runPipeline(crew, { ...pass, take }, signal);
+        });
+      return inTurn(turns, hostTable, work, signal);
+    },
+    async count({ sources, hostTable }, signal) {
+      const pass = {
+        sources,
+        packing: { token: null, onlyCounts: true },
+        removesHost: true,
+        take: () => Promise.resolve(),
+      };
+      const counted = await inTurn(countTurns, hostTable, (crew) => runPipeline(crew, pass, signal), signal);
+      return counted.map(({ readsIn, readsRemoved }) => ({ readsIn, readsRemoved }));
     },
     async preview(path, token, mate = 0, isStaged = false) {
       confirmToken(token);
-      return previews.run(null, (crew) => crew.least(({ load }) => load).ask('preview', { path, token, mate, isStaged }));
+      return previews.run(null, (crew) =>
+        crew.least(({ load }) => load).ask('preview', { path, token, mate, isStaged }),
+      );
     },
-    confirmMemory: (hostTable) => (shifts.table === hostTable ? Promise.resolve() : confirmTableFits(hostTable, shifts.table)),
+    confirmMemory: (hostTable) =>
+      shifts.table === hostTable ? Promise.resolve() : confirmTableFits(hostTable, shifts.table),
     async close() {
       await Promise.all([shifts.close(), previews.close()]);
     },
@@ -90,5 +152,6 @@ export function createPreparer(workerPath: string, options: PreparerOptions = {}
 }
 
 function confirmToken(token: string | null): void {
-  if (token !== null && !READ_NAMES_TOKEN.test(token)) throw new Error('Read names need 8 to 64 letters and digits.');
+  if (token !== null && !READ_NAMES_TOKEN.test(token))
+    throw new Error('Read names need 8 to 64 letters and digits.');
 }

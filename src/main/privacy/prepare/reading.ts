@@ -67,12 +67,19 @@ export class Reading {
     const hasFirst = first.next();
     const hasSecond = second.next();
     if (!hasFirst && !hasSecond) return false;
-    if (hasFirst && hasSecond && first.memory.reader.read.idDigest === second.memory.reader.read.idDigest) return true;
-    const ids: [string | null, string | null] = [hasFirst ? first.id() : null, hasSecond ? second.id() : null];
+    if (hasFirst && hasSecond && first.memory.reader.read.idDigest === second.memory.reader.read.idDigest)
+      return true;
+    const ids: [string | null, string | null] = [
+      hasFirst ? first.id() : null,
+      hasSecond ? second.id() : null,
+    ];
     // A file that is cut off between two records is better named as that.
     if (!hasFirst) first.finish();
     if (!hasSecond) second.finish();
-    throw new BadReads(matesDiffer(first.path, second.path, describeDifference({ record: this.count + 1, ids })), null);
+    throw new BadReads(
+      matesDiffer(first.path, second.path, describeDifference({ record: this.count + 1, ids })),
+      null,
+    );
   }
 
   /** Keeps the last read's mate, if that comes next, and stops at the read after. */

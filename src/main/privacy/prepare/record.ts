@@ -8,7 +8,8 @@ import { COLUMN, COLUMNS, rowBytes, type Batch } from './batch';
 /** What "samtools fastq" writes for a read that has no qualities. */
 const UNKNOWN_QUALITY = PHRED_ZERO + 1;
 const COMPLEMENTS = new Uint8Array(256);
-for (const [index, base] of Buffer.from('=ACMGRSVTWYHKDBN').entries()) COMPLEMENTS[base] = '=TGKCYSBAWRDMHVN'.charCodeAt(index);
+for (const [index, base] of Buffer.from('=ACMGRSVTWYHKDBN').entries())
+  COMPLEMENTS[base] = '=TGKCYSBAWRDMHVN'.charCodeAt(index);
 
 /** Stands on one record of a batch after another, and gives it as FASTQ whatever its source's format. */
 export class RecordCursor {
@@ -67,7 +68,10 @@ export class RecordCursor {
     const length = this.at(COLUMN.length);
     return this.isBam
       ? this.bytes.toString('utf8', this.at(COLUMN.qualities) + length, this.at(COLUMN.end))
-      : this.bytes.toString('utf8', this.at(COLUMN.bases) + length, this.at(COLUMN.qualities)).trim().slice(1);
+      : this.bytes
+          .toString('utf8', this.at(COLUMN.bases) + length, this.at(COLUMN.qualities))
+          .trim()
+          .slice(1);
   }
 
   header(): string {
@@ -91,10 +95,21 @@ export class RecordCursor {
       fields.readName(bytes, this.at(COLUMN.header), idEnd);
       writeCodedName(out, fields, view, token, serial);
     }
-    if (isBam) fields.readBamTags(bytes, view, this.at(COLUMN.qualities) + this.at(COLUMN.length), this.at(COLUMN.end));
+    if (isBam)
+      fields.readBamTags(
+        bytes,
+        view,
+        this.at(COLUMN.qualities) + this.at(COLUMN.length),
+        this.at(COLUMN.end),
+      );
     else if (token === null) return;
     else fields.readComment(bytes, view, idEnd, end);
-    writeComment(out, fields, view, mate || mateInFlags(this.at(COLUMN.flags)) || mateInHeader(bytes, idEnd, end));
+    writeComment(
+      out,
+      fields,
+      view,
+      mate || mateInFlags(this.at(COLUMN.flags)) || mateInHeader(bytes, idEnd, end),
+    );
   }
 
   /** As the instrument read them. */

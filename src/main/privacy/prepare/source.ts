@@ -132,7 +132,10 @@ export class Source {
     const { path, opened } = this;
     const now = statSync(path);
     if (now.size !== opened.size || now.mtimeMs !== opened.mtimeMs)
-      throw new Failure('source-changed', `${path} changed while it was being read. Send it again once it is whole.`);
+      throw new Failure(
+        'source-changed',
+        `${path} changed while it was being read. Send it again once it is whole.`,
+      );
     try {
       return { report: this.scan.finish(), sourceSha256: this.sha256.digest('hex') };
     } catch (error) {

@@ -1,28 +1,46 @@
 import { createHash } from 'node:crypto';
 import { open, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { HostCounts } from '../../../shared/privacy';
 import { Failure, fileCause, systemCode } from '../../support/errors';
 import { moveFile, removeFile, syncFolder } from '../../support/files';
-import type { Packed } from './pack';
 
-export type Written = HostCounts & { size: number; sha256: string };
+export type Written = { size: number; sha256: string };
+
+/** `work` adds bytes for each path, and gives something for each. Either all are then whole, or none is there. */
+export async function writingTargets<T>(
+  paths: readonly string[],
+  work: (add: (pieces: Uint8Array[]) => Promise<void>) => Promise<T[]>,
+): Promise<(T & Written)[]> {
+  const targets = paths.map((path) => new Target(path));
+  try {
+    const results = await work(async (pieces) => {
+      for (const [index, piece] of pieces.entries()) await targets[index]?.add(piece);
+    });
+    const whole: (T & Written)[] = [];
+    for (const [index, result] of results.entries()) {
+      const written = await targets[index]?.finish();
+      if (written) whole.push({ ...result, ...written });
+    }
+    return whole;
+  } catch (error) {
+    await Promise.all(targets.map((target) => target.discard()));
+    throw error;
+  }
+}
 
 /** A staged file. It grows under another name, so that one under its own is always whole. */
-export class Target {
+class Target {
   private readonly part: string;
   private readonly sha256 = createHash('sha256');
-  private readonly sums = { size: 0, readsIn: 0, readsRemoved: 0 };
+  private size = 0;
   private file: FileHandle | undefined;
 
   constructor(private readonly path: string) {
     this.part = `${path}.part`;
   }
 
-  async add({ gzip, readsIn, readsRemoved }: Packed): Promise<void> {
-    this.sums.size += gzip.length;
-    this.sums.readsIn += readsIn;
-    this.sums.readsRemoved += readsRemoved;
+  async add(gzip: Uint8Array): Promise<void> {
+    this.size += gzip.length;
     this.sha256.update(gzip);
     await this.writing((file) => file.appendFile(gzip));
   }
@@ -34,7 +52,7 @@ export class Target {
       await moveFile(this.part, this.path);
     });
     await syncFolder(dirname(this.path));
-    return { ...this.sums, sha256: this.sha256.digest('hex') };
+    return { size: this.size, sha256: this.sha256.digest('hex') };
   }
 
   async discard(): Promise<void> {

@@ -10,11 +10,17 @@ export class Thread {
   /** Why it takes no more tasks. */
   ended: Error | null = null;
   private readonly worker: Worker;
-  private readonly waiting = new Map<number, { resolve(output: unknown): void; reject(error: Error): void }>();
+  private readonly waiting = new Map<
+    number,
+    { resolve(output: unknown): void; reject(error: Error): void }
+  >();
   private lastId = 0;
 
   constructor(workerPath: string) {
-    this.worker = new Worker(workerPath, { workerData: 'prepare', resourceLimits: { maxYoungGenerationSizeMb: 2 } });
+    this.worker = new Worker(workerPath, {
+      workerData: 'prepare',
+      resourceLimits: { maxYoungGenerationSizeMb: 2 },
+    });
     this.worker.on('message', (answer: Answer) => {
       const task = this.waiting.get(answer.id);
       this.waiting.delete(answer.id);
@@ -36,7 +42,11 @@ export class Thread {
   }
 
   /** What is in `moved` can no longer be used here. */
-  ask<N extends TaskName>(name: N, input: Tasks[N]['input'], moved: (ArrayBuffer | MessagePort)[] = []): Promise<Tasks[N]['output']> {
+  ask<N extends TaskName>(
+    name: N,
+    input: Tasks[N]['input'],
+    moved: (ArrayBuffer | MessagePort)[] = [],
+  ): Promise<Tasks[N]['output']> {
     if (this.ended) return Promise.reject(this.ended);
     const id = ++this.lastId;
     this.worker.ref();
