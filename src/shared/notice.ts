@@ -32,10 +32,11 @@ export function isAlert({ type }: Pick<Notice, 'type'>): boolean {
   return ALERT_TYPES.some((alert) => alert === type);
 }
 
-/** Scripts depend on exactly these fields. */
+/** Scripts depend on exactly these fields. `codedName` is there only when names are coded. */
 export function submissionJson({
   id,
   name,
+  codedName,
   state,
   waitingFor,
   reasonCode,
@@ -43,7 +44,7 @@ export function submissionJson({
   jobId,
   jobStatus,
 }: SubmissionView) {
-  return { id, name, state, waitingFor, reasonCode, reason, jobId, jobStatus };
+  return { id, name, state, waitingFor, reasonCode, reason, jobId, jobStatus, ...(codedName && { codedName }) };
 }
 
 /** A notice as scripts get it. */

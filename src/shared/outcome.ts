@@ -32,6 +32,8 @@ export type Outcome = {
   meanQuality: number | null;
   /** Removed before upload. */
   hostReads: number | null;
+  /** What host removal left of `reads`. Absent without it. */
+  readsSent?: number;
 };
 
 export function isUnsent({ outcome }: Pick<Outcome, 'outcome'>): boolean {

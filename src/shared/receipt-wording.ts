@@ -4,6 +4,7 @@ import { JOB_STATUS_LABELS, labelOf, type Labels } from './labels';
 import { isUnsent, type Outcome, type OutcomeKind, type SampleRole } from './outcome';
 import type {
   AddedRun,
+  PreparedSource,
   Receipt,
   ReceiptFile,
   ReceiptSource,
@@ -78,11 +79,19 @@ export function notSentInWords(unsent: readonly Outcome[]): string {
   return `${plural(unsent.length, 'sample')} not sent: ${firstFew(unsent.map(sampleInWords), 5)}.`;
 }
 
-function yieldInWords({ reads, bases, meanQuality }: Outcome): string[] {
+/** Empty without host removal. */
+export function removalInWords({ hostReads, readsSent, jobId }: Outcome): string[] {
+  if (hostReads === null || readsSent === undefined) return [];
+  return [`${formatCount(hostReads)} removed as host`, `${formatCount(readsSent)} ${jobId === null ? 'left' : 'sent'}`];
+}
+
+function yieldInWords(outcome: Outcome): string[] {
+  const { reads, bases, meanQuality } = outcome;
   return [
     reads === null ? [] : plural(reads, 'read'),
     bases === null ? [] : plural(bases, 'base'),
     meanQuality === null ? [] : `Mean quality ${meanQuality.toFixed(1)}`,
+    removalInWords(outcome),
   ].flat();
 }
 
@@ -115,6 +124,7 @@ export function factsOf(receipt: Receipt): Fact[] {
   const unsent = receipt.outcomes.filter(isUnsent);
   const facts: [string, string | null | undefined][] = [
     ['Name', receipt.name],
+    ['Sent as', receipt.codedName],
     ['Submission', receipt.submissionId],
     ['Superseded by', relativeInWords(receipt.supersededBy)],
     ['Supersedes', relativeInWords(receipt.supersedes)],
@@ -134,6 +144,7 @@ export function factsOf(receipt: Receipt): Fact[] {
     ['Instrument', run?.instrument],
     ['Flow cell', run?.flowCell],
     ...receipt.addedRuns.map((added): Fact => ['Reads added from', addedRunInWords(added)]),
+    ...recipeFacts(receipt),
     ['Checksums', receipt.checksums && `Every file ${receipt.checksums}.`],
     ...receipt.sheets.map((path): Fact => ['Sample sheet', path]),
     ['Analysis', job?.id],
@@ -148,6 +159,32 @@ export function factsOf(receipt: Receipt): Fact[] {
   return facts.flatMap(([label, value]): Fact[] => (value ? [[label, value]] : []));
 }
 
+function recipeFacts({ recipe, files }: Receipt): Fact[] {
+  if (!recipe) return [];
+  const { rule, keyId, host } = recipe;
+  const sources = files.flatMap((file) => file.sources);
+  const prepared = sources.flatMap((source) => source.prepared ?? []);
+  const sum = (key: 'readsIn' | 'readsRemoved' | 'readsSent'): string =>
+    formatCount(prepared.reduce((total, counts) => total + (counts[key] ?? 0), 0));
+  const soFar = prepared.length < sources.length ? ' (of the files prepared so far)' : '';
+  return [
+    ['Names', keyId === null ? 'Not coded' : `Coded, with key ${keyId}`],
+    [
+      'Host reads',
+      host ? `Reduced with the index “${host.name}” (SHA-256 ${host.sha256}). Some may remain.` : 'Not removed',
+    ],
+    ['Preparing rule', `Version ${String(rule)}`],
+    ['Reads', `${sum('readsIn')} in, ${sum('readsRemoved')} removed, ${sum('readsSent')} sent${soFar}`],
+  ];
+}
+
+function preparedInWords({ originalSha256, readsRemoved, readsSent }: PreparedSource): string[] {
+  return [
+    `SHA-256 of the original ${originalSha256}`,
+    ...(readsRemoved === null ? [] : [`${plural(readsRemoved, 'read')} removed as host, ${formatCount(readsSent)} left`]),
+  ];
+}
+
 /** In the service's own terms, so that nothing is lost in translation. */
 export function optionsOf({ options, storageRegion }: Receipt): Fact[] {
   const all = { ...options.run_options, ...options, storage_region: storageRegion };
@@ -160,7 +197,9 @@ export function metadataInWords(metadata: Record<string, string | boolean>): str
   return Object.entries(metadata).map(([key, value]) => `${key}: ${String(value)}`);
 }
 
-export function transferInWords({ transfer, md5Confirmed }: ReceiptFile): string {
+export function transferInWords({ transfer, md5Confirmed, sources }: ReceiptFile): string {
+  if (transfer === 'not-stored' && sources.every(({ prepared }) => prepared?.readsSent === 0))
+    return 'Not sent: no read was left';
   if (md5Confirmed === null) return TRANSFERS[transfer];
   return `${TRANSFERS[transfer]}; storage ${md5Confirmed ? 'confirmed' : 'did not confirm'} the MD5`;
 }
@@ -195,11 +234,12 @@ export function sectionsOf(receipt: Receipt): Section[] {
         file.remoteName,
         [
           `Sample ${file.sample}${file.barcode ? ` (${file.barcode})` : ''}, ${plural(file.size, 'byte')}`,
-          ...(file.sha256 ? [`SHA-256 ${file.sha256}`] : []),
+          ...(file.sha256 ? [`SHA-256 ${receipt.recipe ? 'as sent ' : ''}${file.sha256}`] : []),
           transferInWords(file),
-          ...file.sources.map(
-            (source, index) =>
+          ...file.sources.flatMap(
+            (source, index) => [
               `${file.sources.length > 1 ? `${String(index + 1)}.` : 'From'} ${source.path} (${plural(source.size, 'byte')}, ${checkInWords(source)})`,
+ ...(source.prepared ? preparedInWords(source.prepared) : [])],
           ),
         ],
       ]),
@@ -246,7 +286,7 @@ function sampleSections({ samples, outcomes, sealed }: Receipt): Section[] {
     ],
     rows: outcomes
       .filter(isUnsent)
-      .map((outcome) => [named(outcome), outcome.barcode ?? '', whyInWords(outcome)]),
+      .map((outcome) => [named(outcome), outcome.barcode ?? '', [whyInWords(outcome), ...(outcome.hostReads === null ? [] : yieldInWords(outcome))]]),
   };
   const sent: Section = {
     title: sealed ? 'Samples' : 'Samples (of an unfinished run)',

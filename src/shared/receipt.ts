@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { RunFacts } from './draft-sample';
 import type { Outcome } from './outcome';
+import type { Recipe } from './privacy';
 import type { MetadataRow, SubmitJobRequest } from './service/requests';
 import type { SubmissionState } from './submission';
 
@@ -19,6 +20,8 @@ export type DayRange = z.infer<typeof dayRange>;
 
 export type ReceiptSample = {
   name: string;
+  /** Absent unless names are coded. */
+  code?: string;
   barcode: string | null;
   negativeControl: boolean | null;
   positiveControl?: boolean;
@@ -32,6 +35,19 @@ export type ReceiptSource = {
   checked: 'quick' | 'full' | null;
   reads: number | null;
   warnings: string[];
+  /** Absent where it went as it lies, and until it has been prepared. */
+  prepared?: PreparedSource;
+};
+
+export type PreparedSource = {
+  originalSha256: string;
+  /** Of its part of the file that is sent. Null when no read was left. */
+  sentSha256: string | null;
+  sentSize: number;
+  readsIn: number;
+  /** Null without host removal. */
+  readsRemoved: number | null;
+  readsSent: number;
 };
 
 export type ReceiptFile = {
@@ -69,6 +85,8 @@ export type ResultsSaved = 'all' | 'some' | 'none';
 export type ReceiptSummary = {
   submissionId: string;
   name: string;
+  /** Its name at the service, where that is a code. */
+  codedName: string | null;
   state: SubmissionState;
   acceptedAt: string;
   submittedAt: string | null;
@@ -101,6 +119,8 @@ export type Receipt = ReceiptSummary & {
   /** Whether the job is known to have been made from `options`. */
   optionsPosted: boolean;
   storageRegion: string | null;
+  /** How its reads were prepared. Null when they went as they lie. */
+  recipe: Recipe | null;
   run: RunFacts | null;
   /** Oldest first; empty unless it is a top-up. */
   addedRuns: AddedRun[];
@@ -127,7 +147,7 @@ export type HistoryHit = ReceiptSummary & {
   run: RunFacts | null;
   interim: boolean;
   /** Those that match; all of them when the analysis or its run does. */
-  samples: { name: string; barcode: string | null; files: number; filesStored: number }[];
+  samples: { name: string; code?: string; barcode: string | null; files: number; filesStored: number }[];
   /** How many more samples match, but are not in it. */
   notSent: number;
   leftOut: LeftOutPath[];

@@ -1,4 +1,5 @@
 /** How submissions are shown to scripts and to people. */
+import { withCode } from '../../shared/codebook';
 import { formatBytes, formatCount } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
 import { FAILED_QC } from '../../shared/limits';
@@ -36,7 +37,7 @@ function submissionLines(views: SubmissionView[]): string[] {
   const rows = table<SubmissionView>(
     [
       { title: 'ID', cell: ({ id }) => id },
-      { title: 'Name', cell: ({ name }) => name },
+      { title: 'Name', cell: ({ name, codedName }) => withCode(name, codedName) },
       { title: 'State', cell: statusOf },
       { title: 'Files', cell: ({ fileCount }) => formatCount(fileCount), align: 'right' },
       { title: 'Sent', cell: sentOf, align: 'right' },

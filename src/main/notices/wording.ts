@@ -1,5 +1,6 @@
 /** Which of the ledger's events a person is told of, and in what words. */
 import { z } from 'zod';
+import { withCode } from '../../shared/codebook';
 import { firstFew, formatBytes, plural } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
 import { FAILED_QC, passedInWords } from '../../shared/limits';
@@ -32,17 +33,17 @@ function about({ ledger, submissions }: Tools, submissionId: string) {
     submissionId,
     path,
   });
-  return { view, say };
+  return { view, name: withCode(view.name, view.codedName), say };
 }
 
 function ending(tools: Tools, submissionId: string, status: string): Wording {
-  const { view, say } = about(tools, submissionId);
-  if (!hasFailed(status)) return say('finished', 'Analysis finished', `${view.name} has finished.`);
+  const { name, say } = about(tools, submissionId);
+  if (!hasFailed(status)) return say('finished', 'Analysis finished', `${name} has finished.`);
   const label = labelOf(JOB_STATUS_LABELS, status);
   return say(
     'failed',
     'Analysis failed',
-    `${view.name} did not succeed (${label}). Its page on the service may say why.`,
+    `${name} did not succeed (${label}). Its page on the service may say why.`,
   );
 }
 
@@ -56,13 +57,13 @@ const ofTransition: Teller<EventData<'submitted'>> = (tools, { seq, type, submis
     type === 'sealed' && approved === false && submissionId !== null && !wasAsked(submissionId);
   const isNews = from !== to && (to === 'submitted' || to === 'held');
   if (submissionId === null || !(isNews || wantsApproval)) return [];
-  const { view, say } = about(tools, submissionId);
+  const { view, name, say } = about(tools, submissionId);
   if (wantsApproval)
     return [
       say(
         'held',
         'Waiting for your approval',
-        `${view.name} is whole. Approve it in the queue to start its analysis.`,
+        `${name} is whole. Approve it in the queue to start its analysis.`,
       ),
     ];
   if (to === 'held')
@@ -70,11 +71,11 @@ const ofTransition: Teller<EventData<'submitted'>> = (tools, { seq, type, submis
       say(
         'held',
         'A submission needs you',
-        `${view.name}: ${hold?.message ?? view.reason ?? 'See the queue.'}`,
+        `${name}: ${hold?.message ?? view.reason ?? 'See the queue.'}`,
       ),
     ];
 
-  const submitted = say('submitted', 'Submitted', `${view.name} was submitted for analysis.`);
+  const submitted = say('submitted', 'Submitted', `${name} was submitted for analysis.`);
   // A job that was found by looking for it may have ended before it was known to be ours.
   const hasOwnEvent = (): boolean =>
     tools.ledger.events(['job-status'], { after: seq }).some((later) => later.data.jobId === view.jobId);
@@ -95,7 +96,7 @@ const ofUnsent: Teller<EventData<'samples-not-sent'>> = (
   { submissionId, data: { samples, passed = 0 } },
 ) => {
   if (submissionId === null) return [];
-  const { view, say } = about(tools, submissionId);
+  const { name, say } = about(tools, submissionId);
   const causes = [...groupBy(samples, ({ reason }) => reason)].map(
     ([reason, alike]) => `${alike.map(sampleInWords).join(', ')}: ${reason ?? ''}`,
   );
@@ -105,10 +106,10 @@ const ofUnsent: Teller<EventData<'samples-not-sent'>> = (
     );
     const title = passedInWords(passed + failed.length, failed.length);
     const names = failed.map(({ sample }) => sample).join(', ');
-    return [say('samples-not-sent', title, `${view.name}: ${title}: ${names}. ${causes.join(' ')}`)];
+    return [say('samples-not-sent', title, `${name}: ${title}: ${names}. ${causes.join(' ')}`)];
   }
   const listed = samples.some(({ reason }) => reason === EMPTIED.reason) ? '' : ' that its sheet lists';
-  const message = `${view.name} was submitted without ${plural(samples.length, 'sample')}${listed}. ${causes.join(' ')}`;
+  const message = `${name} was submitted without ${plural(samples.length, 'sample')}${listed}. ${causes.join(' ')}`;
   return [
     say('samples-not-sent', `${plural(samples.length, 'sample was', 'samples were')} not sent`, message),
   ];
@@ -118,12 +119,12 @@ const MOST_NAMED = 8;
 
 const ofRecipe: Teller<EventData<'recipe-changed'>> = (tools, { submissionId, data: { was, left } }) => {
   if (submissionId === null || left.length === 0) return [];
-  const { view, say } = about(tools, submissionId);
+  const { name, say } = about(tools, submissionId);
   const samples = firstFew([...new Set(left.map(({ sample }) => sample))], MOST_NAMED);
   const amount = `${plural(left.length, 'file')} (at least ${formatBytes(sumOf(left, ({ bytes }) => bytes))})`;
   const names = was?.keyId ? 'coded names' : 'your own names';
   const host = was?.host ? `filtered by the earlier index “${was.host.name}”` : 'with no host reads removed';
-  const message = `${view.name}: its privacy options or host index changed, so its uploads begin again. ${amount} of ${samples} had already left, under ${names} and ${host}. No analysis will use them, but the service cannot delete them.`;
+  const message = `${name}: its privacy options or host index changed, so its uploads begin again. ${amount} of ${samples} had already left, under ${names} and ${host}. No analysis will use them, but the service cannot delete them.`;
   return [say('held', 'Some reads had already left', message)];
 };
 
@@ -148,8 +149,8 @@ const ofDelivery =
   (type: NoticeType, title: string): Teller<{ message: string }> =>
   (tools, { submissionId, data }) => {
     if (submissionId === null) return [];
-    const { view, say } = about(tools, submissionId);
-    return [say(type, title, `${view.name}: ${data.message}`)];
+    const { name, say } = about(tools, submissionId);
+    return [say(type, title, `${name}: ${data.message}`)];
   };
 
 const TELLERS: { [T in EventType]?: Teller<EventData<T>> } = {

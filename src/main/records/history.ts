@@ -69,9 +69,10 @@ function hitOf(ledger: Ledger, summary: ReceiptSummary, match: Match, rows: Samp
     ...summary,
     run,
     interim,
-    samples: sent.map(({ id, outcome: { sample, barcode } }) => {
+    samples: sent.map(({ id, outcome: { sample, remoteName, barcode } }) => {
       const { files = 0, filesStored = 0 } = counts.get(id) ?? {};
-      return { name: sample, barcode, files, filesStored };
+      const code = summary.codedName === null ? null : remoteName;
+      return { name: sample, ...(code && { code }), barcode, files, filesStored };
     }),
     notSent: rows.length - sent.length,
     leftOut: sampleIds ? leftOut : leftOut.filter(isReads),

@@ -23,6 +23,8 @@ const COLUMNS = [
   'reads',
   'bases',
   'mean_quality',
+  'reads_removed',
+  'reads_sent',
 ] as const;
 type Row = Partial<Record<(typeof COLUMNS)[number], string | number | null>>;
 
@@ -35,14 +37,15 @@ export function receiptCsv(receipt: Receipt): string {
       name,
       value,
     })),
-    ...receipt.samples.map(({ name, barcode, negativeControl, positiveControl, metadata }) => ({
+    ...receipt.samples.map(({ name, code, barcode, negativeControl, positiveControl, metadata }) => ({
       record: negativeControl ? 'negative-control' : positiveControl ? 'positive-control' : 'sample',
+      name: code,
       sample: name,
       barcode,
       value: metadataInWords(metadata).join('\n'),
     })),
     ...receipt.outcomes.map(
-      ({ sample, remoteName, barcode, role, outcome, reason, reads, bases, meanQuality }) => ({
+      ({ sample, remoteName, barcode, role, outcome, reason, reads, bases, meanQuality, hostReads, readsSent }) => ({
         record: 'outcome',
         name: remoteName,
         value: outcome,
@@ -53,6 +56,8 @@ export function receiptCsv(receipt: Receipt): string {
         reads,
         bases,
         mean_quality: meanQuality?.toFixed(1) ?? null,
+        reads_removed: hostReads,
+        reads_sent: readsSent,
       }),
     ),
     ...receipt.files.flatMap((file) => {
@@ -65,6 +70,10 @@ export function receiptCsv(receipt: Receipt): string {
           value: checkInWords(source),
           path: source.path,
           size: source.size,
+          sha256: source.prepared?.originalSha256,
+          reads: source.prepared?.readsIn,
+          reads_removed: source.prepared?.readsRemoved,
+          reads_sent: source.prepared?.readsSent,
         })),
       ];
     }),
@@ -102,6 +111,7 @@ const INDEX: Record<string, (summary: ReceiptSummary) => string | number | null 
   job_status: ({ job }) => job?.status,
   results_saved: ({ resultsSaved }) => resultsSaved,
   superseded_by: ({ supersededBy }) => supersededBy?.submissionId,
+  coded_name: ({ codedName }) => codedName,
 };
 
 export function indexCsv(summaries: ReceiptSummary[]): string {

@@ -1,6 +1,7 @@
 /** Makes a receipt from the ledger alone, so that it needs neither the network nor the reads. */
 import { z } from 'zod';
 import { runFacts } from '../../shared/draft-sample';
+import { recipe } from '../../shared/privacy';
 import {
   MATCHES_CHECKSUMS,
   NO_BACKUP,
@@ -23,6 +24,7 @@ const submissionRow = z.object({
   service: z.string(),
   labName: text,
   storageRegion: text,
+  recipe: json(recipe).nullable(),
   sealed: flag,
   options: json(submitJobRequest.omit({ file_ids: true })),
   earlier: json(z.object({ submissionId: z.string(), jobId: text, reason: text })).nullable(),
@@ -55,6 +57,16 @@ const sourceRow = z.object({
   path: z.string(),
   size: z.number(),
   report: json(readsReport).nullable(),
+  prepared: json(
+    z.object({
+      originalSha256: z.string(),
+      sentSha256: text,
+      sentSize: z.number(),
+      readsIn: z.number(),
+      readsRemoved: z.number().nullable(),
+      readsSent: z.number(),
+    }),
+  ).nullable(),
 });
 const outputRow = z.object({
   filename: z.string(),
@@ -72,7 +84,7 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
   const { sent, run, sheets, leftOut, edits } = samples.manifest(id);
   const { service, earlier, machine, ...own } = ledger.one(
     submissionRow,
-    `SELECT service, lab_name AS labName, storage_region AS storageRegion, sealed, request AS options,
+    `SELECT service, lab_name AS labName, storage_region AS storageRegion, recipe, sealed, request AS options,
        (SELECT json_object('submissionId', id, 'jobId', job_id, 'reason', own.correction) FROM submission_facts WHERE id = own.follows) AS earlier,
        (SELECT data FROM events WHERE submission_id = own.id AND type = 'accepted') AS machine
      FROM submission_facts AS own WHERE id = ?`,
@@ -87,8 +99,9 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
     ...machine,
     ...own,
     optionsPosted: job !== null && job.foundBy !== 'link',
-    samples: sent.map(({ name, barcode, role, metadata }) => ({
+    samples: sent.map(({ name, stem, barcode, role, metadata }) => ({
       name,
+      ...(summary.codedName !== null && { code: stem }),
       barcode,
       negativeControl: role === 'negative-control',
       ...(role === 'positive-control' && { positiveControl: true }),
@@ -141,7 +154,11 @@ function filesOf(ledger: Ledger, id: string, samples: SentSample[], isLinked: bo
   const sources = groupBy(
     ledger.all(
       sourceRow,
-      `SELECT upload_id AS uploadId, path, sources.size, report FROM sources JOIN uploads ON id = upload_id
+      `SELECT upload_id AS uploadId, path, sources.size, report,
+         (SELECT json_object('originalSha256', source_sha256, 'sentSha256', iif(piece.size > 0, piece.sha256, NULL), 'sentSize', piece.size,
+            'readsIn', reads_in, 'readsRemoved', reads_removed, 'readsSent', reads_in - coalesce(reads_removed, 0))
+          FROM pieces AS piece WHERE piece.upload_id = sources.upload_id AND piece.position = sources.position) AS prepared
+       FROM sources JOIN uploads ON id = upload_id
        WHERE submission_id = ? ORDER BY id, position`,
       id,
     ),
@@ -151,7 +168,8 @@ function filesOf(ledger: Ledger, id: string, samples: SentSample[], isLinked: bo
   return ledger
     .all(
       uploadRow,
-      `SELECT id, remote_name AS remoteName, sample, sample_id AS sampleId, mate, size, sha256, file_id AS fileId, verified AS md5Confirmed, reused,
+      `SELECT id, remote_name AS remoteName, sample, sample_id AS sampleId, mate, size,
+         iif(prepared AND file_id IS NULL, NULL, sha256) AS sha256, file_id AS fileId, verified AS md5Confirmed, reused,
          added_from AS addedFrom
        FROM uploads WHERE submission_id = ? ORDER BY id`,
       id,
@@ -160,12 +178,13 @@ function filesOf(ledger: Ledger, id: string, samples: SentSample[], isLinked: bo
       ...upload,
       barcode: barcodes.get(sampleId) ?? null,
       transfer: upload.sha256 === null ? 'not-stored' : isLinked ? 'linked' : reused ? 'reused' : 'uploaded',
-      sources: (sources.get(uploadId) ?? []).map(({ path, size, report }) => ({
+      sources: (sources.get(uploadId) ?? []).map(({ path, size, report, prepared }) => ({
         path,
         size,
         checked: report?.depth ?? null,
         reads: report?.whole?.reads ?? null,
         warnings: report?.problems.map(({ message }) => message) ?? [],
+        ...(prepared && { prepared }),
       })),
     }));
 }

@@ -6,6 +6,7 @@ import { parseServiceTime } from '../../shared/service/responses';
 import { SUBMISSION_STATES } from '../../shared/submission';
 import { json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
+import { CODED_NAME } from '../samples/coded-names';
 import { Failure } from '../support/errors';
 
 /** These are parts of queries in which the submission is `own`. */
@@ -19,6 +20,7 @@ export const idRow = z.object({ id: z.string() }).transform(({ id }) => id);
 const text = z.string().nullable();
 const summaryRow = z.object({
   name: z.string(),
+  codedName: text,
   state: z.enum(SUBMISSION_STATES),
   acceptedAt: z.string(),
   submittedAt: text,
@@ -44,7 +46,7 @@ export function summaryOf(ledger: Ledger, id: string): ReceiptSummary {
   const { userId, email, jobId, status, endedAt, pipelineVersion, foundBy, listed, saved, ...rest } =
     ledger.one(
       summaryRow,
-      `SELECT name, state, created_at AS acceptedAt, (SELECT time FROM ${JOB_EVENT}) AS submittedAt, user_id AS userId, email,
+      `SELECT name, ${CODED_NAME} AS codedName, state, created_at AS acceptedAt, (SELECT time FROM ${JOB_EVENT}) AS submittedAt, user_id AS userId, email,
        sample_count AS sampleCount, job_id AS jobId, jobs.status,
        coalesce(results ->> 'end_time', listing ->> 'end_time') AS endedAt,
        coalesce(nullif(results ->> 'pipeline_version', 'latest'), listing ->> 'pipeline_version', results ->> 'pipeline_version') AS pipelineVersion,

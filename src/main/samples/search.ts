@@ -21,7 +21,7 @@ const like = (...values: string[]): string =>
 
 const RUN_FACTS = ['id', 'name', 'flowCell', 'folder'].map((key) => `run ->> '${key}'`);
 const SEARCH = `WITH judged AS MATERIALIZED (
-    SELECT manifests.*, job_status, ${like('own.id', 'own.name', 'job_id', ...RUN_FACTS)} AS is_whole
+    SELECT manifests.*, job_status, ${like('own.id', 'own.name', `request ->> 'user_provided_name'`, 'job_id', ...RUN_FACTS)} AS is_whole
     FROM manifests LEFT JOIN submission_facts AS own ON own.id = submission_id),
   found AS MATERIALIZED (
     SELECT seq AS manifest, submission_id AS submissionId, run_key AS runKey, run, interim, job_status AS jobStatus,

@@ -5,6 +5,7 @@
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
+  import Code from '../components/Code.svelte';
   import Disclosure from '../components/Disclosure.svelte';
   import ProgressBar from '../components/ProgressBar.svelte';
   import TaskError from '../components/TaskError.svelte';
@@ -27,6 +28,7 @@
     state: phase,
     actions,
     jobId,
+    preparing,
     reason,
     waitingFor,
     requested,
@@ -54,6 +56,7 @@
       <div class="title">
         <div class="row">
           <h2 class="name">{name}</h2>
+          <Code code={submission.codedName} />
           <Badge {...status} />
         </div>
         <p class="muted small name">
@@ -80,6 +83,15 @@
       {/each}
     </header>
 
+    {#if !finished && preparing}
+      <div class="progress">
+        <ProgressBar label="Preparing of {name}" done={preparing.bytesDone} total={preparing.bytes} tone={status.tone} />
+        <div class="row small">
+          <p class="grow">Preparing the reads on this computer</p>
+          <p class="muted">{formatBytes(preparing.bytesDone)} of {formatBytes(preparing.bytes)} read</p>
+        </div>
+      </div>
+    {/if}
     {#if !finished}
       <div class="progress">
         <ProgressBar
@@ -91,7 +103,7 @@
         <div class="row small">
           <p class="grow" role="status">
             {joinFacts(
-              waitingFor && WAIT_LABELS[waitingFor],
+              waitingFor && !(preparing && waitingFor === 'preparing') && WAIT_LABELS[waitingFor],
               phase !== 'held' && reason,
               requested && `Asked: ${ACTION_LABELS[requested].toLowerCase()}`,
             )}

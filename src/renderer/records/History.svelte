@@ -1,5 +1,6 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
+  import { withCode } from '../../shared/codebook';
   import { formatCount } from '../../shared/format';
   import type { History, HistoryHit } from '../../shared/receipt';
   import { SAVED_LABELS, standingInWords, type Section } from '../../shared/receipt-wording';
@@ -7,6 +8,7 @@
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
+  import Code from '../components/Code.svelte';
   import EmptyState from '../components/EmptyState.svelte';
   import Field from '../components/Field.svelte';
   import Loaded from '../components/Loaded.svelte';
@@ -44,8 +46,8 @@
           ['Barcode', 1],
           ['Files sent', 1],
         ],
-        rows: samples.map(({ name, barcode, files, filesStored }) => [
-          name,
+        rows: samples.map(({ name, code, barcode, files, filesStored }) => [
+          withCode(name, code),
           barcode ?? '',
           `${String(filesStored)} of ${String(files)}`,
         ]),
@@ -103,7 +105,7 @@
         <article class="card" aria-label={hit.name}>
           <div class="row padded">
             <div class="grow">
-              <h2 class="name">{hit.name}</h2>
+              <h2 class="name">{hit.name} <Code code={hit.codedName} /></h2>
               <p class="muted small name">
                 {joinFacts(
                   formatMoment(hit.submittedAt ?? hit.acceptedAt),

@@ -3,8 +3,9 @@
   import { formatCount } from '../../shared/format';
   import { isUnsent, type Outcome } from '../../shared/outcome';
   import { pageOf } from '../../shared/page';
-  import { whyInWords } from '../../shared/receipt-wording';
+  import { removalInWords, whyInWords } from '../../shared/receipt-wording';
   import Badge from '../components/Badge.svelte';
+  import Code from '../components/Code.svelte';
   import Pager from '../components/Pager.svelte';
   import { outcomeStatus } from './outcome-status';
 
@@ -30,10 +31,11 @@
   <tbody>
     {#each page.items as outcome, at (at)}
       <tr>
-        <td class="name">{outcome.sample}</td>
+        <td class="name">{outcome.sample} <Code code={outcome.remoteName === outcome.sample ? null : outcome.remoteName} /></td>
         <td class="name">{outcome.barcode}</td>
         <td class="name">{outcome.run}</td>
-        <td class="count">{outcome.reads === null ? '' : formatCount(outcome.reads)}</td>
+        <td class="count">{outcome.reads === null ? '' : formatCount(outcome.reads)}
+{#each removalInWords(outcome) as line (line)}<p class="muted small nowrap">{line}</p>{/each}</td>
         <td><Badge {...outcomeStatus(outcome)} /></td>
         <td class="name">{whyInWords(outcome)}</td>
       </tr>

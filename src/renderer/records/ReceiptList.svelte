@@ -6,6 +6,7 @@
   import { SAVED_LABELS } from '../../shared/receipt-wording';
   import { call } from '../bridge';
   import Button from '../components/Button.svelte';
+  import Code from '../components/Code.svelte';
   import EmptyState from '../components/EmptyState.svelte';
   import Field from '../components/Field.svelte';
   import Loaded from '../components/Loaded.svelte';
@@ -83,6 +84,7 @@
                   >
                     {summary.name}
                   </button>
+<Code code={summary.codedName} />
                 </th>
                 <td><AnalysisStatus {summary} /></td>
                 <td>{formatCount(summary.sampleCount)}</td>

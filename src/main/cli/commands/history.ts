@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { withCode } from '../../../shared/codebook';
 import { isUnsent, type Outcome } from '../../../shared/outcome';
 import {
   NO_BACKUP,
@@ -19,7 +20,7 @@ export function addHistory(program: Command, invocation: Invocation): void {
     .command('history')
     .summary('find where a sample or a run was sent')
     .description('Searches every sample that this data folder knows of, sent or not. It works offline too.')
-    .argument('<text>', "part of a sample's name, a barcode, a file name, a run or a flow cell", nonEmpty)
+    .argument('<text>', "part of a sample's name or code, a barcode, a file name, a run or a flow cell", nonEmpty)
     .addHelpText(
       'after',
       examples(
@@ -56,14 +57,14 @@ function hitLines(hit: HistoryHit): string[] {
   const notes = [hit.supersededBy && 'superseded', hit.interim && 'interim'].filter(Boolean);
   const samples = table<HistoryHit['samples'][number]>(
     [
-      { title: 'Sample', cell: ({ name }) => name },
+      { title: 'Sample', cell: ({ name, code }) => withCode(name, code) },
       { title: 'Barcode', cell: ({ barcode }) => barcode ?? '' },
       { title: 'Files sent', cell: ({ files, filesStored }) => `${String(filesStored)} of ${String(files)}` },
     ],
     hit.samples,
   );
   return [
-    `${hit.name} (submission ${hit.submissionId}, ${localTime(hit.submittedAt ?? hit.acceptedAt)})`,
+    `${hit.name} (${hit.codedName ? `sent as ${hit.codedName}, ` : ''}submission ${hit.submissionId}, ${localTime(hit.submittedAt ?? hit.acceptedAt)})`,
     ...(hit.samples.length === 0
       ? ['  Not sent: what matches is not in this submission.']
       : [
