@@ -44,7 +44,17 @@ export function submissionJson({
   jobId,
   jobStatus,
 }: SubmissionView) {
-  return { id, name, state, waitingFor, reasonCode, reason, jobId, jobStatus, ...(codedName && { codedName }) };
+  return {
+    id,
+    name,
+    state,
+    waitingFor,
+    reasonCode,
+    reason,
+    jobId,
+    jobStatus,
+    ...(codedName && { codedName }),
+  };
 }
 
 /** A notice as scripts get it. */

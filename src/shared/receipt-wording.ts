@@ -82,7 +82,10 @@ export function notSentInWords(unsent: readonly Outcome[]): string {
 /** Empty without host removal. */
 export function removalInWords({ hostReads, readsSent, jobId }: Outcome): string[] {
   if (hostReads === null || readsSent === undefined) return [];
-  return [`${formatCount(hostReads)} removed as host`, `${formatCount(readsSent)} ${jobId === null ? 'left' : 'sent'}`];
+  return [
+    `${formatCount(hostReads)} removed as host`,
+    `${formatCount(readsSent)} ${jobId === null ? 'left' : 'sent'}`,
+  ];
 }
 
 function yieldInWords(outcome: Outcome): string[] {
@@ -171,7 +174,9 @@ function recipeFacts({ recipe, files }: Receipt): Fact[] {
     ['Names', keyId === null ? 'Not coded' : `Coded, with key ${keyId}`],
     [
       'Host reads',
-      host ? `Reduced with the index “${host.name}” (SHA-256 ${host.sha256}). Some may remain.` : 'Not removed',
+      host
+        ? `Reduced with the index “${host.name}” (SHA-256 ${host.sha256}). Some may remain.`
+        : 'Not removed',
     ],
     ['Preparing rule', `Version ${String(rule)}`],
     ['Reads', `${sum('readsIn')} in, ${sum('readsRemoved')} removed, ${sum('readsSent')} sent${soFar}`],
@@ -181,7 +186,9 @@ function recipeFacts({ recipe, files }: Receipt): Fact[] {
 function preparedInWords({ originalSha256, readsRemoved, readsSent }: PreparedSource): string[] {
   return [
     `SHA-256 of the original ${originalSha256}`,
-    ...(readsRemoved === null ? [] : [`${plural(readsRemoved, 'read')} removed as host, ${formatCount(readsSent)} left`]),
+    ...(readsRemoved === null
+      ? []
+      : [`${plural(readsRemoved, 'read')} removed as host, ${formatCount(readsSent)} left`]),
   ];
 }
 
@@ -236,11 +243,10 @@ export function sectionsOf(receipt: Receipt): Section[] {
           `Sample ${file.sample}${file.barcode ? ` (${file.barcode})` : ''}, ${plural(file.size, 'byte')}`,
           ...(file.sha256 ? [`SHA-256 ${receipt.recipe ? 'as sent ' : ''}${file.sha256}`] : []),
           transferInWords(file),
-          ...file.sources.flatMap(
-            (source, index) => [
-              `${file.sources.length > 1 ? `${String(index + 1)}.` : 'From'} ${source.path} (${plural(source.size, 'byte')}, ${checkInWords(source)})`,
- ...(source.prepared ? preparedInWords(source.prepared) : [])],
-          ),
+          ...file.sources.flatMap((source, index) => [
+            `${file.sources.length > 1 ? `${String(index + 1)}.` : 'From'} ${source.path} (${plural(source.size, 'byte')}, ${checkInWords(source)})`,
+            ...(source.prepared ? preparedInWords(source.prepared) : []),
+          ]),
         ],
       ]),
     },
@@ -286,7 +292,11 @@ function sampleSections({ samples, outcomes, sealed }: Receipt): Section[] {
     ],
     rows: outcomes
       .filter(isUnsent)
-      .map((outcome) => [named(outcome), outcome.barcode ?? '', [whyInWords(outcome), ...(outcome.hostReads === null ? [] : yieldInWords(outcome))]]),
+      .map((outcome) => [
+        named(outcome),
+        outcome.barcode ?? '',
+        [whyInWords(outcome), ...(outcome.hostReads === null ? [] : yieldInWords(outcome))],
+      ]),
   };
   const sent: Section = {
     title: sealed ? 'Samples' : 'Samples (of an unfinished run)',

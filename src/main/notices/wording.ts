@@ -68,11 +68,7 @@ const ofTransition: Teller<EventData<'submitted'>> = (tools, { seq, type, submis
     ];
   if (to === 'held')
     return [
-      say(
-        'held',
-        'A submission needs you',
-        `${name}: ${hold?.message ?? view.reason ?? 'See the queue.'}`,
-      ),
+      say('held', 'A submission needs you', `${name}: ${hold?.message ?? view.reason ?? 'See the queue.'}`),
     ];
 
   const submitted = say('submitted', 'Submitted', `${name} was submitted for analysis.`);

@@ -45,7 +45,19 @@ export function receiptCsv(receipt: Receipt): string {
       value: metadataInWords(metadata).join('\n'),
     })),
     ...receipt.outcomes.map(
-      ({ sample, remoteName, barcode, role, outcome, reason, reads, bases, meanQuality, hostReads, readsSent }) => ({
+      ({
+        sample,
+        remoteName,
+        barcode,
+        role,
+        outcome,
+        reason,
+        reads,
+        bases,
+        meanQuality,
+        hostReads,
+        readsSent,
+      }) => ({
         record: 'outcome',
         name: remoteName,
         value: outcome,

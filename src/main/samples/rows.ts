@@ -99,6 +99,7 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
       const planned =
         unsent === 'no-reads' && mayGetReads ? noReadsYet : unsent && { outcome: unsent, reason };
       const own = now?.emptied && found.sealed ? EMPTIED : planned;
+      const [readsIn, removed] = [now?.reads ?? reads, now?.hostReads ?? hostReads];
       return {
         manifest,
         submissionId,
@@ -115,10 +116,11 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
           reason: (own ?? fate).reason,
           jobId: unsent ? null : jobId,
           interim,
-          reads: now?.reads ?? reads,
+          reads: readsIn,
           bases: now?.bases ?? bases,
           meanQuality: now?.meanQuality ?? meanQuality,
-          hostReads: now?.hostReads ?? hostReads,
+          hostReads: removed,
+          ...(readsIn !== null && removed !== null && { readsSent: readsIn - removed }),
         },
       };
     },

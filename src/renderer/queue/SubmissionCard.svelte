@@ -85,7 +85,12 @@
 
     {#if !finished && preparing}
       <div class="progress">
-        <ProgressBar label="Preparing of {name}" done={preparing.bytesDone} total={preparing.bytes} tone={status.tone} />
+        <ProgressBar
+          label="Preparing of {name}"
+          done={preparing.bytesDone}
+          total={preparing.bytes}
+          tone={status.tone}
+        />
         <div class="row small">
           <p class="grow">Preparing the reads on this computer</p>
           <p class="muted">{formatBytes(preparing.bytesDone)} of {formatBytes(preparing.bytes)} read</p>

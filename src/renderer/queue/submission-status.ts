@@ -44,7 +44,8 @@ export function submissionStatus({
 }: SubmissionView): Status {
   if (supersededBy) return SUPERSEDED;
   if (replacedBy) return { ...STATUSES.cancelled, label: 'Replaced' };
-  if (state === 'uploading' && waitingFor === 'preparing') return { tone: 'info', icon: Clock, label: 'Preparing' };
+  if (state === 'uploading' && waitingFor === 'preparing')
+    return { tone: 'info', icon: Clock, label: 'Preparing' };
   const stalled = state === 'uploading' && waitingFor !== null && waitingFor !== 'checks';
   return stalled
     ? { tone: 'warning', icon: Clock, label: 'Waiting' }

@@ -31,11 +31,16 @@
   <tbody>
     {#each page.items as outcome, at (at)}
       <tr>
-        <td class="name">{outcome.sample} <Code code={outcome.remoteName === outcome.sample ? null : outcome.remoteName} /></td>
+        <td class="name">
+          {outcome.sample}
+          <Code code={outcome.remoteName === outcome.sample ? null : outcome.remoteName} />
+        </td>
         <td class="name">{outcome.barcode}</td>
         <td class="name">{outcome.run}</td>
-        <td class="count">{outcome.reads === null ? '' : formatCount(outcome.reads)}
-{#each removalInWords(outcome) as line (line)}<p class="muted small nowrap">{line}</p>{/each}</td>
+        <td class="count">
+          {outcome.reads === null ? '' : formatCount(outcome.reads)}
+          {#each removalInWords(outcome) as line (line)}<p class="muted small nowrap">{line}</p>{/each}
+        </td>
         <td><Badge {...outcomeStatus(outcome)} /></td>
         <td class="name">{whyInWords(outcome)}</td>
       </tr>

@@ -84,7 +84,7 @@
                   >
                     {summary.name}
                   </button>
-<Code code={summary.codedName} />
+                  <Code code={summary.codedName} />
                 </th>
                 <td><AnalysisStatus {summary} /></td>
                 <td>{formatCount(summary.sampleCount)}</td>

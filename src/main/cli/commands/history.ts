@@ -20,7 +20,11 @@ export function addHistory(program: Command, invocation: Invocation): void {
     .command('history')
     .summary('find where a sample or a run was sent')
     .description('Searches every sample that this data folder knows of, sent or not. It works offline too.')
-    .argument('<text>', "part of a sample's name or code, a barcode, a file name, a run or a flow cell", nonEmpty)
+    .argument(
+      '<text>',
+      "part of a sample's name or code, a barcode, a file name, a run or a flow cell",
+      nonEmpty,
+    )
     .addHelpText(
       'after',
       examples(
