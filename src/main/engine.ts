@@ -140,7 +140,10 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     codes.keyIds().length > 0 || settings.policy.current.options?.codedNames === true;
   const jobs = createJobs({ ledger, clientFor, transport: network.transfers, clock, log, codesNames });
 
-  const hostIndexes = new HostIndexes(home);
+  const hostIndexes = new HostIndexes(
+    { ledger, transport: network.transfers, clock, workerPath: ports.workerPath },
+    home,
+  );
   const checker = createChecker(ports.workerPath);
   const preparer = createPreparer(ports.workerPath);
   const codes = new Codes(ledger);
@@ -254,6 +257,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     transport,
     network,
     clock,
+    hostIndexes,
     signInStorage,
   });
 
@@ -270,7 +274,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   async function stopWork(): Promise<void> {
     drafts.close();
     await Promise.all([folders.close(), deliveries.close(), notices.close(), records.copies.close()]);
-    await Promise.all([submissions.close(), jobs.close(), formatCheck.stop()]);
+    await Promise.all([submissions.close(), jobs.close(), formatCheck.stop(), hostIndexes.close()]);
   }
   // Stopping frees the locks for the newer release.
   ledger.outdated.on(({ code }) => {

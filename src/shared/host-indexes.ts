@@ -24,12 +24,13 @@ export type HostIndexView = z.infer<typeof hostIndexView>;
 
 export const INDEX_STEPS = {
   downloading: 'Downloading',
-  verifying: 'Checking the download',
+  verifying: 'Checking the file',
   reading: 'Reading the file',
   building: 'Building the index',
   testing: 'Testing the index',
 } as const;
 export type IndexProgress = { step: keyof typeof INDEX_STEPS; done: number; total: number };
+export type IndexWork = IndexProgress & { name: string };
 
 const keyOf = (name: string): string => name.normalize('NFC').trim().toLowerCase();
 export const isSameIndexName = (a: string, b: string): boolean => keyOf(a) === keyOf(b);
@@ -44,4 +45,17 @@ export function describeSelfTest(test: SelfTest): string {
     `it matched ${of(test.human)} human test sequences, and ${of(test.microbial)} microbial ones.`,
     ...(test.microbial.matched > 0 ? ['It would remove reads of microbes.'] : []),
   ].join(' ');
+}
+
+export const WITHOUT_INDEX =
+  'Work that needs it waits until it is added again, and is never sent without it.';
+
+/** A whole human genome has some 350 million. */
+const FEW_FOR_HUMAN = 200_000_000;
+
+/** The self-test tries one chromosome, so an index of little more would pass it. */
+export function coverageWarning({ keys, recognisesHuman }: HostIndexView): string | null {
+  return recognisesHuman && keys < FEW_FOR_HUMAN
+    ? 'It is too small to hold the whole human genome, so many human reads would be missed.'
+    : null;
 }

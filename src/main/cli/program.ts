@@ -6,6 +6,7 @@ import { addDoctor } from './commands/doctor';
 import { addDownload } from './commands/download';
 import { addFolders } from './commands/folders';
 import { addHistory } from './commands/history';
+import { addHostIndex } from './commands/host-index';
 import { addInspect } from './commands/inspect';
 import { addJob } from './commands/job';
 import { addJobs } from './commands/jobs';
@@ -38,6 +39,7 @@ const COMMANDS = [
   addWatch,
   addFolders,
   addPresets,
+  addHostIndex,
   addJobs,
   addJob,
   addDownload,

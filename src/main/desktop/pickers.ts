@@ -89,6 +89,15 @@ export async function pickCaFile(window: BrowserWindow): Promise<string | null> 
   return file ?? null;
 }
 
+export async function pickIndexFile(window: BrowserWindow): Promise<string | null> {
+  const [file] = await pick(window, {
+    title: 'Choose a Deacon index, or a genome as FASTA',
+    buttonLabel: 'Add',
+    properties: ['openFile'],
+  });
+  return file ?? null;
+}
+
 async function pick(window: BrowserWindow, options: OpenDialogOptions): Promise<string[]> {
   const { canceled, filePaths } = await dialog.showOpenDialog(window, options);
   return canceled ? [] : filePaths;

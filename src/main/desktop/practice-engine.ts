@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { openEngine, type Engine } from '../engine';
+import { systemCode } from '../support/errors';
 
 export type EngineOptions = Parameters<typeof openEngine>[0];
 
@@ -9,7 +10,7 @@ const loadPractice = () => import('../../practice');
 export async function openPracticeEngine(real: EngineOptions): Promise<Engine> {
   const folder = join(real.home, 'practice');
   const home = join(folder, 'data');
-  const { startPractice, PAST_JOBS } = await loadPractice();
+  const { startPractice, PAST_JOBS, PRACTICE_HOST, writeHostGenome } = await loadPractice();
   const service = await startPractice({ dir: join(folder, 'service'), pastJobs: PAST_JOBS });
   try {
     const engine = await openEngine({
@@ -23,6 +24,14 @@ export async function openPracticeEngine(real: EngineOptions): Promise<Engine> {
       // A locked service or a policy's folder would bring real work into practice.
       policyPlaces: { machine: [] },
     });
+    if (!engine.hostIndexes.find(PRACTICE_HOST)) {
+      // Practice is of use without it, and Settings shows that it is missing.
+      await writeHostGenome(folder)
+        .then((genome) => engine.hostIndexes.add(PRACTICE_HOST, genome))
+        .catch((error: unknown) => {
+          engine.log.error('The practice host was not added', { code: systemCode(error) });
+        });
+    }
     return { ...engine, close: () => engine.close().finally(() => service.close()) };
   } catch (error) {
     await service.close();

@@ -7,7 +7,18 @@ import { Emitter } from '../support/emitter';
 import { Failure, messageOf } from '../support/errors';
 import { openPracticeEngine, type EngineOptions } from './practice-engine';
 
-const TOPICS = ['app', 'settings', 'activity', 'drafts', 'queue', 'jobs', 'folders', 'presets'] as const;
+const TOPICS = [
+  'app',
+  'settings',
+  'activity',
+  'drafts',
+  'queue',
+  'jobs',
+  'folders',
+  'presets',
+  'host-indexes',
+  'index-work',
+] as const;
 type RealWork = Pick<QueueSummary, 'active' | 'needsAttention'> & { unread: number };
 export type Arrival = { notice: Notice; practice: boolean };
 
@@ -138,6 +149,8 @@ export class Workspaces {
     forward(engine.folders.changed, 'folders');
     forward(engine.deliveries.changed, 'folders');
     forward(engine.presets.changed, 'presets');
+    forward(engine.hostIndexes.changed, 'host-indexes', 'drafts');
+    forward(engine.hostIndexes.progressed, 'index-work');
     forward(engine.records.copies.changed, 'settings');
     forward(engine.drafts.changed, 'drafts');
     forward(engine.submissions.changed, 'queue');

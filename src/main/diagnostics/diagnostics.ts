@@ -3,6 +3,7 @@ import { POLICY_BROKEN } from '../../shared/settings';
 import { messageOf } from '../support/errors';
 import { saveBundle } from './bundle';
 import { checkOf, failed, passed, skipped, timeLimit, warning } from './check';
+import { checkHostIndexes } from './index-checks';
 import { checkComputer } from './local-checks';
 import { checkNetwork, NETWORK_CHECKS } from './network-checks';
 import type { DiagnosticsPorts, Tools } from './ports';
@@ -23,7 +24,7 @@ export function createDiagnostics(ports: DiagnosticsPorts): Diagnostics {
       const seconds = Math.min(ports.settings.current().stallSeconds, LONGEST_STEP_SECONDS);
       const tools = { ...ports, inTime: timeLimit(seconds * 1000) };
       const [remote, local] = await Promise.all([checkLinks(tools), checkComputer(tools)]);
-      const checks = [...checkPolicy(tools), ...remote.checks, ...local];
+      const checks = [...checkPolicy(tools), ...remote.checks, ...local, ...(await checkHostIndexes(tools))];
       return {
         time: new Date(ports.clock.now()).toISOString(),
         outcome: outcomeOf(checks),

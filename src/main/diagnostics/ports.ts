@@ -2,6 +2,7 @@ import type { SignInStorage } from '../../shared/sign-in';
 import type { Auth } from '../auth/auth';
 import type { Network } from '../http/network';
 import type { Transport } from '../http/transport';
+import type { HostIndexes } from '../privacy/indexes/host-indexes';
 import type { ClientFor } from '../service/client';
 import type { Settings } from '../settings/settings';
 import type { Clock } from '../support/clock';
@@ -16,6 +17,7 @@ export type DiagnosticsPorts = {
   clientFor: ClientFor;
   transport: Transport;
   network: Pick<Network, 'describe'>;
+  hostIndexes: HostIndexes;
   clock: Clock;
   /** Tries the keychain afresh. */
   signInStorage: () => Promise<SignInStorage>;

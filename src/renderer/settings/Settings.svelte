@@ -13,6 +13,7 @@
   import BackgroundSettings from './BackgroundSettings.svelte';
   import Diagnostics from './Diagnostics.svelte';
   import NetworkSettings from './NetworkSettings.svelte';
+  import PrivacySettings from './PrivacySettings.svelte';
   import ServiceSettings from './ServiceSettings.svelte';
 
   const workspace = getWorkspace();
@@ -35,6 +36,7 @@
           <ServiceSettings saveLabel="Save" />
         {/if}
       </section>
+      <PrivacySettings />
       {#if !practice}<section class="card padded stack" aria-labelledby="network">
           <h2 id="network">Network</h2>
           <NetworkSettings />

@@ -9,6 +9,7 @@ import { draftEdit, type DraftFileView, type DraftSummary, type DraftView } from
 import { AUDIT_CHANNELS, type AuditReplies } from './audit';
 import { PRESET_CHANNELS, type PresetReplies } from './presets';
 import { FOLDER_CHANNELS, type FolderReplies } from './folders';
+import { HOST_INDEX_CHANNELS, type HostIndexReplies } from './host-indexes';
 import { id } from './id';
 import { JOB_CHANNELS, type JobReplies } from './jobs';
 import { RECORD_CHANNELS, type RecordReplies } from './records';
@@ -134,12 +135,14 @@ export const CHANNELS = {
   ...RECORD_CHANNELS,
   ...AUDIT_CHANNELS,
   ...PRESET_CHANNELS,
+  ...HOST_INDEX_CHANNELS,
   ...JOB_CHANNELS,
 } as const;
 
 /** What every channel answers. */
 export type Replies = AuditReplies &
   PresetReplies &
+  HostIndexReplies &
   FolderReplies &
   RecordReplies &
   JobReplies & {
@@ -235,6 +238,8 @@ export type Topics = {
   jobs: undefined;
   folders: undefined;
   presets: undefined;
+  'host-indexes': undefined;
+  'index-work': undefined;
   download: DownloadProgress & { jobId: string };
 };
 

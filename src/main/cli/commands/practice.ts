@@ -56,9 +56,25 @@ async function refuseUnderPolicy(): Promise<void> {
   );
 }
 
+async function addPracticeHost(folder: string, { workerPath }: Invocation): Promise<void> {
+  const [{ PRACTICE_HOST, writeHostGenome }, { openEngine }, { openConfFile }] = await Promise.all([
+    import('../../../practice'),
+    import('../../engine'),
+    import('../../settings/settings-file'),
+  ]);
+  const home = join(folder, HOME_FOLDER);
+  const engine = await openEngine({ home, env: process.env, openSettingsFile: openConfFile, workerPath });
+  try {
+    const { hostIndexes } = engine;
+    if (!hostIndexes.find(PRACTICE_HOST)) await hostIndexes.add(PRACTICE_HOST, await writeHostGenome(folder));
+  } finally {
+    await engine.close();
+  }
+}
+
 async function practise(invocation: Invocation, port: number | undefined): Promise<void> {
   await refuseUnderPolicy();
-  const { PAST_JOBS, startPractice, writeExampleRun } = await import('../../../practice');
+  const { PAST_JOBS, PRACTICE_HOST, startPractice, writeExampleRun } = await import('../../../practice');
   const folder = practiceFolder(invocation.home);
   const service = await startPractice({ dir: join(folder, 'service'), port, pastJobs: PAST_JOBS }).catch(
     (error: unknown) => {
@@ -67,6 +83,7 @@ async function practise(invocation: Invocation, port: number | undefined): Promi
   );
   invocation.onClose(() => service.close());
   const exampleRun = await writeExampleRun(join(folder, 'example'));
+  await addPracticeHost(folder, invocation);
 
   const variables = {
     READLIFT_BASE_URL: service.profile.baseUrl,
@@ -85,6 +102,8 @@ async function practise(invocation: Invocation, port: number | undefined): Promi
     '',
     '  readlift login',
     `  readlift submit ${shellWord(exampleRun)} --sample-type stool --download results`,
+    '',
+    `To try coded names and host removal, add: --coded-names --remove-host ${PRACTICE_HOST}`,
     '',
     'Press Ctrl+C to stop. Its analyses are kept for next time.',
   );

@@ -9,6 +9,7 @@ import { diagnosticsHandlers } from './diagnostics';
 import type { Handlers } from './dispatch';
 import { draftHandlers } from './drafts';
 import { folderHandlers } from './folders';
+import { hostIndexHandlers } from './host-indexes';
 import { jobHandlers } from './jobs';
 import { practiceHandlers } from './practice';
 import { preferenceHandlers } from './preferences';
@@ -37,6 +38,7 @@ export function createHandlers(shell: Omit<Context, 'signIn'>): Handlers {
     ...folderHandlers(context),
     ...recordHandlers(context),
     ...presetHandlers(context),
+    ...hostIndexHandlers(context),
     ...auditHandlers(context),
     ...diagnosticsHandlers(context),
   };

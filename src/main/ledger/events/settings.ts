@@ -6,8 +6,12 @@ const policy = z.looseObject({
   message: z.string(),
 });
 
+const hostIndex = z.looseObject({ name: z.string(), sha256: z.string() });
+
 export const SETTING_EVENTS = {
   'setting-changed': z.looseObject({ key: z.string(), from: z.unknown(), to: z.unknown() }),
   'policy-changed': policy,
   'policy-broken': policy,
+  'host-index-added': hostIndex,
+  'host-index-removed': hostIndex,
 };
