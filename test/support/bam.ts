@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 
 export const BGZF_END = Buffer.from('1f8b08040000000000ff0600424302001b0003000000000000000000', 'hex');
 
-export type BamRead = { name: string; bases: string; qualities: string | null; tags?: Buffer };
+export type BamRead = { name: string; bases: string; qualities: string | null; tags?: Buffer; flags?: number };
 export type BamOptions = {
   names?: string[];
   /** The SAM header's text. */
@@ -30,13 +30,13 @@ export function bgzf(data: Buffer, blockBytes = 60_000) {
   return Buffer.concat([...blocks, BGZF_END]);
 }
 
-function record({ name, bases, qualities, tags = Buffer.alloc(0) }: BamRead, aligned: boolean) {
+function record({ name, bases, qualities, tags = Buffer.alloc(0), flags = 0 }: BamRead, aligned: boolean) {
   const fixed = Buffer.alloc(32, 0xff);
   if (aligned) fixed.fill(0, 0, 8);
   fixed.writeUInt8(Buffer.byteLength(name) + 1, 8);
   fixed.writeUInt16LE(4680, 10);
   fixed.writeUInt16LE(aligned ? 1 : 0, 12);
-  fixed.writeUInt16LE(aligned ? 0 : 4, 14);
+  fixed.writeUInt16LE(flags | (aligned ? 0 : 4), 14);
   fixed.writeInt32LE(bases.length, 16);
   fixed.writeInt32LE(0, 28);
   const code = (index: number) => '=ACMGRSVTWYHKDBN'.indexOf(bases[index] ?? '=');
