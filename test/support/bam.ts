@@ -6,7 +6,13 @@ import { gzipSync } from 'node:zlib';
 
 export const BGZF_END = Buffer.from('1f8b08040000000000ff0600424302001b0003000000000000000000', 'hex');
 
-export type BamRead = { name: string; bases: string; qualities: string | null; tags?: Buffer; flags?: number };
+export type BamRead = {
+  name: string;
+  bases: string;
+  qualities: string | null;
+  tags?: Buffer;
+  flags?: number;
+};
 export type BamOptions = {
   names?: string[];
   /** The SAM header's text. */

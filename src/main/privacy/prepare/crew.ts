@@ -62,5 +62,5 @@ export class Crew {
 
 export function unreadableTable(path: string, cause: unknown): Failure {
   const message = `The host index at ${path} cannot be loaded because ${fileCause(cause)}. Add the index again.`;
-  return new Failure('host-index-unreadable', message, 'failed', { cause });
+  return new Failure('host-table-unreadable', message, 'failed', { cause });
 }

@@ -46,7 +46,14 @@ describe('a coded header', () => {
 
   it('lets no planted marker out, and leaves the reads as they were', async () => {
     const marker = fc.stringMatching(/^[A-Za-z0-9_.:=@+ äß-]{0,8}$/).map((rest) => `Zq${rest}Qz`);
-    const name = fc.constantFrom('%', '%/1', `${UUID}_%`, '%:1:FC:1:2:3:4', 'A0%:1:%:1:2:3:4:%', 'NB1:1:FC:1:2:3:4:ACGTACGT%');
+    const name = fc.constantFrom(
+      '%',
+      '%/1',
+      `${UUID}_%`,
+      '%:1:FC:1:2:3:4',
+      'A0%:1:%:1:2:3:4:%',
+      'NB1:1:FC:1:2:3:4:ACGTACGT%',
+    );
     const field = fc.constantFrom(
       ...['%', 'sample_id=%', '1:N:0:%', '%:N:0:1', 'al:Z:%', 'RX:Z:%', 'RX:Z:ACGTACGT%', 'RX:Z:%ACGTACGT'],
       ...['RG:Z:', 'basecall_model_version_id='].flatMap((key) =>
@@ -73,22 +80,48 @@ describe('a coded header', () => {
             qualities: calls.map(([, quality]) => quality).join(''),
           }));
           const text = reads
-            .flatMap((one) => [`@${[one.name, ...one.fields].join(' ')}`, one.bases, `+${one.marker}`, one.qualities, ''].join(newline))
+            .flatMap((one) =>
+              [
+                `@${[one.name, ...one.fields].join(' ')}`,
+                one.bases,
+                `+${one.marker}`,
+                one.qualities,
+                '',
+              ].join(newline),
+            )
             .join('');
           const bam = () =>
             bamData({
               header: `@RG\tID:${reads[0].marker}\tDS:basecall_model=${reads[0].marker}\n`,
               reads: reads.map((one) => ({
                 ...one,
-                tags: Buffer.from(one.fields.map((tag) => `${/^..:Z:/.test(tag) ? tag.replace(':Z:', 'Z') : `COZ${tag}`}\0`).join('')),
+                tags: Buffer.from(
+                  one.fields
+                    .map((tag) => `${/^..:Z:/.test(tag) ? tag.replace(':Z:', 'Z') : `COZ${tag}`}\0`)
+                    .join(''),
+                ),
               })),
             });
-          const content = format === 'bam' ? bgzf(bam()) : format === 'fastq' ? text : gzipNamed(text, reads[0].marker);
+          const content =
+            format === 'bam' ? bgzf(bam()) : format === 'fastq' ? text : gzipNamed(text, reads[0].marker);
           const [staged] = await stage([write(`Zq.${format}`, content)]);
 
           expect(staged.text).not.toMatch(/Zq|Qz/);
-          expect([...staged.bytes.subarray(0, 10)]).toEqual([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, expect.any(Number), 0xff]);
-          expect(staged.records).toMatchObject(reads.map(({ bases, qualities }) => ({ bases, qualities, plus: '+' })));
+          expect([...staged.bytes.subarray(0, 10)]).toEqual([
+            0x1f,
+            0x8b,
+            8,
+            0,
+            0,
+            0,
+            0,
+            0,
+            expect.any(Number),
+            0xff,
+          ]);
+          expect(staged.records).toMatchObject(
+            reads.map(({ bases, qualities }) => ({ bases, qualities, plus: '+' })),
+          );
           for (const { header } of staged.records) {
             expect(header.replace(TOKEN, '').replace(` basecall_model_version_id=${MODEL}`, '')).toMatch(
               /^(r-|(A0|NB|XX):0::0:0:0:)\d+( [12]:N:0:0)?$/,
@@ -104,11 +137,17 @@ describe('a coded header', () => {
 
 describe('a BAM', () => {
   const header = `@RG\tID:one\tDS:runid=${RUN} basecall_model=${MODEL}\tSM:Jane\n`;
-  const bam = (reads: Parameters<typeof bamData>[0]['reads']) => write('a.bam', bgzf(bamData({ header, reads })));
+  const bam = (reads: Parameters<typeof bamData>[0]['reads']) =>
+    write('a.bam', bgzf(bamData({ header, reads })));
 
   it('goes as the instrument read it', async () => {
     const path = bam([
-      { name: 'plain', bases: 'AACGT', qualities: 'ABCDE', tags: samTags({ RG: 'one', SM: 'Jane', RX: 'ACGTAC' }) },
+      {
+        name: 'plain',
+        bases: 'AACGT',
+        qualities: 'ABCDE',
+        tags: samTags({ RG: 'one', SM: 'Jane', RX: 'ACGTAC' }),
+      },
       { name: 'plain', bases: 'AAC', qualities: 'ABC', flags: 0x100 },
       { name: 'plain', bases: 'GT', qualities: 'DE', flags: 0x800 },
       { name: 'pair', bases: 'AACRN', qualities: 'ABCDE', flags: 0x51 },
@@ -133,7 +172,9 @@ describe('a BAM', () => {
     const path = bam([{ name: 'a', bases: 'AC', qualities: 'II', tags: samTags({ al: 'Doe' }) }]);
     const asItLies = await preparer.preview(path, null);
     expect(asItLies).toEqual({ sent: 'a', source: ['alZDoe', header.trim()], surviving: asItLies.source });
-    expect((await preparer.preview(path, null, 0, true)).surviving).toEqual([`a basecall_model_version_id=${MODEL}`]);
+    expect((await preparer.preview(path, null, 0, true)).surviving).toEqual([
+      `a basecall_model_version_id=${MODEL}`,
+    ]);
   });
 });
 
@@ -152,6 +193,7 @@ describe('a preview', () => {
   });
 
   it('shows no header for a file that is empty or is not reads', async () => {
-    for (const content of ['', '>fasta\nACGT\n']) expect((await preparer.preview(write('a.fq', content), TOKEN)).sent).toBeNull();
+    for (const content of ['', '>fasta\nACGT\n'])
+      expect((await preparer.preview(write('a.fq', content), TOKEN)).sent).toBeNull();
   });
 });

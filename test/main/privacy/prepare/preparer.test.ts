@@ -21,10 +21,13 @@ const removed = new Set(
     .toString()
     .split('\n')
     .map((line) => line.split('\t'))
-    .flatMap(([index, read, , , verdict]) => (index === 'genome-0.8.idx' && verdict === 'removed' ? read : [])),
+    .flatMap(([index, read, , , verdict]) =>
+      index === 'genome-0.8.idx' && verdict === 'removed' ? read : [],
+    ),
 );
 const keptOf = (text: Buffer | string) => recordsOf(text).filter((read) => !removed.has(nameOf(read)));
-const textOf = (reads: ReturnType<typeof recordsOf>) => reads.map((read) => record(read.header, read.bases, read.qualities)).join('');
+const textOf = (reads: ReturnType<typeof recordsOf>) =>
+  reads.map((read) => record(read.header, read.bases, read.qualities)).join('');
 
 /** Several batches of each mate. */
 const mates = ['pairs_R1.fq', 'pairs_R2.fq'].map((name) => {
@@ -94,7 +97,9 @@ describe('removing a host', () => {
     const host = textOf(recordsOf(fixture('single.fq')).filter((read) => removed.has(nameOf(read))));
     for (const text of [host, '']) {
       const count = recordsOf(text).length;
-      expect(await stage([write('a.fq', text)], { hostTable })).toMatchObject([{ size: 0, text: '', readsIn: count, readsRemoved: count }]);
+      expect(await stage([write('a.fq', text)], { hostTable })).toMatchObject([
+        { size: 0, text: '', readsIn: count, readsRemoved: count },
+      ]);
     }
     const long = record('long', 'ACGTTGCAAT'.repeat(300_000)) + record('empty', '');
     const [{ text }] = await stage([write('a.fq', host + long + host)], { hostTable, readNames: null });
@@ -122,7 +127,11 @@ describe('a failure leaves no target', () => {
   it('when a source is damaged, gone or changing', async () => {
     const cut = write('R2.fastq.gz', readFileSync(pair[1]).subarray(0, -5000));
     const report = await checker.check(cut, 'full');
-    expect(await failureOf(requestFor([pair[0], cut]))).toMatchObject({ code: 'damaged-gzip', report, problem: report.problems[0] });
+    expect(await failureOf(requestFor([pair[0], cut]))).toMatchObject({
+      code: 'damaged-gzip',
+      report,
+      problem: report.problems[0],
+    });
     expect(await failureOf(requestFor([pair[0], `${cut}.gone`]))).toMatchObject({ code: 'ENOENT' });
 
     const growing = requestFor([write('a.fq', mates[0].repeat(4))]);
@@ -140,7 +149,9 @@ describe('a failure leaves no target', () => {
 
   it('when the table is gone or damaged, and the next file is still prepared', async () => {
     for (const table of [`${hostTable}.gone`, write('table', readFileSync(hostTable).subarray(0, -4))])
-      expect(await failureOf(requestFor(pair, { hostTable: table }))).toMatchObject({ code: expect.stringMatching(/^host-index-/) });
+      expect(await failureOf(requestFor(pair, { hostTable: table }))).toMatchObject({
+        code: 'host-table-unreadable',
+      });
     expect((await stage(pair, { hostTable }))[0].readsRemoved).toBeGreaterThan(0);
   });
 
@@ -162,11 +173,25 @@ describe('a failure leaves no target', () => {
     const single = another({ threads: 1 });
     const stop = new AbortController();
     const requests = [requestFor(pair), requestFor(pair)];
-    const errors = await Promise.all(requests.map((request) => failureOf(request, single.prepare(request, () => stop.abort(), stop.signal))));
+    const errors = await Promise.all(
+      requests.map((request) =>
+        failureOf(
+          request,
+          single.prepare(request, () => stop.abort(), stop.signal),
+        ),
+      ),
+    );
     expect(errors).toEqual([stop.signal.reason, stop.signal.reason]);
 
     const last = requestFor(pair);
-    expect(String(await failureOf(last, single.prepare(last, () => void single.close())))).toContain('stopped');
+    expect(
+      String(
+        await failureOf(
+          last,
+          single.prepare(last, () => void single.close()),
+        ),
+      ),
+    ).toContain('stopped');
   });
 });
 

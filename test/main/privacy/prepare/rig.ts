@@ -3,23 +3,34 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll } from 'vitest';
 import { buildTable } from '../../../../src/main/privacy/host/build-table';
-import { createPreparer, type PreparerOptions, type PrepareRequest } from '../../../../src/main/privacy/prepare/preparer';
+import {
+  createPreparer,
+  type PreparerOptions,
+  type PrepareRequest,
+} from '../../../../src/main/privacy/prepare/preparer';
 import { workerPath } from '../../../support/built';
 import { ownedDir } from '../../../support/scratch';
 
 export const TOKEN = '0123456789abcdef';
 
-export const fixture = (name: string) => readFileSync(new URL(`../../../fixtures/host-reads/${name}`, import.meta.url));
+export const fixture = (name: string) =>
+  readFileSync(new URL(`../../../fixtures/host-reads/${name}`, import.meta.url));
 
 export function recordsOf(text: Buffer | string) {
   const lines = text.toString().split('\n').slice(0, -1);
   return lines.flatMap((line, at) =>
-    at % 4 ? [] : { header: line.slice(1), bases: lines[at + 1], plus: lines[at + 2], qualities: lines[at + 3] },
+    at % 4
+      ? []
+      : { header: line.slice(1), bases: lines[at + 1], plus: lines[at + 2], qualities: lines[at + 3] },
   );
 }
 
 export const samTags = (tags: Record<string, string>) =>
-  Buffer.from(Object.entries(tags).map(([tag, value]) => `${tag}Z${value}\0`).join(''));
+  Buffer.from(
+    Object.entries(tags)
+      .map(([tag, value]) => `${tag}Z${value}\0`)
+      .join(''),
+  );
 
 /** One preparer and one folder for a whole test file. */
 export function preparerRig() {
@@ -56,7 +67,9 @@ export function preparerRig() {
     });
   }
 
-  async function tableOf(keys = new BigUint64Array(Uint8Array.from(fixture('genome.idx').subarray(11)).buffer)) {
+  async function tableOf(
+    keys = new BigUint64Array(Uint8Array.from(fixture('genome.idx').subarray(11)).buffer),
+  ) {
     const path = join(dir.path, `${++count}-table`);
     await buildTable(() => [keys], keys.length, path);
     return path;
