@@ -37,7 +37,7 @@ import { createLog, type Log } from './support/log';
 import { Pool } from './transfer/pool';
 import { UploadStore } from './transfer/upload-store';
 import { Deliveries } from './results/deliveries';
-import { foldersUsing, keepUsedPresets } from './watch/folders/presets';
+import { folderConfigs, foldersUsing, keepUsedPresets } from './watch/folders/presets';
 import { Folders } from './watch/folders/folders';
 import { restartFreedFolders } from './watch/folders/lifted-locks';
 import { Notices } from './notices/notices';
@@ -137,7 +137,10 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     createClient({ baseUrl: baseUrlOf(owner.service), transport, tokens: auth.tokensFor(owner) });
   const account = createAccount({ ledger, clientFor, clock });
   const codesNames = (): boolean =>
-    codes.keyIds().length > 0 || settings.policy.current.options?.codedNames === true;
+    codes.keyIds().length > 0 ||
+    [settings.policy.current, ...presets.list(), ...folderConfigs(ledger)].some(
+      ({ options }) => options?.codedNames,
+    );
   const jobs = createJobs({ ledger, clientFor, transport: network.transfers, clock, log, codesNames });
 
   const hostIndexes = new HostIndexes(

@@ -22,6 +22,10 @@ export class FolderPresets {
   }
 }
 
+export function folderConfigs(ledger: Ledger): FolderConfig[] {
+  return new FolderStore(ledger).all().map(({ config }) => config);
+}
+
 function usersOf(ledger: Ledger, name: string): Folder[] {
   return new FolderStore(ledger)
     .all()
