@@ -5,6 +5,8 @@ import type { DraftSample, MissingSample, RunFacts } from './draft-sample';
 import { REASON_LIMIT } from './limits';
 import { sampleFields, type Edit } from './inputs';
 import { chosenOptions, type ChosenOptions, type ResolvedOptions } from './options';
+import type { Protection } from './outgoing';
+import type { HostCounts } from './privacy';
 import type { Problem } from './problem';
 import type { ReadStats } from './read-stats';
 import type { TopUpView } from './top-up';
@@ -31,6 +33,8 @@ export type SampleView = Pick<
   problem: Problem | null;
   /** Null until all its files have been checked. */
   stats: ReadStats | null;
+  /** Null where no host is removed, and until its files have been counted. */
+  hostCounts: HostCounts | null;
 };
 
 export type DraftFileView = { path: string; remoteName: string; size: number; mate: 1 | 2 | null };
@@ -67,6 +71,9 @@ export type DraftView = DraftSummary &
     /** Keys that a lab has enabled, then those that a sheet brought and that will not be sent. */
     metadataColumns: { key: string; sent: boolean }[];
     topUp: TopUpView;
+    protection: Protection;
+    /** Host reads are being counted. Submit never waits for that. */
+    countingHost: boolean;
     /** Some sample has lanes or batches that could be joined. */
     joinable: boolean;
     /** Full checks run in the background; Submit waits for them only where limits are set. Null when they are done. */

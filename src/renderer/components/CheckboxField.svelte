@@ -1,16 +1,19 @@
 <script lang="ts">
+  import Lock from '@lucide/svelte/icons/lock';
   import Checkbox from './Checkbox.svelte';
 
-  type Props = { label: string; hint: string; checked: boolean; save: (checked: boolean) => Promise<void> };
-  const { label, hint, checked, save }: Props = $props();
+  type Props = { label: string; hint: string; 
+/** Who or what locked it. */
+lockedBy?: string | undefined; checked: boolean; save: (checked: boolean) => Promise<void> };
+  const { label, hint, lockedBy, checked, save }: Props = $props();
 
   const id = $props.id();
 </script>
 
 <div class="field">
-  <Checkbox {id} aria-describedby="{id}-hint" {checked} {save} />
+  <Checkbox {id} aria-describedby="{id}-hint" disabled={Boolean(lockedBy)} {checked} {save} />
   <label for={id}>{label}</label>
-  <p id="{id}-hint" class="muted small">{hint}</p>
+  <p id="{id}-hint" class="muted small">{#if lockedBy}<Lock size={11} aria-hidden="true" /> Locked by {lockedBy}{:else}{hint}{/if}</p>
 </div>
 
 <style>

@@ -9,6 +9,7 @@
   import Button from '../components/Button.svelte';
   import Disclosure from '../components/Disclosure.svelte';
   import TaskError from '../components/TaskError.svelte';
+  import OutgoingButton from '../options/OutgoingButton.svelte';
   import PolicyNote from '../settings/PolicyNote.svelte';
   import { confirmation, type Question } from '../stores/confirmation.svelte';
   import { Task } from '../stores/task.svelte';
@@ -29,8 +30,9 @@
   const current = $derived(counts.attention + counts.waiting + counts.queued + counts.skipped);
   const isLocked = $derived(folder.policy === 'locked');
   const email = $derived(workspace.user?.email);
+  const options = $derived({ ...overPreset(folder.preset, config).options, ...workspace.lockedOptions });
   const lab = $derived.by(() => {
-    const { lab: chosen } = overPreset(folder.preset, config).options;
+    const { lab: chosen } = options;
     if (chosen === undefined) return 'The owner’s default lab';
     if (chosen === null) return 'No lab';
     return resolveOptions({ lab: chosen }, {}, workspace.account.value ?? null).resolved.lab?.name ?? chosen;
@@ -54,6 +56,7 @@
         </div>
         <p class="muted small name">{path}</p>
       </div>
+      <OutgoingButton of="folder" {id} />
       {#if email === ownerEmail}
         {#if !isLocked}<Button onclick={edit}>Edit</Button>{/if}
       {:else if email}
@@ -69,6 +72,8 @@
           WATCH_MODE_LABELS[config.mode],
           config.preset && `Preset: ${config.preset}`,
           lab,
+          options.codedNames && 'Coded names',
+          options.removeHost && `Removes “${options.removeHost}” reads`,
           ownerEmail && `as ${ownerEmail}`,
         )}
       </p>

@@ -34,7 +34,8 @@
       (saved?.preset?.name === config.preset ? saved.preset : null),
   );
   const inForce = $derived(overPreset(preset, config));
-  const { resolved } = $derived(resolveOptions(inForce.options, {}, workspace.account.value ?? null));
+  const options = $derived({ ...inForce.options, ...workspace.lockedOptions });
+  const { resolved } = $derived(resolveOptions(options, {}, workspace.account.value ?? null));
   const needsSampleType = $derived(!resolved.values.sampleType && !config.requireSheet && !config.sheetsDir);
 
   // A refusal is about the settings as they were.
@@ -77,7 +78,7 @@
           {resolved}
           {labs}
           {needsSampleType}
-          inForce={inForce.options}
+          inForce={options}
         >
           <FolderPreset bind:config presets={presets.value ?? []} />
         </FolderOptions>

@@ -9,7 +9,9 @@
   import Select from '../components/Select.svelte';
   import MoreOptions from '../options/MoreOptions.svelte';
   import OptionSelect from '../options/OptionSelect.svelte';
+  import PrivacyOptions from '../options/PrivacyOptions.svelte';
   import { Query } from '../stores/query.svelte';
+  import { getWorkspace } from '../stores/workspace';
 
   const DETECTED = ['platform', 'kit'] as const;
   const FIELDS = NAME_FIELDS.map((field) => `{${field}}`).join(', ');
@@ -19,7 +21,7 @@
     resolved: ResolvedOptions;
     labs: Lab[];
     needsSampleType: boolean;
-    /** The folder's own options, laid over its preset's. */
+    /** The folder's own options, laid over its preset's and under the policy's. */
     inForce: ChosenOptions;
     children: Snippet;
   };
@@ -31,6 +33,7 @@
     inForce,
     children: presetField,
   }: Props = $props();
+  const workspace = getWorkspace();
 
   const template = $derived(options.name ?? '');
   const example = new Query(() => call('folders:name-example', { template }), {
@@ -65,7 +68,7 @@
 <section class="card padded stack" aria-label="Each analysis">
   <h2>Each analysis</h2>
   {@render presetField()}
-  <Field label="Lab">
+  <Field label="Lab" lockedBy={workspace.lockOf('lab')}>
     {#snippet children(control)}
       <Select
         {...control}
@@ -107,6 +110,7 @@
       />
     {/snippet}
   </Field>
+  <PrivacyOptions chosen={inForce} {choose} />
   <MoreOptions {draft} {choose} />
 </section>
 

@@ -9,6 +9,7 @@
   import DraftPreset from '../options/DraftPreset.svelte';
   import MoreOptions from '../options/MoreOptions.svelte';
   import OptionSelect from '../options/OptionSelect.svelte';
+  import PrivacyOptions from '../options/PrivacyOptions.svelte';
   import { getWorkspace } from '../stores/workspace';
   import RunSummary from './RunSummary.svelte';
 
@@ -18,7 +19,8 @@
     usePreset: (preset: Preset | undefined) => Promise<void>;
   };
   const { draft, choose, usePreset }: Props = $props();
-  const { account } = getWorkspace();
+  const workspace = getWorkspace();
+  const { account } = workspace;
 
   const { lab } = $derived(draft.resolved);
   const labs = $derived(
@@ -48,7 +50,7 @@
     {/snippet}
   </Field>
   <DraftPreset {draft} use={usePreset} />
-  <Field label="Lab" error={account.value ? undefined : (account.error ?? undefined)}>
+  <Field label="Lab" lockedBy={workspace.lockOf('lab')} error={account.value ? undefined : (account.error ?? undefined)}>
     {#snippet children(control)}
       <Select
         {...control}
@@ -75,6 +77,7 @@
   />
   <OptionSelect {draft} {choose} option="kit" blank="Not given" />
   <OptionSelect {draft} {choose} option="moleculeType" blank="Default" />
+  <PrivacyOptions chosen={draft.chosen} inForce={draft.protection} {choose} />
   <MoreOptions {draft} {choose} />
 </div>
 

@@ -80,7 +80,7 @@
   <div class="panel" role="tabpanel" aria-label={tabs.find(({ id }) => id === open)?.label}>
     {#if open === 'samples'}
       <TableTools {draft} {grid} />
-      <SampleTable {grid} missing={draft.missing} {yields} {show} />
+      <SampleTable {grid} missing={draft.missing} protection={draft.protection} {yields} {show} />
     {:else if open === 'statistics'}
       <Statistics {draft} {yields} {show} />
     {:else if open === 'files'}

@@ -2,6 +2,7 @@
   import X from '@lucide/svelte/icons/x';
   import type { SampleView } from '../../shared/draft-view';
   import { formatBytes, plural } from '../../shared/format';
+  import { describeHostCounts } from '../../shared/outgoing';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import { modal } from '../components/modal';
@@ -36,6 +37,7 @@
     <TaskError task={editor.editing} />
     {#if sample.excluded}<Banner tone="neutral" compact>Not sent. {sample.exclusionReason}</Banner>{/if}
     {#if problem}<Banner tone={problem.severity} compact>{problem.message}</Banner>{/if}
+    {#if sample.hostCounts}<p>Host removal: {describeHostCounts(sample.hostCounts)}.</p>{/if}
     {#if stats}
       <dl class="row">
         {#each FIGURES as { label, of } (label)}

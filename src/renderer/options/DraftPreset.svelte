@@ -3,6 +3,7 @@
   import Save from '@lucide/svelte/icons/save';
   import Trash from '@lucide/svelte/icons/trash-2';
   import type { DraftView } from '../../shared/draft-view';
+  import { withoutLocked } from '../../shared/locked-options';
   import { PRESET_NAME_LIMIT, sameChoices, type Preset } from '../../shared/presets';
   import { call } from '../bridge';
   import Button from '../components/Button.svelte';
@@ -11,11 +12,13 @@
   import TaskError from '../components/TaskError.svelte';
   import { Query } from '../stores/query.svelte';
   import { Task } from '../stores/task.svelte';
+  import { getWorkspace } from '../stores/workspace';
   import { deletePreset, savePreset } from './preset-actions';
 
   type Props = { draft: DraftView; use: (preset: Preset | undefined) => Promise<void> };
   const { draft, use }: Props = $props();
   const presets = new Query(() => call('presets:list'), { topics: ['presets', 'folders'] });
+  const workspace = getWorkspace();
   const task = new Task();
 
   let lastChosen = $state<string>();
@@ -23,11 +26,13 @@
   let chooser = $state<HTMLElement>();
 
   const all = $derived(presets.value ?? []);
-  const choices = $derived({ options: draft.chosen, join: draft.join });
+  // A locked value is not the person's own, and must not outlive its lock in a preset.
+  const open = (options: DraftView['chosen']) => withoutLocked(options, workspace.lockedOptions);
+  const choices = $derived({ options: open(draft.chosen), join: draft.join });
   const { lab, columns, values } = $derived(draft.chosen);
   // A preset is named only while the options are exactly its own. One with no lab or mapping suits any.
   const matching = $derived(
-    all.filter((own) => sameChoices({ ...own, options: { lab, columns, values, ...own.options } }, choices)),
+    all.filter((own) => sameChoices({ ...own, options: open({ lab, columns, values, ...own.options }) }, choices)),
   );
   const shown = $derived(matching.find(({ name }) => name === lastChosen) ?? matching[0]);
 

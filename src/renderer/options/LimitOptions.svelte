@@ -3,8 +3,10 @@
   import { formOf, LIMIT_KEYS, parseLimit, type LimitKey, type Limits } from '../../shared/limits';
   import { describeChoices, PRESET_OPTIONS } from '../../shared/presets';
   import Field from '../components/Field.svelte';
+  import { getWorkspace } from '../stores/workspace';
 
   const { limits, choose }: { limits: Limits; choose: (change: Limits) => Promise<void> } = $props();
+  const workspace = getWorkspace();
   /** What was typed and is no limit. It stays on show, beside what is in force. */
   const refused = $state<Partial<Record<LimitKey, string>>>({});
 
@@ -31,6 +33,7 @@
     {#each LIMIT_KEYS as key (key)}
       <Field
         label={PRESET_OPTIONS[key].title}
+        lockedBy={workspace.lockOf(key)}
         error={refused[key] && `Not saved, so the limit is ${shown(key) || 'off'}. Give ${formOf(key)}.`}
       >
         {#snippet children(control)}

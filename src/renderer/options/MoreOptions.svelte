@@ -6,6 +6,7 @@
   import Field from '../components/Field.svelte';
   import Select from '../components/Select.svelte';
   import TextInput from '../components/TextInput.svelte';
+  import { getWorkspace } from '../stores/workspace';
   import { joinFacts } from '../wording';
   import LimitOptions from './LimitOptions.svelte';
   import OptionSelect from './OptionSelect.svelte';
@@ -24,6 +25,7 @@
     choose: (change: ChosenOptions) => Promise<void>;
   };
   const { draft, choose }: Props = $props();
+  const workspace = getWorkspace();
 
   const { values } = $derived(draft.resolved);
   // A folded option that is set must not go unnoticed.
@@ -49,7 +51,7 @@
       <OptionSelect {draft} {choose} option="database" blank="Not given" />
       <OptionSelect {draft} {choose} option="pipelineVersion" blank="Default" />
       {#each REGIONS as { option, label } (option)}
-        <Field {label}>
+        <Field {label} lockedBy={workspace.lockOf(option)}>
           {#snippet children(control)}
             <TextInput
               {...control}
@@ -61,7 +63,7 @@
           {/snippet}
         </Field>
       {/each}
-      <Field label="Animal reads">
+      <Field label="Animal reads" lockedBy={workspace.lockOf('filterAnimalReads')}>
         {#snippet children(control)}
           <Select
             {...control}
@@ -77,12 +79,14 @@
     <CheckboxField
       label="Include in the lab database"
       hint="The service does this unless told not to."
+      lockedBy={workspace.lockOf('includeInLabDb')}
       checked={values.includeInLabDb ?? true}
       save={(includeInLabDb: boolean) => choose({ includeInLabDb })}
     />
     <CheckboxField
       label="Test mode"
       hint="Marks the analysis as a test. It may still use credits."
+      lockedBy={workspace.lockOf('testMode')}
       checked={values.testMode ?? false}
       save={(testMode: boolean) => choose({ testMode })}
     />

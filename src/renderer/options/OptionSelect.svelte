@@ -7,6 +7,7 @@
   import Button from '../components/Button.svelte';
   import Field from '../components/Field.svelte';
   import Select from '../components/Select.svelte';
+  import { getWorkspace } from '../stores/workspace';
 
   const ORIGIN_HINTS: Partial<Record<OptionOrigin, string>> = {
     detected: 'Found in the run',
@@ -23,6 +24,7 @@
     choose: (change: ChosenOptions) => Promise<void>;
   };
   const { draft, option, blank, needed = false, choose }: Props = $props();
+  const workspace = getWorkspace();
 
   const { values, origins, lab } = $derived(draft.resolved);
   const locked = $derived(origins[option] === 'enforced');
@@ -40,7 +42,7 @@
     {label}
     error={needed || undefined}
     hint={ORIGIN_HINTS[origins[option]]}
-    lockedBy={locked ? lab?.name : undefined}
+    lockedBy={locked ? lab?.name : workspace.lockOf(option)}
   >
     {#snippet children(control)}
       <Select
@@ -52,7 +54,7 @@
       />
     {/snippet}
   </Field>
-  {#if overruled}
+  {#if overruled && !workspace.lockOf(option)}
     <Button variant="danger" onclick={() => choose({ [option]: undefined })}>
       Accept the lab’s {label.toLowerCase()}
     </Button>

@@ -15,12 +15,14 @@
   import MoreOptions from './MoreOptions.svelte';
   import OptionSelect from './OptionSelect.svelte';
   import { savePreset } from './preset-actions';
+  import PrivacyOptions from './PrivacyOptions.svelte';
 
   const NO_LAB = ' none';
   const blank = 'Leave open';
 
   const { saved, close }: { saved?: PresetView; close: () => void } = $props();
-  const { account } = getWorkspace();
+  const workspace = getWorkspace();
+  const { account } = workspace;
   const task = new Task();
 
   let name = $state(untrack(() => saved?.name ?? ''));
@@ -29,10 +31,11 @@
 
   // Only what the preset itself says is shown: a lab's rules apply when it is used.
   const { resolved } = resolveOptions({}, {}, null);
-  const draft = $derived({ chosen: options, resolved: { ...resolved, values: options } });
+  const shown = $derived({ ...options, ...workspace.lockedOptions });
+  const draft = $derived({ chosen: shown, resolved: { ...resolved, values: shown } });
   const labs = $derived.by(() => {
     const known = (account.value?.labs ?? []).map((lab) => ({ value: lab.id, label: lab.name }));
-    const { lab } = options;
+    const { lab } = shown;
     const other = lab && !known.some(({ value }) => value === lab) ? [{ value: lab, label: lab }] : [];
     return [...known, ...other, { value: NO_LAB, label: 'No lab' }];
   });
@@ -68,13 +71,13 @@
     />
   {/snippet}
 </Field>
-<Field label="Lab">
+<Field label="Lab" lockedBy={workspace.lockOf('lab')}>
   {#snippet children(control)}
     <Select
       {...control}
       {blank}
       choices={labs}
-      value={options.lab === null ? NO_LAB : options.lab}
+      value={shown.lab === null ? NO_LAB : shown.lab}
       save={(lab?: string) => choose({ lab: lab === NO_LAB ? null : lab })}
     />
   {/snippet}
@@ -91,6 +94,7 @@
   checked={join}
   save={setJoin}
 />
+<PrivacyOptions chosen={shown} {choose} />
 <MoreOptions {draft} {choose} />
 {#if saved?.folders.length}
   <p class="muted small name">Changes reach runs in progress and later ones in {saved.folders.join(', ')}.</p>

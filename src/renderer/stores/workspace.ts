@@ -1,5 +1,6 @@
 import { createContext } from 'svelte';
 import type { AppState } from '../../shared/ipc';
+import type { LockableOption, LockedOptions } from '../../shared/locked-options';
 import type { Notice } from '../../shared/notice';
 import { call } from '../bridge';
 import { Downloads } from './downloads.svelte';
@@ -17,6 +18,7 @@ export class Workspace {
   readonly drafts = new Query(() => call('drafts:list'), { topics: ['drafts'] });
   readonly queue = new Query(() => call('queue:summary'), { topics: ['queue'] });
   readonly unread = new Query(() => call('activity:unread'), { topics: ['activity'] });
+  readonly #settings = new Query(() => call('settings:view'), { topics: ['settings'] });
   readonly account;
   readonly credits;
 
@@ -35,6 +37,15 @@ export class Workspace {
 
   get user() {
     return this.app.signIn.state === 'signed-in' ? this.app.signIn : null;
+  }
+
+  get lockedOptions(): LockedOptions {
+    return this.#settings.value?.lockedOptions ?? {};
+  }
+
+  /** Who has locked an option for every analysis, if anyone. */
+  lockOf(option: LockableOption): string | undefined {
+    return option in this.lockedOptions ? 'your administrator' : undefined;
   }
 
   /** The draft on the screen, if any. */

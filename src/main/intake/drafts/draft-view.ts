@@ -7,6 +7,7 @@ import { groupBy, sumOf } from '../../support/collections';
 import { nameOf, resolveFor } from '../plan/analyses';
 import { undoable } from './edit-requests';
 import type { Examination } from './examination';
+import type { HostCounting } from './host-counting';
 import { inLabTerms } from '../plan/metadata';
 import { sheetInUse } from '../plan/missing';
 import type { Planned } from '../plan/plan';
@@ -40,11 +41,13 @@ export function viewOf(
   review: Planned,
   account: AccountDetails | null,
   examination: Examination,
-): Omit<DraftView, 'topUp'> {
+  counting: HostCounting | undefined,
+): Omit<DraftView, 'topUp' | 'protection'> {
   const sent = review.named.map(({ sample }) => sample);
   const problems = tidy([
     ...review.problems,
     ...examination.problemsOf(sent).map((problem) => (draft.follows ? excused(problem) : problem)),
+    ...(counting?.problemsOf(sent) ?? []),
   ]);
   const byPath = groupBy(problems, ({ path }) => path);
   const labKeys = labKeysOf(draft, review, account);
@@ -71,6 +74,7 @@ export function viewOf(
       splittable: unitsOf(sample).length > 1,
       problem: tidy(own)[0] ?? null,
       stats: examination.statsOf(sample),
+      hostCounts: counting?.countsOf(sample) ?? null,
     };
   });
   const inUse = sheetInUse(draft);
@@ -105,6 +109,7 @@ export function viewOf(
     joinable: sent.some((sample) => canJoin(sample) && unitsOf(sample).length > 1),
     verdict: draft.verdict,
     checking: examination.progress(),
+    countingHost: counting?.isCounting ?? false,
   };
 }
 

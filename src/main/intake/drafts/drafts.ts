@@ -6,6 +6,7 @@ import type { Draft, DraftOrigin } from '../../../shared/draft';
 import type { LeftOut } from '../../../shared/draft-sample';
 import type { DraftEdit, DraftFileView, DraftSummary, DraftView } from '../../../shared/draft-view';
 import { putBackOf, type Edit, type Inputs } from '../../../shared/inputs';
+import type { OutgoingReport } from '../../../shared/outgoing';
 import { pageOf, type Page, type PageRequest } from '../../../shared/page';
 import type { Ledger } from '../../ledger/ledger';
 import type { Checker } from '../../reads/checker';
@@ -24,6 +25,8 @@ import { labKeysOf, summaryOf, viewOf } from './draft-view';
 import { editsAfter } from './edit-requests';
 import { Examination } from './examination';
 import { filesOf, findAgain } from './find-again';
+import { HostCounting } from './host-counting';
+import { outgoingOfDrafts, protectionOf, type Foresight } from './outgoing';
 import { readInputs, withSheets } from './read-inputs';
 import { RepairLookout } from './repairs';
 import { DraftStore } from './store';
@@ -32,7 +35,7 @@ import { TopUps } from './top-ups';
 type Open = {
   draft: Draft;
   /** From when it is first looked at. */
-  checks?: { examination: Examination; repairs: RepairLookout } | undefined;
+  checks?: { examination: Examination; repairs: RepairLookout; counting?: HostCounting | undefined } | undefined;
   /** The draft has all that its checks counted. */
   isMeasured?: boolean;
   planned?: { context: string; value: Planned };
@@ -53,7 +56,8 @@ export class Drafts {
     private readonly account: () => Promise<AccountDetails | null>,
     /** What any draft is planned under now. */
     readonly contextFor: (account: AccountDetails | null) => PlanContext,
-    private readonly locked: () => LockedOptions | undefined = () => undefined,
+    private readonly locked: () => LockedOptions | undefined,
+    readonly foresight: Foresight,
   ) {
     this.store = new DraftStore(ledger);
     this.topUps = new TopUps(ledger);
@@ -99,12 +103,27 @@ export class Drafts {
   async view(id: string): Promise<DraftView> {
     const context = await this.planContext();
     const open = this.opened(id);
-    const { examination, repairs } = (open.checks ??= this.beginChecks(id, open.draft));
+    const checks = (open.checks ??= this.beginChecks(id, open.draft));
     const key = JSON.stringify(context);
     if (open.planned?.context !== key) open.planned = { context: key, value: planDraft(open.draft, context) };
-    const view = viewOf(id, open.draft, open.planned.value, context.account, examination);
-    repairs.watch(open.draft, view.problems);
-    return { ...view, topUp: this.topUps.viewOf(open.draft, context) };
+    const { recipe } = open.planned.value.preparation;
+    this.countHost(checks, open.draft, recipe?.host?.sha256);
+    const view = viewOf(id, open.draft, open.planned.value, context.account, checks.examination, checks.counting);
+    const protection = protectionOf(open.draft.chosen, recipe, context.privacy.hosts);
+    checks.repairs.watch(open.draft, view.problems);
+    return { ...view, protection, topUp: this.topUps.viewOf(open.draft, context) };
+  }
+
+  async outgoing(id: string): Promise<OutgoingReport> {
+    await this.editsDone();
+    const context = await this.planContext();
+    const draft = this.get(id);
+    return {
+      subject: `Draft “${nameOf(draft)}”`,
+      basis: 'This is what the service gets if the draft is submitted as it is now.',
+      rules: protectionOf(draft.chosen, null, context.privacy.hosts),
+      ...(await outgoingOfDrafts([draft], context, this.foresight)),
+    };
   }
 
   /** One sample's files, or with null all that will be sent, under the names they will have. */
@@ -193,6 +212,17 @@ export class Drafts {
     return { examination, repairs };
   }
 
+  private countHost(checks: NonNullable<Open['checks']>, { samples }: Draft, sha256: string | undefined): void {
+    if (checks.counting?.hostSha256 !== sha256) {
+      checks.counting?.close();
+      checks.counting = sha256 === undefined ? undefined : new HostCounting(this.foresight, sha256);
+      checks.counting?.changed.on(() => {
+        this.changed.emit();
+      });
+    }
+    checks.counting?.follow(samples);
+  }
+
   /** What belongs to another run or platform, and to no other draft, becomes a draft of its own. */
   private async findAgain(id: string, draft: Draft, added: readonly string[]): Promise<string[]> {
     const { found, others } = await findAgain(this.checker, draft, added);
@@ -247,4 +277,5 @@ export class Drafts {
 function endChecks(open: Open | undefined): void {
   open?.checks?.examination.close();
   open?.checks?.repairs.close();
+  open?.checks?.counting?.close();
 }

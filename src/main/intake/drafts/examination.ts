@@ -7,7 +7,7 @@ import { matesProblem, repeatProblems, type CheckedFile } from '../../reads/comp
 import type { CheckDepth } from '../../reads/report';
 import { statisticsOf } from '../../reads/statistics';
 import { addTallies, emptyTally, type Tally } from '../../reads/tally';
-import { sumOf } from '../../support/collections';
+import { groupBy, sumOf } from '../../support/collections';
 import { Emitter } from '../../support/emitter';
 import { fileCause } from '../../support/errors';
 import { outlastLock } from '../../support/locked-files';
@@ -115,7 +115,7 @@ export class Examination {
 
   private begin(files: DraftFile[]): void {
     if (!this.progress()) this.work.bytes = this.work.bytesDone = 0;
-    const units = unitsOf(files);
+    const units = readTogether(files).map((own): Unit => ({ files: own, found: null }));
     const study: Study = {
       files,
       units,
@@ -223,13 +223,9 @@ function inherit(study: Study, byPath: Map<string | undefined, Unit>, earlier: S
   study.tally = addTallies(study.tally, earlier.tally);
 }
 
-function unitsOf(files: readonly DraftFile[]): Unit[] {
-  const units = new Map<string, Unit>();
-  for (const file of files) {
-    const key = file.mate === null ? `file ${file.path}` : `mates ${file.unit}`;
-    units.set(key, { files: [...(units.get(key)?.files ?? []), file], found: null });
-  }
-  return [...units.values()];
+/** Each file alone, or with its mate. */
+export function readTogether(files: readonly DraftFile[]): DraftFile[][] {
+  return [...groupBy(files, ({ mate, path, unit }) => (mate === null ? `file ${path}` : `mates ${unit}`)).values()];
 }
 
 const isDueAgain = ({ unreadableAt, unitsLeft }: Study): boolean =>

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ChosenOptions } from '../../../shared/options';
+import type { OutgoingReport } from '../../../shared/outgoing';
 import type { Page, PageRequest } from '../../../shared/page';
 import type { FolderConfig, FolderConfigInput, FolderView, RunPreview, RunView } from '../../../shared/watch';
 import { SampleStore } from '../../samples/store';
@@ -12,6 +13,7 @@ import { realPath } from '../../support/files';
 import { absolutePath, isSamePath } from '../../support/paths';
 import { FolderChanges } from './changes';
 import { checkOptions, parseConfig, readable, withKnownPreset } from './checks';
+import { outgoingOfFolder } from './outgoing';
 import { entryFor, lockOn } from './policy';
 import { presenceOf } from './presence';
 import { FolderPresets } from './presets';
@@ -93,6 +95,10 @@ export class Folders {
     const service = this.service();
     const all = this.tools.folders.all().filter((folder) => folder.service === service);
     return idOrPath === undefined ? all.map(({ id }) => id) : [findIn(all, idOrPath).id];
+  }
+
+  async outgoing(idOrPath: string): Promise<OutgoingReport> {
+    return outgoingOfFolder(this.tools, await this.find(idOrPath));
   }
 
   async preview(given: string): Promise<RunPreview[]> {

@@ -173,6 +173,12 @@ export class RunStore {
     return this.ledger.all(run, sql, JSON.stringify(needy), folderId, limit, offset);
   }
 
+  /** By when their reads were last written. */
+  newest(folderId: string, limit: number): WatchedRun[] {
+    const order = `coalesce(parked ->> 'newestMs', record ->> 'grewAt') DESC, id DESC`;
+    return this.ledger.all(run, `${SELECT} WHERE folder_id = ? ORDER BY ${order} LIMIT ?`, folderId, limit);
+  }
+
   counts(folderId: string, needy: readonly string[]): Record<RunState, number> {
     const sql = `SELECT ${SHOWN_STATE} AS state, count(*) AS count FROM runs WHERE folder_id = ?2 GROUP BY 1`;
     const counts = { attention: 0, waiting: 0, queued: 0, skipped: 0, old: 0 };

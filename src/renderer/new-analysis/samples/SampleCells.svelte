@@ -4,10 +4,12 @@
   import type { SampleView } from '../../../shared/draft-view';
   import { plural } from '../../../shared/format';
   import { NAME_LIMIT } from '../../../shared/options';
+  import { describeHostCounts, readsSentOf } from '../../../shared/outgoing';
   import Button from '../../components/Button.svelte';
   import Checkbox from '../../components/Checkbox.svelte';
   import Select from '../../components/Select.svelte';
   import TextInput from '../../components/TextInput.svelte';
+  import { formatCompact } from '../../wording';
   import ReadCount from '../statistics/ReadCount.svelte';
   import type { Yields } from '../statistics/yields';
   import {
@@ -24,10 +26,12 @@
     grid: Grid;
     sample: SampleView;
     barcodes: boolean;
+    codes: boolean;
+    host: boolean;
     yields: Yields;
     show: (sample: SampleView) => void;
   };
-  const { grid, sample, barcodes, yields, show }: Props = $props();
+  const { grid, sample, barcodes, codes, host, yields, show }: Props = $props();
 
   const { id, name, excluded, problem } = $derived(sample);
 
@@ -97,9 +101,10 @@
     {/if}
   </div>
 </td>
+{#if codes}<td class="muted small">{sample.remoteName}</td>{/if}
 {#if barcodes}<td class="muted small clipped" title={sample.barcode}>{sample.barcode}</td>{/if}
 {#if excluded}
-  <td class="muted small" colspan={(grid.mixed ? 2 : 4) + grid.valueColumns.length}>
+  <td class="muted small" colspan={(grid.mixed ? 2 : 4) + (host ? 2 : 0) + grid.valueColumns.length}>
     <button
       type="button"
       class="reason clipped"
@@ -112,7 +117,16 @@
     </button>
   </td>
 {:else}
-  {#if !grid.mixed}<td><ReadCount {sample} {yields} /></td>
+  {#if !grid.mixed}<td><ReadCount {sample} {yields} /></td>{/if}
+  {#if host}
+    {const counts = $derived(sample.hostCounts)}
+    {#each [counts?.readsRemoved, counts ? readsSentOf(counts) : undefined] as reads, at (at)}
+      <td class="small figure" title={counts ? describeHostCounts(counts) : 'Not counted yet'}>
+        {reads === undefined ? '–' : formatCompact(reads)}
+      </td>
+    {/each}
+  {/if}
+  {#if !grid.mixed}
     <td class="centred files small">
       <Button
         variant="quiet"

@@ -9,6 +9,8 @@
   const TICKS_WIDTH = 72;
   const BARCODE_WIDTH = 78;
   const READS_WIDTH = 84;
+  const CODE_WIDTH = 132;
+  const HOST_WIDTH = 72;
   const FILES_WIDTH = 62;
   const LETTER_WIDTH = 7.2;
   const WIDEST_NAME = 400;
@@ -17,15 +19,18 @@
   type Props = {
     grid: Grid;
     missing: DraftView['missing'];
+    protection: DraftView['protection'];
     yields: Yields;
     show: (sample: SampleView) => void;
   };
-  const { grid, missing, yields, show }: Props = $props();
+  const { grid, missing, protection, yields, show }: Props = $props();
 
   const { samples, selected, valueColumns, mixed } = $derived(grid);
   const rows = $derived<Row[]>([...samples, ...missing]);
   const hasReads = (row: Row): row is SampleView => 'fileCount' in row;
   const barcodes = $derived(rows.some(({ barcode, name }) => barcode !== null && barcode !== name));
+  const codes = $derived(protection.codedNames);
+  const host = $derived(protection.host !== null);
   // Names often differ only at their ends, so the column grows to show them whole.
   const longestName = $derived(rows.reduce((most, { name }) => Math.max(most, name.length), 0));
   const frozenWidth = $derived(
@@ -34,7 +39,7 @@
   const width = $derived(
     [CONTROL_COLUMN, POSITIVE_COLUMN, ...valueColumns].reduce(
       (sum, column) => sum + column.width,
-      frozenWidth + (barcodes ? BARCODE_WIDTH : 0) + (mixed ? 0 : READS_WIDTH + FILES_WIDTH),
+      frozenWidth + (codes ? CODE_WIDTH : 0) + (host ? 2 * HOST_WIDTH : 0) + (barcodes ? BARCODE_WIDTH : 0) + (mixed ? 0 : READS_WIDTH + FILES_WIDTH),
     ),
   );
 </script>
@@ -64,10 +69,13 @@
         <span>{NAME_COLUMN.label}</span>
       </div>
     </th>
+    {#if codes}<th style:width="{CODE_WIDTH}px">Code</th>{/if}
     {#if barcodes}<th style:width="{BARCODE_WIDTH}px">Barcode</th>{/if}
     <!-- A mixed run's three columns need the room; Statistics has these too. -->
-    {#if !mixed}<th class="figure" style:width="{READS_WIDTH}px">Reads</th>
-      <th class="centred" style:width="{FILES_WIDTH}px">Files</th>{/if}
+    {#if !mixed}<th class="figure" style:width="{READS_WIDTH}px">{host ? 'Reads in' : 'Reads'}</th>{/if}
+    {#if host}<th class="figure" style:width="{HOST_WIDTH}px">Removed</th>
+      <th class="figure" style:width="{HOST_WIDTH}px">To send</th>{/if}
+      {#if !mixed}<th class="centred" style:width="{FILES_WIDTH}px">Files</th>{/if}
     <th class="centred" style:width="{CONTROL_COLUMN.width}px">{CONTROL_COLUMN.label}</th>
     <th class="centred" style:width="{POSITIVE_COLUMN.width}px">{POSITIVE_COLUMN.label}</th>
     {#each valueColumns as { id, label, width, unsent } (id)}
@@ -82,11 +90,12 @@
   {/snippet}
   {#snippet cells(sample: Row)}
     {#if hasReads(sample)}
-      <SampleCells {grid} {sample} {barcodes} {yields} {show} />
+      <SampleCells {grid} {sample} {barcodes} {codes} {host} {yields} {show} />
     {:else}
       <td class="frozen muted"><div class="clipped missing" title={sample.name}>{sample.name}</div></td>
+      {#if codes}<td></td>{/if}
       {#if barcodes}<td class="muted small clipped">{sample.barcode}</td>{/if}
-      <td class="small unsent" colspan={(mixed ? 2 : 4) + valueColumns.length}>Not sent. It has no reads.</td>
+      <td class="small unsent" colspan={(mixed ? 2 : 4) + (host ? 2 : 0) + valueColumns.length}>Not sent. It has no reads.</td>
     {/if}
   {/snippet}
 </VirtualTable>

@@ -1,0 +1,73 @@
+/** What leaves this computer, read off the same contents that a plan is made of. */
+import type { Draft } from '../../../shared/draft';
+import { isSameIndexName } from '../../../shared/host-indexes';
+import type { ChosenOptions } from '../../../shared/options';
+import type { Outgoing, OutgoingReport, Protection } from '../../../shared/outgoing';
+import type { HostCounts, HostIndex, Recipe } from '../../../shared/privacy';
+import type { Problem } from '../../../shared/problem';
+import type { SourceFile } from '../../../shared/source-file';
+import { contentsOf, planDraft, type Contents, type PlanContext } from '../plan/plan';
+import type { PlanPrivacy } from '../plan/recipe';
+
+/** What preparing would do, asked before anything is prepared. */
+export type Foresight = {
+  privacy(): PlanPrivacy;
+  /** Of a file, or of the first of two mates. */
+  firstHeader(source: SourceFile, mate: 1 | 2 | null, recipe: Recipe | null): Promise<string | null>;
+  /** Of a file, or of two mates together. */
+  countHost(paths: string[], hostSha256: string, signal: AbortSignal): Promise<HostCounts>;
+};
+
+/** The problems that bear on privacy. */
+const WARNED_OF = ['name-survives', 'name-in-metadata', 'bam-as-fastq', 'short-reads'];
+
+/** What a recipe does, or with none what the options ask for. */
+export function protectionOf(
+  { codedNames = false, removeHost }: ChosenOptions,
+  recipe: Recipe | null,
+  hosts: readonly HostIndex[],
+): Protection {
+  const name = recipe?.host?.name ?? removeHost;
+  const index = name ? hosts.find((own) => isSameIndexName(own.name, name)) : undefined;
+  return {
+    codedNames: recipe ? recipe.keyId !== null : codedNames,
+    host: name ? { name, recognisesHuman: index?.recognisesHuman ?? null } : null,
+  };
+}
+
+export async function outgoingOf(
+  { name, request, recipe, samples, uploads }: Contents,
+  protection: Protection,
+  foresight: Pick<Foresight, 'firstHeader'>,
+): Promise<Outgoing> {
+  const names = new Map(samples.map(({ id, name: own }) => [id, own]));
+  const first = uploads.find(({ mate, addedFrom }) => mate !== 2 && addedFrom === undefined);
+  const source = first?.sources[0];
+  const text = source && (await foresight.firstHeader(source, first.mate, recipe).catch(() => null));
+  return {
+    ...protection,
+    localName: name,
+    name: request.user_provided_name ?? '',
+    files: uploads.map(({ remoteName, sampleId }) => ({ name: remoteName, sample: names.get(sampleId) ?? '' })),
+    metadata: request.user_provided_metadata ?? [],
+    header: first ? { file: first.remoteName, text: text ?? null } : null,
+  };
+}
+
+/** A draft that cannot be submitted yet has no plan, and shows what its plans will hold. */
+export async function outgoingOfDrafts(
+  drafts: readonly Draft[],
+  context: PlanContext,
+  foresight: Foresight,
+): Promise<Pick<OutgoingReport, 'analyses' | 'warnings'>> {
+  const analyses: Outgoing[] = [];
+  const problems: Problem[] = [];
+  for (const draft of drafts) {
+    const { plans, preparation, ...review } = planDraft(draft, context);
+    const protection = protectionOf(draft.chosen, preparation.recipe, context.privacy.hosts);
+    const all = plans.length > 0 ? plans : review.analyses.map((own) => contentsOf(own, context.profile, preparation));
+    for (const contents of all) analyses.push(await outgoingOf(contents, protection, foresight));
+    problems.push(...review.problems.filter(({ code }) => WARNED_OF.includes(code)));
+  }
+  return { analyses, warnings: problems.map(({ message }) => message) };
+}
