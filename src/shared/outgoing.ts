@@ -39,7 +39,7 @@ const ALSO_SENT =
 function namesInWords({ codedNames }: Protection): string {
   return codedNames
     ? 'Coded. The analysis, samples and files go under codes, and every read gets a new header. Metadata goes as it is.'
-    : 'Not coded. The names of the analysis, samples and files go, and so does whatever the reads’ headers hold.';
+    : 'Not coded. The names of the analysis, samples and files go, and so does whatever the headers of the reads and files hold.';
 }
 
 function hostInWords({ host }: Protection): string {

@@ -45,6 +45,8 @@
       <span class="grow clipped">
         Checking reads. {hasLimits(draft.chosen) ? 'Submit waits for the limits.' : 'You need not wait.'}
       </span>
+    {:else if draft.countingHost}
+      · Counting host reads. You need not wait.
     {:else if included.length > 0 && included.every(({ stats }) => stats)}
       · Checks finished
     {/if}

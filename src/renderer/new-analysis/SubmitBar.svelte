@@ -9,6 +9,7 @@
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import Checkbox from '../components/Checkbox.svelte';
+  import OutgoingButton from '../options/OutgoingButton.svelte';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
   import AnalysisList from './AnalysisList.svelte';
@@ -89,7 +90,10 @@
         <Banner tone={tone === 'info' ? 'neutral' : tone} compact>{message}</Banner>
       {/each}
     {/if}
-    <p class="muted small">Once sent, files cannot be renamed or deleted from here.</p>
+    <div class="row small leaving">
+      <p class="muted">Once sent, files cannot be renamed or deleted from here.</p>
+      <OutgoingButton of="draft" id={editor.id} variant="quiet" />
+    </div>
   </div>
   <div class="stack action">
     {#if mixed && draft.samples.some(({ negativeControl, positiveControl, excluded }) => (negativeControl || positiveControl) && !excluded)}
@@ -131,6 +135,10 @@
     align-self: center;
     max-height: 140px;
     overflow-y: auto;
+  }
+  .leaving {
+    --control-height: 24px;
+    gap: 0 4px;
   }
   .action {
     gap: 8px;

@@ -5,9 +5,9 @@
   import Button from '../components/Button.svelte';
   import OutgoingView from './OutgoingView.svelte';
 
-  const { of, id }: OutgoingSubject = $props();
+  const { of, id, variant }: OutgoingSubject & { variant?: 'quiet' } = $props();
   let isOpen = $state(false);
 </script>
 
-<Button icon={Eye} onclick={() => (isOpen = true)}>{OUTGOING_TITLE}</Button>
+<Button {variant} icon={Eye} onclick={() => (isOpen = true)}>{OUTGOING_TITLE}</Button>
 {#if isOpen}<OutgoingView subject={{ of, id }} onclose={() => (isOpen = false)} />{/if}

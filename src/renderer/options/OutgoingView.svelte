@@ -59,6 +59,8 @@
 
 <style>
   dialog {
+    --control-height: 32px;
     width: 800px;
+    font-size: 14px;
   }
 </style>

@@ -7,6 +7,7 @@ import { REASON_LIMIT } from '../limits';
 import type { DoctorReport } from '../diagnostics';
 import { draftEdit, type DraftFileView, type DraftSummary, type DraftView } from '../draft-view';
 import { AUDIT_CHANNELS, type AuditReplies } from './audit';
+import { OUTGOING_CHANNELS, type OutgoingReplies } from './outgoing';
 import { PRESET_CHANNELS, type PresetReplies } from './presets';
 import { FOLDER_CHANNELS, type FolderReplies } from './folders';
 import { HOST_INDEX_CHANNELS, type HostIndexReplies } from './host-indexes';
@@ -136,6 +137,7 @@ export const CHANNELS = {
   ...AUDIT_CHANNELS,
   ...PRESET_CHANNELS,
   ...HOST_INDEX_CHANNELS,
+  ...OUTGOING_CHANNELS,
   ...JOB_CHANNELS,
 } as const;
 
@@ -143,6 +145,7 @@ export const CHANNELS = {
 export type Replies = AuditReplies &
   PresetReplies &
   HostIndexReplies &
+  OutgoingReplies &
   FolderReplies &
   RecordReplies &
   JobReplies & {

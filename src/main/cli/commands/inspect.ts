@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
-import { formatBytes, formatCount, plural } from '../../../shared/format';
+import { firstFew, formatBytes, formatCount, plural } from '../../../shared/format';
 import { KIT_LABELS, labelOf, PLATFORM_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
+import { OUTGOING_TITLE, outgoingFacts, type Outgoing } from '../../../shared/outgoing';
 import type { Inspection } from '../../intake/drafts/inspect';
 import { groupBy, sumOf } from '../../support/collections';
 import { EXIT } from '../exit';
@@ -51,10 +52,15 @@ async function run(invocation: Invocation, given: string[], flags: Flags): Promi
   const checker = createChecker(invocation.workerPath);
   invocation.onClose(() => checker.close());
   const sheet = flags.sheet && resolve(flags.sheet);
+  const locked = await machineLocks();
+  const { codedNames, removeHost } = { ...choices.options, ...locked };
+  // The key and the indexes are in the data folder, which is otherwise left alone.
+  const engine = codedNames || removeHost ? await invocation.localEngine() : undefined;
+  const preparing = { foresight: engine?.drafts.foresight, keys: engine?.settings.current().service ?? undefined };
   const inspection = await inspect(
     checker,
     paths,
-    { ...choices, locked: await machineLocks(), sheet, checks: flags.checks },
+    { ...choices, ...preparing, locked, sheet, checks: flags.checks },
     invocation.signal,
   );
 
@@ -70,15 +76,20 @@ async function run(invocation: Invocation, given: string[], flags: Flags): Promi
 function draftLines(draft: Draft, listsFiles: boolean): string[] {
   const figure = (title: string, cell: (stats: NonNullable<Sample['stats']>) => string) =>
     ({ title, cell: ({ stats }: Sample) => (stats ? cell(stats) : ''), align: 'right' }) as const;
+  const count = (title: string, key: 'readsRemoved' | 'readsSent') =>
+    ({ title, cell: ({ hostRemoval }: Sample) => (hostRemoval ? formatCount(hostRemoval[key]) : ''), align: 'right' }) as const;
+  const isCounted = draft.samples.some(({ hostRemoval }) => hostRemoval);
   const samples = table<Sample>(
     [
       {
         title: 'Sample',
         cell: ({ name, role }) => (role === 'sample' ? name : `${name} (${role.replace('-', ' ')})`),
       },
+      ...(draft.leaves?.codedNames ? [{ title: 'Code', cell: ({ code }: Sample) => code ?? '' }] : []),
       { title: 'Files', cell: ({ files }) => formatCount(files.length), align: 'right' },
       { title: 'Size', cell: ({ files }) => formatBytes(sumOf(files, ({ size }) => size)), align: 'right' },
       figure('Reads', ({ reads }) => formatCount(reads)),
+      ...(isCounted ? [count('Removed', 'readsRemoved'), count('Sent', 'readsSent')] : []),
       figure('Bases', ({ bases }) => formatCount(bases)),
       figure('N50', ({ n50 }) => formatCount(n50)),
       figure('GC', ({ gcPercent }) => `${gcPercent.toFixed(1)}%`),
@@ -107,9 +118,24 @@ function draftLines(draft: Draft, listsFiles: boolean): string[] {
     ]),
     '',
     ...(draft.samples.length > 0 ? [...samples, ''] : []),
+    ...(draft.leaves ? leavingLines(draft.leaves) : []),
     ...(listsFiles ? [...facts(files), ''] : []),
     ...(draft.problems.length > 0 ? [...draft.problems.map(problemLine), ''] : []),
   ];
+}
+
+function leavingLines(leaves: Outgoing): string[] {
+  const names = leaves.files.map(({ name }) => name);
+  const columns = [...new Set(leaves.metadata.flatMap((row) => Object.keys(row)))];
+  const told = outgoingFacts(leaves).flatMap(([label, value]): [string, string][] =>
+    label === 'Metadata'
+      ? [
+          ['File names', firstFew(names, 3)],
+          [label, columns.length > 0 ? `${columns.join(', ')} (a sheet’s columns go only if the lab has enabled them)` : value],
+        ]
+      : [[label, value]],
+  );
+  return [OUTGOING_TITLE, ...facts(told).map((line) => `  ${line}`), ''];
 }
 
 function skippedLines({ skipped }: Inspection, listsFiles: boolean): string[] {

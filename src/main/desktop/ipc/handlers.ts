@@ -11,6 +11,7 @@ import { draftHandlers } from './drafts';
 import { folderHandlers } from './folders';
 import { hostIndexHandlers } from './host-indexes';
 import { jobHandlers } from './jobs';
+import { outgoingHandlers } from './outgoing';
 import { practiceHandlers } from './practice';
 import { preferenceHandlers } from './preferences';
 import { presetHandlers } from './presets';
@@ -39,6 +40,7 @@ export function createHandlers(shell: Omit<Context, 'signIn'>): Handlers {
     ...recordHandlers(context),
     ...presetHandlers(context),
     ...hostIndexHandlers(context),
+    ...outgoingHandlers(context),
     ...auditHandlers(context),
     ...diagnosticsHandlers(context),
   };

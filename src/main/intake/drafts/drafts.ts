@@ -122,7 +122,7 @@ export class Drafts {
       subject: `Draft “${nameOf(draft)}”`,
       basis: 'This is what the service gets if the draft is submitted as it is now.',
       rules: protectionOf(draft.chosen, null, context.privacy.hosts),
-      ...(await outgoingOfDrafts([draft], context, this.foresight)),
+      ...(await outgoingOfDrafts([draft], context, { checker: this.checker, foresight: this.foresight })),
     };
   }
 

@@ -1,4 +1,5 @@
 /** Counts a draft's host reads in the background, one file or pair at a time. Nothing is written. */
+import { addAbortListener } from 'node:events';
 import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
 import type { HostCounts } from '../../../shared/privacy';
 import { warningProblem, type Problem } from '../../../shared/problem';
@@ -43,8 +44,13 @@ export class HostCounting {
     if (this.waiting.size > 0) this.running ??= this.run();
   }
 
-  async done(): Promise<void> {
+  /** Closes it, once all is counted or on the signal. */
+  async done(signal?: AbortSignal): Promise<void> {
+    const listener = signal && addAbortListener(signal, () => { this.close(); });
     await this.running;
+    listener?.[Symbol.dispose]();
+    this.close();
+    signal?.throwIfAborted();
   }
 
   /** Null until all of its files have been counted. */

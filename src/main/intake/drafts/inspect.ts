@@ -2,20 +2,29 @@ import type { Draft } from '../../../shared/draft';
 import { flagsOf, roleOf } from '../../../shared/draft-sample';
 import type { SampleRole } from '../../../shared/outcome';
 import { FAILED_QC, hasLimits } from '../../../shared/limits';
+import { readsSentOf, type Outgoing } from '../../../shared/outgoing';
+import type { HostCounts } from '../../../shared/privacy';
 import { warningProblem, type Problem } from '../../../shared/problem';
 import type { Kit, MoleculeType, Platform, SampleType } from '../../../shared/service/enums';
 import type { MetadataRow } from '../../../shared/service/requests';
+import { serviceProfile } from '../../../shared/settings';
 import type { Checker } from '../../reads/checker';
 import type { CheckDepth } from '../../reads/report';
 import { nameOf, resolveFor } from '../plan/analyses';
 import { remade } from '../plan/draft';
 import type { Examination } from './examination';
+import { HostCounting } from './host-counting';
+import { outgoingOf, protectionOf, type Foresight } from './outgoing';
+import { contentsOf, type MetadataKeys } from '../plan/plan';
+import { AS_THEY_ARE, preparationOf } from '../plan/recipe';
 import type { NamedSample } from '../plan/remote-names';
 import { everythingLeftOut, reviewDraft, tidy } from '../plan/review';
 import { examineAll, readUnreviewed, withCommandProblems, type DraftChoices } from './unreviewed';
 
 type InspectedSample = {
   name: string;
+  /** Null where names are not coded. */
+  code: string | null;
   barcode: string | null;
   role: SampleRole;
   negativeControl: boolean;
@@ -23,6 +32,8 @@ type InspectedSample = {
   metadata: MetadataRow;
   files: { path: string; remoteName: string; size: number; mate: 1 | 2 | null }[];
   stats: { reads: number; bases: number; n50: number; gcPercent: number; meanQuality: number | null } | null;
+  /** Null where no host is removed, or the checks are quick. */
+  hostRemoval: (HostCounts & { readsSent: number }) | null;
 };
 
 type InspectedDraft = {
@@ -35,7 +46,15 @@ type InspectedDraft = {
   evidence: string[];
   samples: InspectedSample[];
   problems: Problem[];
+  /** With every metadata column, since no lab is known. Null where there is nothing to send. */
+  leaves: Outgoing | null;
 };
+
+/** `foresight` is needed where reads are prepared. */
+type Choices = DraftChoices & { checks: CheckDepth; foresight?: Foresight | undefined; keys?: MetadataKeys | undefined };
+type Tools = Choices & { checker: Checker; examination: Examination; signal: AbortSignal | undefined };
+
+const USUAL_KEYS = serviceProfile.pick({ metadataSampleKey: true, metadataControlKey: true }).parse({});
 
 /** Scripts depend on these fields: add to them, change none. */
 export type Inspection = {
@@ -47,7 +66,7 @@ export type Inspection = {
 export async function inspect(
   checker: Checker,
   paths: readonly string[],
-  choices: DraftChoices & { checks: CheckDepth },
+  choices: Choices,
   signal?: AbortSignal,
 ): Promise<Inspection> {
   const unmeasured = await readUnreviewed(checker, paths, choices, signal);
@@ -60,20 +79,36 @@ export async function inspect(
   const drafts = withCommandProblems(
     unmeasured.map((draft) => remade(draft, { found: examination.measured(draft.inputs.found) })),
   );
+  const described: InspectedDraft[] = [];
+  for (const draft of drafts) described.push(...(await describe(draft, { ...choices, checker, examination, signal })));
   return {
-    drafts: drafts.flatMap((draft) => describe(draft, examination)),
+    drafts: described,
     skipped: drafts.flatMap(everythingLeftOut).map(({ path, code, reason }) => ({ path, code, reason })),
   };
 }
 
-function describe(draft: Draft, examination: Examination): InspectedDraft[] {
-  const review = reviewDraft(draft, null);
+async function countHost({ samples }: Draft, sha256: string | undefined, { foresight, checks, signal }: Tools): Promise<HostCounting | null> {
+  if (!foresight || sha256 === undefined || checks === 'quick') return null;
+  const counting = new HostCounting(foresight, sha256);
+  counting.follow(samples);
+  await counting.done(signal);
+  return counting;
+}
+
+async function describe(draft: Draft, tools: Tools): Promise<InspectedDraft[]> {
+  const { examination, keys = USUAL_KEYS } = tools;
+  const privacy = tools.foresight?.privacy();
+  const preparation = privacy ? preparationOf(draft, privacy) : AS_THEY_ARE;
+  const protection = protectionOf(draft.chosen, preparation.recipe, privacy?.hosts ?? []);
+  const counting = await countHost(draft, preparation.recipe?.host?.sha256, tools);
+  const review = reviewDraft(draft, null, preparation);
   const problems = tidy([
     // The files are sound, and an override would send them.
     ...review.problems.map((own): Problem =>
       own.code === FAILED_QC ? { ...own, severity: 'warning' } : own,
     ),
     ...examination.problemsOf(review.named.map(({ sample }) => sample)),
+    ...(counting?.problemsOf(review.named.map(({ sample }) => sample)) ?? []),
   ]);
   const pathsOf = (named: NamedSample[]): Set<string | null> =>
     new Set(named.flatMap(({ sample }) => sample.files.map(({ path }) => path)));
@@ -82,7 +117,13 @@ function describe(draft: Draft, examination: Examination): InspectedDraft[] {
     review.analyses.length > 0
       ? review.analyses
       : [{ name: nameOf(draft), resolved: resolveFor(draft, {}, null).resolved, samples: [] }];
-  return analyses.map(({ name, resolved: { values }, samples }) => {
+  const leaving = await Promise.all(
+    review.analyses.map((analysis) => {
+      const columns = [...new Set(analysis.samples.flatMap(({ sample }) => Object.keys(sample.metadata)))];
+      return outgoingOf(contentsOf(analysis, keys, preparation, columns), protection, tools);
+    }),
+  );
+  return analyses.map(({ name, resolved: { values }, samples }, index) => {
     const own = pathsOf(samples);
     const unknown = warningProblem(
       'platform-needed',
@@ -96,19 +137,22 @@ function describe(draft: Draft, examination: Examination): InspectedDraft[] {
       moleculeType: values.moleculeType ?? null,
       lab: values.lab ?? null,
       evidence: draft.evidence,
-      samples: samples.map((named) => describeSample(named, examination)),
+      samples: samples.map((named) => describeSample(named, examination, counting, protection.codedNames)),
       problems: [
         ...problems.filter(({ path }) => own.has(path) || !sent.has(path)),
         ...(values.platform || samples.length === 0 ? [] : [unknown]),
       ],
+      leaves: leaving[index] ?? null,
     };
   });
 }
 
-function describeSample({ sample, uploads }: NamedSample, examination: Examination): InspectedSample {
+function describeSample({ sample, stem, uploads }: NamedSample, examination: Examination, counting: HostCounting | null, isCoded: boolean): InspectedSample {
   const stats = examination.statsOf(sample);
+  const counts = counting?.countsOf(sample);
   return {
     name: sample.name,
+    code: isCoded ? stem : null,
     barcode: sample.barcode,
     role: roleOf(sample),
     ...flagsOf(roleOf(sample)),
@@ -123,5 +167,6 @@ function describeSample({ sample, uploads }: NamedSample, examination: Examinati
       gcPercent: stats.gcPercent,
       meanQuality: stats.meanQuality,
     },
+    hostRemoval: counts ? { ...counts, readsSent: readsSentOf(counts) } : null,
   };
 }

@@ -6,6 +6,7 @@ import type { Outgoing, OutgoingReport, Protection } from '../../../shared/outgo
 import type { HostCounts, HostIndex, Recipe } from '../../../shared/privacy';
 import type { Problem } from '../../../shared/problem';
 import type { SourceFile } from '../../../shared/source-file';
+import type { Checker } from '../../reads/checker';
 import { contentsOf, planDraft, type Contents, type PlanContext } from '../plan/plan';
 import type { PlanPrivacy } from '../plan/recipe';
 
@@ -13,13 +14,16 @@ import type { PlanPrivacy } from '../plan/recipe';
 export type Foresight = {
   privacy(): PlanPrivacy;
   /** Of a file, or of the first of two mates. */
-  firstHeader(source: SourceFile, mate: 1 | 2 | null, recipe: Recipe | null): Promise<string | null>;
+  preparedHeader(source: SourceFile, isPaired: boolean, recipe: Recipe): Promise<string | null>;
   /** Of a file, or of two mates together. */
   countHost(paths: string[], hostSha256: string, signal: AbortSignal): Promise<HostCounts>;
 };
 
+/** Without `foresight`, only files that go as they lie can be shown. */
+export type Readers = { checker: Checker; foresight?: Foresight | undefined };
+
 /** The problems that bear on privacy. */
-const WARNED_OF = ['name-survives', 'name-in-metadata', 'bam-as-fastq', 'short-reads'];
+const WARNED_OF = ['name-in-headers', 'name-in-analysis-name', 'name-in-metadata', 'bam-as-fastq', 'short-reads'];
 
 /** What a recipe does, or with none what the options ask for. */
 export function protectionOf(
@@ -38,12 +42,12 @@ export function protectionOf(
 export async function outgoingOf(
   { name, request, recipe, samples, uploads }: Contents,
   protection: Protection,
-  foresight: Pick<Foresight, 'firstHeader'>,
+  readers: Readers,
 ): Promise<Outgoing> {
   const names = new Map(samples.map(({ id, name: own }) => [id, own]));
   const first = uploads.find(({ mate, addedFrom }) => mate !== 2 && addedFrom === undefined);
   const source = first?.sources[0];
-  const text = source && (await foresight.firstHeader(source, first.mate, recipe).catch(() => null));
+  const text = source && (await headerOf(readers, source, first.mate === 1, recipe).catch(() => null));
   return {
     ...protection,
     localName: name,
@@ -54,11 +58,17 @@ export async function outgoingOf(
   };
 }
 
+async function headerOf({ checker, foresight }: Readers, source: SourceFile, isPaired: boolean, recipe: Recipe | null): Promise<string | null | undefined> {
+  if (recipe) return foresight?.preparedHeader(source, isPaired, recipe);
+  const [probe] = await checker.probe([source.path]);
+  return probe && 'headers' in probe ? probe.headers[0] : null;
+}
+
 /** A draft that cannot be submitted yet has no plan, and shows what its plans will hold. */
 export async function outgoingOfDrafts(
   drafts: readonly Draft[],
   context: PlanContext,
-  foresight: Foresight,
+  readers: Readers,
 ): Promise<Pick<OutgoingReport, 'analyses' | 'warnings'>> {
   const analyses: Outgoing[] = [];
   const problems: Problem[] = [];
@@ -66,7 +76,7 @@ export async function outgoingOfDrafts(
     const { plans, preparation, ...review } = planDraft(draft, context);
     const protection = protectionOf(draft.chosen, preparation.recipe, context.privacy.hosts);
     const all = plans.length > 0 ? plans : review.analyses.map((own) => contentsOf(own, context.profile, preparation));
-    for (const contents of all) analyses.push(await outgoingOf(contents, protection, foresight));
+    for (const contents of all) analyses.push(await outgoingOf(contents, protection, readers));
     problems.push(...review.problems.filter(({ code }) => WARNED_OF.includes(code)));
   }
   return { analyses, warnings: problems.map(({ message }) => message) };
