@@ -59,8 +59,8 @@
 
 <style>
   dialog {
-    --control-height: 32px;
+    --control-height: 30px;
     width: 800px;
-    font-size: 14px;
+    font-size: 13.5px;
   }
 </style>
