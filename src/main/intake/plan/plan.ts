@@ -53,6 +53,12 @@ export type Plan = {
   };
 };
 
+/** The part of a plan that names things. It can be told before the plan is whole. */
+export type Contents = Pick<Plan, 'name' | 'recipe' | 'samples' | 'uploads'> & {
+  request: Pick<Plan['request'], 'user_provided_name' | 'user_provided_metadata'>;
+};
+export type MetadataKeys = Pick<ServiceProfile, 'metadataSampleKey' | 'metadataControlKey'>;
+
 export type PlanContext = { account: AccountDetails | null; profile: ServiceProfile; privacy: PlanPrivacy };
 
 /** `version` changes whenever anything that would be sent does. */
@@ -98,23 +104,39 @@ function omissions({ resolved, samples }: Analysis, isMixed: boolean): Problem[]
   );
 }
 
-function planOf(
-  draft: Draft,
+/** `columns` are the metadata keys that may go. */
+export function contentsOf(
   { name, resolved, samples: named }: Analysis,
-  profile: ServiceProfile,
+  keys: MetadataKeys,
   { recipe, code }: Preparation,
-): Plan | null {
-  const { values, lab } = resolved;
-  if (!values.platform || !values.sampleType) return null;
-  const samples = named.map((entry) => plannedSample(entry, lab?.metadataKeys ?? []));
+  columns: readonly string[] = resolved.lab?.metadataKeys ?? [],
+): Contents {
+  const samples = named.map((entry) => plannedSample(entry, columns));
   return {
     name,
+    recipe,
+    samples,
+    uploads: named.flatMap(({ uploads }) => uploads),
+    request: {
+      user_provided_name: code?.('analysis', name) ?? uncoded(name),
+      user_provided_metadata: metadataRows(samples, keys),
+    },
+  };
+}
+
+function planOf(draft: Draft, analysis: Analysis, profile: ServiceProfile, preparation: Preparation): Plan | null {
+  const { resolved, samples: named } = analysis;
+  const { values, lab } = resolved;
+  if (!values.platform || !values.sampleType) return null;
+  const { request, ...contents } = contentsOf(analysis, profile, preparation);
+  return {
+    ...contents,
     nameChosen: nameOf(draft) !== nameOf({ ...draft, chosen: {} }),
     follows: draft.follows,
     labName: lab?.name ?? null,
     storageRegion: given(values.storageRegion) ?? profile.storageRegion,
     request: {
-      user_provided_name: code?.('analysis', name) ?? uncoded(name),
+      user_provided_name: request.user_provided_name,
       cloud_region: given(values.cloudRegion) ?? profile.cloudRegion ?? undefined,
       run_options: {
         platform: values.platform,
@@ -127,12 +149,9 @@ function planOf(
       },
       lab_id: lab?.id,
       testmode: values.testMode,
-      user_provided_metadata: metadataRows(samples, profile),
+      user_provided_metadata: request.user_provided_metadata,
       pipeline_version: values.pipelineVersion,
     },
-    recipe,
-    samples,
-    uploads: named.flatMap(({ uploads }) => uploads),
     unsent: unsentOf(draft),
     overrides: overridesOf(draft),
     inputs: draft.inputs,
@@ -168,7 +187,7 @@ function given(text: string | undefined): string | undefined {
 }
 
 /** A row that the service cannot match to a file fails the job, so rows go only when there is something to say. */
-function metadataRows(samples: PlannedSample[], profile: ServiceProfile): MetadataRow[] | undefined {
+function metadataRows(samples: PlannedSample[], profile: MetadataKeys): MetadataRow[] | undefined {
   if (!samples.some(({ negativeControl, metadata }) => negativeControl || Object.keys(metadata).length > 0))
     return undefined;
   return samples.map(({ stem, negativeControl, metadata }) => ({
