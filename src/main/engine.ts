@@ -8,6 +8,7 @@ import { Network, type Chromium } from './http/network';
 import type { Transport } from './http/transport';
 import { Drafts } from './intake/drafts/drafts';
 import { Codes } from './privacy/codes';
+import { createForesight } from './privacy/foresight';
 import { HostIndexes } from './privacy/indexes/host-indexes';
 import { StagedFiles, type StagingLimits } from './privacy/staged-files';
 import type { PlanContext } from './intake/plan/plan';
@@ -154,23 +155,21 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     const owner = await auth.current();
     return owner && (account.known(owner) ?? (await account.fetch(owner).catch(() => null)));
   }
-  const drafts: Drafts = new Drafts(
-    ledger,
-    checker,
-    signedInAccount,
-    (facts) => ({
-      account: facts,
-      profile: settings.service(),
-      privacy: {
+  const privacy = (): PlanContext['privacy'] => ({
         keyId: codes.currentKeyId(),
         makeKey: () => codes.requireKeyId(),
         codeOf: (...args) => codes.codeOf(...args),
         hosts: hostIndexes.list(),
         recipeOf: (id) => submissions.recipeOf(id),
         optionsOfFolder: (path) => folders.optionsOf(path),
-      },
-    }),
+      });
+  const drafts: Drafts = new Drafts(
+    ledger,
+    checker,
+    signedInAccount,
+    (facts) => ({ account: facts, profile: settings.service(), privacy: privacy() }),
     () => settings.policy.current.options,
+    { privacy, ...createForesight(preparer, codes, hostIndexes) },
   );
   const hasher = new Hasher(ports.workerPath);
   const transfer = {

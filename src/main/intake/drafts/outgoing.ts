@@ -51,7 +51,7 @@ export async function outgoingOf(
   return {
     ...protection,
     localName: name,
-    name: request.user_provided_name,
+    name: request.user_provided_name ?? '',
     files: uploads.map(({ remoteName, sampleId }) => ({ name: remoteName, sample: names.get(sampleId) ?? '' })),
     metadata: request.user_provided_metadata ?? [],
     header: first ? { file: first.remoteName, text: text ?? null } : null,
