@@ -156,13 +156,13 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     return owner && (account.known(owner) ?? (await account.fetch(owner).catch(() => null)));
   }
   const privacy = (): PlanContext['privacy'] => ({
-        keyId: codes.currentKeyId(),
-        makeKey: () => codes.requireKeyId(),
-        codeOf: (...args) => codes.codeOf(...args),
-        hosts: hostIndexes.list(),
-        recipeOf: (id) => submissions.recipeOf(id),
-        optionsOfFolder: (path) => folders.optionsOf(path),
-      });
+    keyId: codes.currentKeyId(),
+    makeKey: () => codes.requireKeyId(),
+    codeOf: (...args) => codes.codeOf(...args),
+    hosts: hostIndexes.list(),
+    recipeOf: (id) => submissions.recipeOf(id),
+    optionsOfFolder: (path) => folders.optionsOf(path),
+  });
   const drafts: Drafts = new Drafts(
     ledger,
     checker,

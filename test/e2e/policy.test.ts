@@ -43,7 +43,10 @@ test('the window says that a policy is broken, and then what it locks', async ()
   await openScreen(page, 'Watched folders');
   await expect.poll(() => page.getByText('Watching', { exact: true }).count()).toBe(2);
   const locked = page.getByRole('region').filter({ hasText: LOCK });
-  expect([await locked.count(), await locked.getByRole('button').allInnerTexts()]).toEqual([1, ['What leaves this computer']]);
+  expect([await locked.count(), await locked.getByRole('button').allInnerTexts()]).toEqual([
+    1,
+    ['What leaves this computer'],
+  ]);
   await button(page, 'Edit').waitFor();
   await inspect(app, 'policy-folders', REAL);
 

@@ -43,7 +43,7 @@ test('a draft and a folder show what leaves, and a policy locks their options', 
 
   await button(page, LEAVES).click();
   const name = await view.getByText(/^A[0-9A-Z]{13}$/).innerText();
-  const path = join(process.env.KEEP_PDF ?? scratchDir(), 'leaves.pdf');
+  const path = join(scratchDir(), 'leaves.pdf');
   await app.answerDialog([path]);
   await button(view, 'Save PDF…').click();
   await view.getByText(`Saved as ${path}`).waitFor();

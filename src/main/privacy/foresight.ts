@@ -9,7 +9,11 @@ import type { Preparer } from './prepare/preparer';
 
 export function createForesight(preparer: Preparer, codes: Codes, hostIndexes: HostIndexes) {
   return {
-    async preparedHeader({ path, fingerprint }: SourceFile, isPaired: boolean, { keyId }: Recipe): Promise<string | null> {
+    async preparedHeader(
+      { path, fingerprint }: SourceFile,
+      isPaired: boolean,
+      { keyId }: Recipe,
+    ): Promise<string | null> {
       const token = keyId === null ? null : codes.readNames(keyId, fingerprint);
       return (await preparer.preview(path, token, isPaired ? 1 : 0, true)).sent;
     },

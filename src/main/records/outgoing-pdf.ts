@@ -20,7 +20,11 @@ export async function outgoingPdf(report: OutgoingReport, madeAt: Date): Promise
   paper.paragraph(subject, 11);
   paper.paragraph(basis, SIZE, MUTED);
   const time = madeAt.toISOString().slice(0, 16).replace('T', ' ');
-  paper.paragraph(`Made ${time} UTC. It holds the lab’s own names, so keep it as you would a worksheet.`, SIZE, MUTED);
+  paper.paragraph(
+    `Made ${time} UTC. It holds the lab’s own names, so keep it as you would a worksheet.`,
+    SIZE,
+    MUTED,
+  );
   if (warnings.length > 0)
     await paper.table({ title: 'Warnings', columns: [['', 1]], rows: warnings.map((text) => [text]) });
   if (analyses.length === 0)

@@ -2,9 +2,14 @@
   import Lock from '@lucide/svelte/icons/lock';
   import Checkbox from './Checkbox.svelte';
 
-  type Props = { label: string; hint: string; 
-/** Who or what locked it. */
-lockedBy?: string | undefined; checked: boolean; save: (checked: boolean) => Promise<void> };
+  type Props = {
+    label: string;
+    hint: string;
+    /** Who or what locked it. */
+    lockedBy?: string | undefined;
+    checked: boolean;
+    save: (checked: boolean) => Promise<void>;
+  };
   const { label, hint, lockedBy, checked, save }: Props = $props();
 
   const id = $props.id();
@@ -13,7 +18,9 @@ lockedBy?: string | undefined; checked: boolean; save: (checked: boolean) => Pro
 <div class="field">
   <Checkbox {id} aria-describedby="{id}-hint" disabled={Boolean(lockedBy)} {checked} {save} />
   <label for={id}>{label}</label>
-  <p id="{id}-hint" class="muted small">{#if lockedBy}<Lock size={11} aria-hidden="true" /> Locked by {lockedBy}{:else}{hint}{/if}</p>
+  <p id="{id}-hint" class="muted small">
+    {#if lockedBy}<Lock size={11} aria-hidden="true" /> Locked by {lockedBy}{:else}{hint}{/if}
+  </p>
 </div>
 
 <style>

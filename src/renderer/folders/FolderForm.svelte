@@ -73,13 +73,7 @@
   <Loaded query={workspace.account}>
     {#snippet children({ labs })}
       <div class="columns">
-        <FolderOptions
-          bind:options={config.options}
-          {resolved}
-          {labs}
-          {needsSampleType}
-          inForce={options}
-        >
+        <FolderOptions bind:options={config.options} {resolved} {labs} {needsSampleType} inForce={options}>
           <FolderPreset bind:config presets={presets.value ?? []} />
         </FolderOptions>
         <FolderRules bind:config joins={inForce.join} />

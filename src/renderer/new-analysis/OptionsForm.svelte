@@ -50,7 +50,11 @@
     {/snippet}
   </Field>
   <DraftPreset {draft} use={usePreset} />
-  <Field label="Lab" lockedBy={workspace.lockOf('lab')} error={account.value ? undefined : (account.error ?? undefined)}>
+  <Field
+    label="Lab"
+    lockedBy={workspace.lockOf('lab')}
+    error={account.value ? undefined : (account.error ?? undefined)}
+  >
     {#snippet children(control)}
       <Select
         {...control}

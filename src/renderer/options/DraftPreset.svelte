@@ -32,7 +32,9 @@
   const { lab, columns, values } = $derived(draft.chosen);
   // A preset is named only while the options are exactly its own. One with no lab or mapping suits any.
   const matching = $derived(
-    all.filter((own) => sameChoices({ ...own, options: open({ lab, columns, values, ...own.options }) }, choices)),
+    all.filter((own) =>
+      sameChoices({ ...own, options: open({ lab, columns, values, ...own.options }) }, choices),
+    ),
   );
   const shown = $derived(matching.find(({ name }) => name === lastChosen) ?? matching[0]);
 

@@ -3,7 +3,13 @@
   import Download from '@lucide/svelte/icons/download';
   import X from '@lucide/svelte/icons/x';
   import type { OutgoingSubject } from '../../shared/ipc/outgoing';
-  import { OUTGOING_TITLE, outgoingFacts, outgoingSections, protectionFacts, type OutgoingReport } from '../../shared/outgoing';
+  import {
+    OUTGOING_TITLE,
+    outgoingFacts,
+    outgoingSections,
+    protectionFacts,
+    type OutgoingReport,
+  } from '../../shared/outgoing';
   import { call } from '../bridge';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';

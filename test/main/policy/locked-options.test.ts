@@ -43,14 +43,19 @@ test('a lock reaches an open draft, beats its edits, refuses its sheet, and leav
   writeReads(lab.reads, 'A.fastq.gz', { style: 'nanopore', reads: 30 });
   writeReads(lab.reads, 'B.fastq.gz', { style: 'nanopore', reads: 3 });
   const [id] = await drafts.add([lab.reads]);
-  const before = await drafts.edit(id, { type: 'options', options: { sampleType: 'STOOL', codedNames: false } });
+  const before = await drafts.edit(id, {
+    type: 'options',
+    options: { sampleType: 'STOOL', codedNames: false },
+  });
 
   await lock({ codedNames: true, minReads: 10, sampleType: 'STOOL' });
   await expect.poll(async () => (await drafts.view(id)).checking).toBeNull();
   const { samples, problems } = await drafts.view(id);
   expect(samples).toMatchObject([{ remoteName: expect.stringMatching(/^S\w{13}$/) }, { excluded: true }]);
   expect(problems).toContainEqual(expect.objectContaining({ ...LOCKED, severity: 'warning' }));
-  await expect(engine.submissions.submitDraft(id, { version: before.version, again: false })).rejects.toMatchObject({ code: 'plan-changed' });
+  await expect(
+    engine.submissions.submitDraft(id, { version: before.version, again: false }),
+  ).rejects.toMatchObject({ code: 'plan-changed' });
 
   const path = writeFileIn(join(lab.reads, '..'), 'types.csv', 'sample,sample_type\nA,blood\nB,stool\n');
   await drafts.edit(id, { type: 'import-sheet', path });
@@ -66,7 +71,13 @@ test('queued work that differs is held before any upload, and Back to draft and 
   const { lab, engine, lock, follow, submit, sent } = await startUnder();
   const { submissions } = engine;
   const [{ id }] = (await submissions.submitPaths(writePair(lab.reads, 'A'), CHOICES)).submissions;
-  for (const options of [{ codedNames: true }, { removeHost: 'human' }, { minReads: 2 }, { lab: 'Other' }, { cloudRegion: 'north' }]) {
+  for (const options of [
+    { codedNames: true },
+    { removeHost: 'human' },
+    { minReads: 2 },
+    { lab: 'Other' },
+    { cloudRegion: 'north' },
+  ]) {
     await lock(options);
     expect(await follow(id)).toMatchObject({ state: 'held', reason: expect.stringContaining('has locked') });
     submissions.ask(id, 'retry');
@@ -76,17 +87,24 @@ test('queued work that differs is held before any upload, and Back to draft and 
   expect(lab.storage.seen).toEqual([]);
 
   const done = await submit(await submissions.backToDraft(id));
-  expect([done.state, await sent()]).toEqual(['submitted', expect.stringContaining('"include_in_lab_db":false')]);
+  expect([done.state, await sent()]).toEqual([
+    'submitted',
+    expect.stringContaining('"include_in_lab_db":false'),
+  ]);
 
   await lock({ includeInLabDb: true });
   for (const reason of [null, 'A wrong name'])
-    expect((await engine.drafts.view(submissions.reopen(done.id, reason))).resolved.values.includeInLabDb).toBe(true);
+    expect(
+      (await engine.drafts.view(submissions.reopen(done.id, reason))).resolved.values.includeInLabDb,
+    ).toBe(true);
 });
 
 test('a lock that arrives after the last upload stops the post, and one that is met does not', async () => {
   const { lab, engine, lock, follow } = await startUnder();
   const { submissions } = engine;
-  const [{ id }] = (await submissions.submitPaths([writeReads(lab.reads, 'A.fastq.gz', { style: 'unknown' })], CHOICES)).submissions;
+  const [{ id }] = (
+    await submissions.submitPaths([writeReads(lab.reads, 'A.fastq.gz', { style: 'unknown' })], CHOICES)
+  ).submissions;
   void lab.storage.fail(postingForm, async (upload) => {
     const reply = await upload.forward();
     await lock({ testMode: true });
@@ -94,7 +112,13 @@ test('a lock that arrives after the last upload stops the post, and one that is 
   });
   expect([(await follow(id)).state, await lab.service.jobs()]).toEqual(['held', []]);
 
-  await lock({ testMode: false, codedNames: false, removeHost: null, includeInLabDb: true, sampleType: 'STOOL' });
+  await lock({
+    testMode: false,
+    codedNames: false,
+    removeHost: null,
+    includeInLabDb: true,
+    sampleType: 'STOOL',
+  });
   submissions.ask(id, 'retry');
   expect((await follow(id)).state).toBe('submitted');
 });
@@ -118,9 +142,15 @@ test('a flag that contradicts a lock is refused, and without it the lock applies
   const { lab, file, sent } = await startUnder({ includeInLabDb: false, removeHost: null });
   writePair(lab.reads, 'A');
   const run = (...args: string[]) => runCli(args, { env: { ...lab.env, ...file.env } });
-  for (const command of [['submit', lab.reads], ['folders', 'add', lab.reads]]) {
+  for (const command of [
+    ['submit', lab.reads],
+    ['folders', 'add', lab.reads],
+  ]) {
     const { code, json } = await run(...command, ...FLAGS, '--remove-host', 'human');
-    expect([code, json().error]).toEqual([2, { ...LOCKED, message: expect.stringContaining('Leave out --remove-host') }]);
+    expect([code, json().error]).toEqual([
+      2,
+      { ...LOCKED, message: expect.stringContaining('Leave out --remove-host') },
+    ]);
   }
   expect((await run('submit', lab.reads, ...FLAGS, '--no-remove-host')).code).toBe(0);
   expect(await sent()).toContain('"include_in_lab_db":false');

@@ -56,7 +56,10 @@ async function run(invocation: Invocation, given: string[], flags: Flags): Promi
   const { codedNames, removeHost } = { ...choices.options, ...locked };
   // The key and the indexes are in the data folder, which is otherwise left alone.
   const engine = codedNames || removeHost ? await invocation.localEngine() : undefined;
-  const preparing = { foresight: engine?.drafts.foresight, keys: engine?.settings.current().service ?? undefined };
+  const preparing = {
+    foresight: engine?.drafts.foresight,
+    keys: engine?.settings.current().service ?? undefined,
+  };
   const inspection = await inspect(
     checker,
     paths,
@@ -77,7 +80,11 @@ function draftLines(draft: Draft, listsFiles: boolean): string[] {
   const figure = (title: string, cell: (stats: NonNullable<Sample['stats']>) => string) =>
     ({ title, cell: ({ stats }: Sample) => (stats ? cell(stats) : ''), align: 'right' }) as const;
   const count = (title: string, key: 'readsRemoved' | 'readsSent') =>
-    ({ title, cell: ({ hostRemoval }: Sample) => (hostRemoval ? formatCount(hostRemoval[key]) : ''), align: 'right' }) as const;
+    ({
+      title,
+      cell: ({ hostRemoval }: Sample) => (hostRemoval ? formatCount(hostRemoval[key]) : ''),
+      align: 'right',
+    }) as const;
   const isCounted = draft.samples.some(({ hostRemoval }) => hostRemoval);
   const samples = table<Sample>(
     [
@@ -131,7 +138,12 @@ function leavingLines(leaves: Outgoing): string[] {
     label === 'Metadata'
       ? [
           ['File names', firstFew(names, 3)],
-          [label, columns.length > 0 ? `${columns.join(', ')} (a sheet’s columns go only if the lab has enabled them)` : value],
+          [
+            label,
+            columns.length > 0
+              ? `${columns.join(', ')} (a sheet’s columns go only if the lab has enabled them)`
+              : value,
+          ],
         ]
       : [[label, value]],
   );

@@ -6,13 +6,17 @@ import type { Context } from './context';
 import type { HandlersOf } from './dispatch';
 
 export function outgoingHandlers({ workspaces, window }: Context): HandlersOf<'outgoing'> {
-  const view = ({ of, id }: OutgoingSubject) => workspaces.engine()[of === 'draft' ? 'drafts' : 'folders'].outgoing(id);
+  const view = ({ of, id }: OutgoingSubject) =>
+    workspaces.engine()[of === 'draft' ? 'drafts' : 'folders'].outgoing(id);
   return {
     'outgoing:view': view,
     async 'outgoing:save'(subject) {
       const report = await view(subject);
       const { canceled, filePath } = await dialog.showSaveDialog(window, {
-        defaultPath: join(workspaces.preferences.current().lastSaveFolder ?? '', 'what-leaves-this-computer.pdf'),
+        defaultPath: join(
+          workspaces.preferences.current().lastSaveFolder ?? '',
+          'what-leaves-this-computer.pdf',
+        ),
         title: 'Save what leaves this computer',
         filters: [{ name: 'PDF', extensions: ['pdf'] }],
         properties: ['createDirectory', 'showOverwriteConfirmation'],

@@ -35,7 +35,8 @@ import { TopUps } from './top-ups';
 type Open = {
   draft: Draft;
   /** From when it is first looked at. */
-  checks?: { examination: Examination; repairs: RepairLookout; counting?: HostCounting | undefined } | undefined;
+  checks?:
+    { examination: Examination; repairs: RepairLookout; counting?: HostCounting | undefined } | undefined;
   /** The draft has all that its checks counted. */
   isMeasured?: boolean;
   planned?: { context: string; value: Planned };
@@ -108,7 +109,14 @@ export class Drafts {
     if (open.planned?.context !== key) open.planned = { context: key, value: planDraft(open.draft, context) };
     const { recipe } = open.planned.value.preparation;
     this.countHost(checks, open.draft, recipe?.host?.sha256);
-    const view = viewOf(id, open.draft, open.planned.value, context.account, checks.examination, checks.counting);
+    const view = viewOf(
+      id,
+      open.draft,
+      open.planned.value,
+      context.account,
+      checks.examination,
+      checks.counting,
+    );
     const protection = protectionOf(open.draft.chosen, recipe, context.privacy.hosts);
     checks.repairs.watch(open.draft, view.problems);
     return { ...view, protection, topUp: this.topUps.viewOf(open.draft, context) };
@@ -212,7 +220,11 @@ export class Drafts {
     return { examination, repairs };
   }
 
-  private countHost(checks: NonNullable<Open['checks']>, { samples }: Draft, sha256: string | undefined): void {
+  private countHost(
+    checks: NonNullable<Open['checks']>,
+    { samples }: Draft,
+    sha256: string | undefined,
+  ): void {
     if (checks.counting?.hostSha256 !== sha256) {
       checks.counting?.close();
       checks.counting = sha256 === undefined ? undefined : new HostCounting(this.foresight, sha256);

@@ -225,7 +225,9 @@ function inherit(study: Study, byPath: Map<string | undefined, Unit>, earlier: S
 
 /** Each file alone, or with its mate. */
 export function readTogether(files: readonly DraftFile[]): DraftFile[][] {
-  return [...groupBy(files, ({ mate, path, unit }) => (mate === null ? `file ${path}` : `mates ${unit}`)).values()];
+  return [
+    ...groupBy(files, ({ mate, path, unit }) => (mate === null ? `file ${path}` : `mates ${unit}`)).values(),
+  ];
 }
 
 const isDueAgain = ({ unreadableAt, unitsLeft }: Study): boolean =>

@@ -46,7 +46,11 @@ export class HostCounting {
 
   /** Closes it, once all is counted or on the signal. */
   async done(signal?: AbortSignal): Promise<void> {
-    const listener = signal && addAbortListener(signal, () => { this.close(); });
+    const listener =
+      signal &&
+      addAbortListener(signal, () => {
+        this.close();
+      });
     await this.running;
     listener?.[Symbol.dispose]();
     this.close();
@@ -75,7 +79,11 @@ export class HostCounting {
     return [
       ...(cause ? [warningProblem('host-not-counted', `Host reads could not be counted. ${cause}`)] : []),
       ...emptied.map(({ name, files }) =>
-        warningProblem('only-host-reads', `${name} has only host reads, so nothing of it will be sent.`, files[0]?.path),
+        warningProblem(
+          'only-host-reads',
+          `${name} has only host reads, so nothing of it will be sent.`,
+          files[0]?.path,
+        ),
       ),
     ];
   }

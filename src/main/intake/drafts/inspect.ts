@@ -51,7 +51,11 @@ type InspectedDraft = {
 };
 
 /** `foresight` is needed where reads are prepared. */
-type Choices = DraftChoices & { checks: CheckDepth; foresight?: Foresight | undefined; keys?: MetadataKeys | undefined };
+type Choices = DraftChoices & {
+  checks: CheckDepth;
+  foresight?: Foresight | undefined;
+  keys?: MetadataKeys | undefined;
+};
 type Tools = Choices & { checker: Checker; examination: Examination; signal: AbortSignal | undefined };
 
 const USUAL_KEYS = serviceProfile.pick({ metadataSampleKey: true, metadataControlKey: true }).parse({});
@@ -80,14 +84,19 @@ export async function inspect(
     unmeasured.map((draft) => remade(draft, { found: examination.measured(draft.inputs.found) })),
   );
   const described: InspectedDraft[] = [];
-  for (const draft of drafts) described.push(...(await describe(draft, { ...choices, checker, examination, signal })));
+  for (const draft of drafts)
+    described.push(...(await describe(draft, { ...choices, checker, examination, signal })));
   return {
     drafts: described,
     skipped: drafts.flatMap(everythingLeftOut).map(({ path, code, reason }) => ({ path, code, reason })),
   };
 }
 
-async function countHost({ samples }: Draft, sha256: string | undefined, { foresight, checks, signal }: Tools): Promise<HostCounting | null> {
+async function countHost(
+  { samples }: Draft,
+  sha256: string | undefined,
+  { foresight, checks, signal }: Tools,
+): Promise<HostCounting | null> {
   if (!foresight || sha256 === undefined || checks === 'quick') return null;
   const counting = new HostCounting(foresight, sha256);
   counting.follow(samples);
@@ -147,7 +156,12 @@ async function describe(draft: Draft, tools: Tools): Promise<InspectedDraft[]> {
   });
 }
 
-function describeSample({ sample, stem, uploads }: NamedSample, examination: Examination, counting: HostCounting | null, isCoded: boolean): InspectedSample {
+function describeSample(
+  { sample, stem, uploads }: NamedSample,
+  examination: Examination,
+  counting: HostCounting | null,
+  isCoded: boolean,
+): InspectedSample {
   const stats = examination.statsOf(sample);
   const counts = counting?.countsOf(sample);
   return {

@@ -23,7 +23,13 @@ export type Foresight = {
 export type Readers = { checker: Checker; foresight?: Foresight | undefined };
 
 /** The problems that bear on privacy. */
-const WARNED_OF = ['name-in-headers', 'name-in-analysis-name', 'name-in-metadata', 'bam-as-fastq', 'short-reads'];
+const WARNED_OF = [
+  'name-in-headers',
+  'name-in-analysis-name',
+  'name-in-metadata',
+  'bam-as-fastq',
+  'short-reads',
+];
 
 /** What a recipe does, or with none what the options ask for. */
 export function protectionOf(
@@ -52,13 +58,21 @@ export async function outgoingOf(
     ...protection,
     localName: name,
     name: request.user_provided_name ?? '',
-    files: uploads.map(({ remoteName, sampleId }) => ({ name: remoteName, sample: names.get(sampleId) ?? '' })),
+    files: uploads.map(({ remoteName, sampleId }) => ({
+      name: remoteName,
+      sample: names.get(sampleId) ?? '',
+    })),
     metadata: request.user_provided_metadata ?? [],
     header: first ? { file: first.remoteName, text: text ?? null } : null,
   };
 }
 
-async function headerOf({ checker, foresight }: Readers, source: SourceFile, isPaired: boolean, recipe: Recipe | null): Promise<string | null | undefined> {
+async function headerOf(
+  { checker, foresight }: Readers,
+  source: SourceFile,
+  isPaired: boolean,
+  recipe: Recipe | null,
+): Promise<string | null | undefined> {
   if (recipe) return foresight?.preparedHeader(source, isPaired, recipe);
   const [probe] = await checker.probe([source.path]);
   return probe && 'headers' in probe ? probe.headers[0] : null;
@@ -75,7 +89,8 @@ export async function outgoingOfDrafts(
   for (const draft of drafts) {
     const { plans, preparation, ...review } = planDraft(draft, context);
     const protection = protectionOf(draft.chosen, preparation.recipe, context.privacy.hosts);
-    const all = plans.length > 0 ? plans : review.analyses.map((own) => contentsOf(own, context.profile, preparation));
+    const all =
+      plans.length > 0 ? plans : review.analyses.map((own) => contentsOf(own, context.profile, preparation));
     for (const contents of all) analyses.push(await outgoingOf(contents, protection, readers));
     problems.push(...review.problems.filter(({ code }) => WARNED_OF.includes(code)));
   }

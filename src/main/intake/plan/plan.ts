@@ -124,7 +124,12 @@ export function contentsOf(
   };
 }
 
-function planOf(draft: Draft, analysis: Analysis, profile: ServiceProfile, preparation: Preparation): Plan | null {
+function planOf(
+  draft: Draft,
+  analysis: Analysis,
+  profile: ServiceProfile,
+  preparation: Preparation,
+): Plan | null {
   const { resolved, samples: named } = analysis;
   const { values, lab } = resolved;
   if (!values.platform || !values.sampleType) return null;

@@ -21,10 +21,14 @@ export async function outgoingOfFolder(tools: WatchTools, saved: Folder): Promis
     const reading = await readNow(tools, run).catch(() => null);
     if (!reading) continue;
     const { account } = await accountFor(tools, folder, false);
-    const found = await outgoingOfDrafts(reading.drafts, drafts.contextFor(account), { checker: tools.checker, foresight: drafts.foresight });
+    const found = await outgoingOfDrafts(reading.drafts, drafts.contextFor(account), {
+      checker: tools.checker,
+      foresight: drafts.foresight,
+    });
     const basis = `This is the run ${run.record.name} under the folder’s rules as they are now, before any limits on reads. What was sent is on its receipt.`;
     if (found.analyses.length > 0) return { ...report, ...found, basis };
   }
-  const basis = 'The folder has no run with reads to send, so these are its rules alone. Names, metadata and a header appear here with its next run.';
+  const basis =
+    'The folder has no run with reads to send, so these are its rules alone. Names, metadata and a header appear here with its next run.';
   return { ...report, basis, warnings: [], analyses: [] };
 }

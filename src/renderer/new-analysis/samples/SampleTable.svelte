@@ -39,7 +39,11 @@
   const width = $derived(
     [CONTROL_COLUMN, POSITIVE_COLUMN, ...valueColumns].reduce(
       (sum, column) => sum + column.width,
-      frozenWidth + (codes ? CODE_WIDTH : 0) + (host ? 2 * HOST_WIDTH : 0) + (barcodes ? BARCODE_WIDTH : 0) + (mixed ? 0 : READS_WIDTH + FILES_WIDTH),
+      frozenWidth +
+        (codes ? CODE_WIDTH : 0) +
+        (host ? 2 * HOST_WIDTH : 0) +
+        (barcodes ? BARCODE_WIDTH : 0) +
+        (mixed ? 0 : READS_WIDTH + FILES_WIDTH),
     ),
   );
 </script>
@@ -75,7 +79,7 @@
     {#if !mixed}<th class="figure" style:width="{READS_WIDTH}px">{host ? 'Reads in' : 'Reads'}</th>{/if}
     {#if host}<th class="figure" style:width="{HOST_WIDTH}px">Removed</th>
       <th class="figure" style:width="{HOST_WIDTH}px">To send</th>{/if}
-      {#if !mixed}<th class="centred" style:width="{FILES_WIDTH}px">Files</th>{/if}
+    {#if !mixed}<th class="centred" style:width="{FILES_WIDTH}px">Files</th>{/if}
     <th class="centred" style:width="{CONTROL_COLUMN.width}px">{CONTROL_COLUMN.label}</th>
     <th class="centred" style:width="{POSITIVE_COLUMN.width}px">{POSITIVE_COLUMN.label}</th>
     {#each valueColumns as { id, label, width, unsent } (id)}
@@ -95,7 +99,9 @@
       <td class="frozen muted"><div class="clipped missing" title={sample.name}>{sample.name}</div></td>
       {#if codes}<td></td>{/if}
       {#if barcodes}<td class="muted small clipped">{sample.barcode}</td>{/if}
-      <td class="small unsent" colspan={(mixed ? 2 : 4) + (host ? 2 : 0) + valueColumns.length}>Not sent. It has no reads.</td>
+      <td class="small unsent" colspan={(mixed ? 2 : 4) + (host ? 2 : 0) + valueColumns.length}>
+        Not sent. It has no reads.
+      </td>
     {/if}
   {/snippet}
 </VirtualTable>
