@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { writeMinknowRun } from '../../support/runs';
+import { addHost, basesIn, stagedFiles, storedReads } from '../../support/staging';
+import { QUICK, startWatching } from './rig';
+
+const ALL = { offset: 0, limit: 100 };
+const GROWING = { batches: 2, finished: false, barcodes: { barcode01: 'Jane-Doe' } };
+const basesOf = (paths: string[]) => paths.flatMap((path) => basesIn(gunzipSync(readFileSync(path))));
+
+test('batches are prepared while the run is sequenced, and joined in their order', async () => {
+  const watch = await startWatching({ config: { join: true, options: { ...QUICK.options, codedNames: true } } });
+  const run = writeMinknowRun(watch.root, GROWING);
+  await expect.poll(() => stagedFiles(watch.lab).filter((path) => path.endsWith('.gz'))).toHaveLength(2);
+  await watch.restart();
+  const files = [...run.files, ...run.writeBatch(2)];
+  await expect.poll(() => stagedFiles(watch.lab).filter((path) => path.endsWith('.gz'))).toHaveLength(3);
+  run.finish();
+
+  const [job] = await watch.jobs(1);
+  const stored = Object.values(storedReads(watch.lab, job));
+  expect(stored.map(basesIn)).toEqual([basesOf(files)]);
+  expect(JSON.stringify(job) + stored.join()).not.toMatch(/Jane|Ward-7|FAX12345/);
+  expect(stagedFiles(watch.lab)).toEqual([]);
+});
+
+test('options that change in mid-run wait for their index, begin the uploads again and say what had left', async () => {
+  const watch = await startWatching();
+  const engine = watch.engine();
+  const run = writeMinknowRun(watch.root, GROWING);
+  await expect.poll(() => engine.submissions.list(ALL).items).toMatchObject([{ filesStored: 2 }]);
+
+  await watch.hurry({ options: { ...QUICK.options, codedNames: true, removeHost: 'cow' } });
+  const files = [...run.files, ...run.writeBatch(2)];
+  await watch.run({ state: 'attention', code: 'host-index-missing' });
+  expect(watch.lab.storage.seen).toHaveLength(2);
+
+  await addHost(engine);
+  run.finish();
+  const [job] = await watch.jobs(1);
+  const stored = Object.values(storedReads(watch.lab, job));
+  expect(stored.flatMap(basesIn).sort()).toEqual(basesOf(files).sort());
+  expect(JSON.stringify(job) + stored.join()).not.toMatch(/Jane|Ward-7/);
+  expect(engine.notices.list(ALL).items.map(({ message }) => message)).toContainEqual(
+    expect.stringMatching(/2 files .* of Jane-Doe had already left, under your own names and with no host/),
+  );
+});
