@@ -201,6 +201,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
       checker,
       codes,
       hostIndexes,
+      preparer,
       staged: new StagedFiles(home, ports.stagingLimits),
       transfer,
       log,

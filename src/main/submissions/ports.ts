@@ -5,6 +5,7 @@ import type { Jobs } from '../jobs/jobs';
 import type { Ledger } from '../ledger/ledger';
 import type { Codes } from '../privacy/codes';
 import type { HostIndexes } from '../privacy/indexes/host-indexes';
+import type { Preparer } from '../privacy/prepare/preparer';
 import type { StagedFiles } from '../privacy/staged-files';
 import type { Checker } from '../reads/checker';
 import type { SampleStore } from '../samples/store';
@@ -25,6 +26,7 @@ export type SubmissionPorts = {
   checker: Checker;
   codes: Codes;
   hostIndexes: HostIndexes;
+  preparer: Preparer;
   staged: StagedFiles;
   transfer: TransferTools;
   log: Log;

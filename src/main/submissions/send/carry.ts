@@ -1,15 +1,14 @@
 import { TaskGroup } from '../../support/concurrency';
 import { Emitter } from '../../support/emitter';
-import { Failure } from '../../support/errors';
 import type { Uploader } from '../../transfer/uploader';
 import { checkSources } from './check-sources';
 import { compareSources } from './compare-sources';
 import { judgeReads } from './judge-reads';
 import type { Work } from '../ports';
+import { prepareSources } from '../stage/prepare-sources';
 
-/** Uploads and checks, side by side, all that the submission holds now. `isCompared` says that its checked sources agreed. */
+/** Prepares, checks and uploads, side by side, all that the submission holds now. `isCompared` says that its checked sources agreed. */
 export async function carry(work: Work, uploader: Uploader, isCompared: boolean): Promise<void> {
-  if (work.store.get(work.id).recipe) throw new Failure('cannot-stage', 'These reads cannot be prepared.');
   const group = new TaskGroup(work.signal);
   const checked = new Emitter();
   const checks = { passed: 0, done: false };
@@ -18,7 +17,8 @@ export async function carry(work: Work, uploader: Uploader, isCompared: boolean)
     checked.emit();
   };
   const check = async (): Promise<void> => {
-    const news = await checkSources(work, onChecked, group.signal);
+    const prepared = await prepareSources(work, onChecked, group.signal);
+    const news = [...prepared, ...(await checkSources(work, onChecked, group.signal))];
     await compareSources(work, group.signal, isCompared ? news : undefined);
     // The gate does it too, but this spares the rest of the upload.
     if (news.length > 0 && !work.transfer.store.isAllStored(work.id)) await judgeReads(work, work.id);

@@ -32,7 +32,7 @@ export async function lackOfRoom({ staged }: Tools, bytes: number): Promise<Fail
 }
 
 /** The path of the recipe's table, once it is known to fit in memory. */
-export async function usableTable({ hostIndexes }: Tools, { host }: Recipe): Promise<string | null> {
+export async function usableTable({ hostIndexes, preparer }: Tools, { host }: Recipe): Promise<string | null> {
   if (!host) return null;
   const table = hostIndexes.tablePath(host.sha256);
   if (table === null) {
@@ -41,6 +41,7 @@ export async function usableTable({ hostIndexes }: Tools, { host }: Recipe): Pro
       `The host index “${host.name}” is no longer on this computer, and no reads are sent without it. Add it again, then retry.`,
     );
   }
+  await preparer.confirmMemory(table);
   return table;
 }
 
