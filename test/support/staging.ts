@@ -54,5 +54,7 @@ export function storedReads(lab: TestLab, { inputs }): Record<string, Buffer> {
       return [createHash('sha256').update(bytes).digest('hex'), bytes];
     }),
   );
-  return Object.fromEntries(inputs.map(({ filename, sha256 }) => [filename, gunzipSync(stored.get(sha256)!)]));
+  return Object.fromEntries(
+    inputs.map(({ filename, sha256 }) => [filename, gunzipSync(stored.get(sha256)!)]),
+  );
 }

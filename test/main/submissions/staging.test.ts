@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { recordedParts } from '../../support/data-folder';
 import { partNumberOf, postingForm, puttingPart } from '../../support/faults';
@@ -28,9 +28,11 @@ function inLedger(lab, sql: string) {
 
 /** Keeps the matching requests to storage in flight until they are let go. */
 function holdBack(lab, match = postingForm) {
-  const [arrival, release] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
-  lab.storage.fail(match, async ({ forward }) => (arrival.resolve(), await release.promise, forward()), Infinity);
-  return { arrived: arrival.promise, letGo: release.resolve };
+  let [arrive, letGo] = [(): void => undefined, (): void => undefined];
+  const arrived = new Promise<void>((resolve) => (arrive = resolve));
+  const released = new Promise<void>((resolve) => (letGo = resolve));
+  lab.storage.fail(match, async ({ forward }) => (arrive(), await released, forward()), Infinity);
+  return { arrived, letGo };
 }
 
 const outcomeOf = (engine, sample: string) => engine.records.history(sample, ALL).outcomes[0];
@@ -40,9 +42,17 @@ test('only what is left of each sample goes, and one with nothing left stops no 
   await addHost(engine);
   const write = (sample, lane, counts) =>
     [1, 2].map((mate) =>
-      writeMixed(join(folder, `${sample}_S1_L00${lane}_R${mate}_001.fastq`), { ...counts, mate, seed: sample + lane }),
+      writeMixed(join(folder, `${sample}_S1_L00${lane}_R${mate}_001.fastq`), {
+        ...counts,
+        mate,
+        seed: sample + lane,
+      }),
     );
-  const lanes = [write('Mixed', 1, { host: 3, other: 2 }), write('Mixed', 2, { host: 4 }), write('Mixed', 3, { other: 1 })];
+  const lanes = [
+    write('Mixed', 1, { host: 3, other: 2 }),
+    write('Mixed', 2, { host: 4 }),
+    write('Mixed', 3, { other: 1 }),
+  ];
   write('Hosty', 1, { host: 5 });
   write('NTC', 1, { host: 2 });
   const draft = await drop();
@@ -66,7 +76,10 @@ test('only what is left of each sample goes, and one with nothing left stops no 
   expect(engine.notices.list(ALL).items).toContainEqual(
     expect.objectContaining({ type: 'samples-not-sent', message: expect.stringMatching(/Hosty.*host’s/) }),
   );
-  const pieces = inLedger(lab, 'SELECT path, source_sha256 FROM pieces JOIN sources USING (upload_id, position)');
+  const pieces = inLedger(
+    lab,
+    'SELECT path, source_sha256 FROM pieces JOIN sources USING (upload_id, position)',
+  );
   expect(pieces).toHaveLength(10);
   for (const { path, source_sha256 } of pieces) expect(source_sha256).toBe(await sha256Of(path as string));
   expect(stagedFiles(lab)).toEqual([]);
@@ -220,7 +233,9 @@ test('an index that is replaced in mid-upload begins the uploads again, and what
 
   expect(await done).toMatchObject({ state: 'submitted' });
   expect(lab.storage.count(postingForm)).toBe(4);
-  expect(inLedger(lab, `SELECT recipe ->> '$.host.sha256' AS sha256 FROM submission_facts`)).toEqual([{ sha256 }]);
+  expect(inLedger(lab, `SELECT recipe ->> '$.host.sha256' AS sha256 FROM submission_facts`)).toEqual([
+    { sha256 },
+  ]);
   expect(engine.notices.list(ALL).items.map(({ message }) => message)).toContainEqual(
     expect.stringMatching(/1 file .* had already left, .* earlier index “cow”/),
   );

@@ -10,7 +10,9 @@ const GROWING = { batches: 2, finished: false, barcodes: { barcode01: 'Jane-Doe'
 const basesOf = (paths: string[]) => paths.flatMap((path) => basesIn(gunzipSync(readFileSync(path))));
 
 test('batches are prepared while the run is sequenced, and joined in their order', async () => {
-  const watch = await startWatching({ config: { join: true, options: { ...QUICK.options, codedNames: true } } });
+  const watch = await startWatching({
+    config: { join: true, options: { ...QUICK.options, codedNames: true } },
+  });
   const run = writeMinknowRun(watch.root, GROWING);
   await expect.poll(() => stagedFiles(watch.lab).filter((path) => path.endsWith('.gz'))).toHaveLength(2);
   await watch.restart();

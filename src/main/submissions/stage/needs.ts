@@ -32,7 +32,10 @@ export async function lackOfRoom({ staged }: Tools, bytes: number): Promise<Fail
 }
 
 /** The path of the recipe's table, once it is known to fit in memory. */
-export async function usableTable({ hostIndexes, preparer }: Tools, { host }: Recipe): Promise<string | null> {
+export async function usableTable(
+  { hostIndexes, preparer }: Tools,
+  { host }: Recipe,
+): Promise<string | null> {
   if (!host) return null;
   const table = hostIndexes.tablePath(host.sha256);
   if (table === null) {

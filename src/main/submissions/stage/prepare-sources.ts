@@ -19,7 +19,11 @@ type Setting = { recipe: Recipe; hostTable: string | null; revision: number };
 const LOOK_FOR_ROOM_MS = 1000;
 
 /** Prepares each source that lacks its piece, and gives those. The first that fails stops the rest. */
-export async function prepareSources(work: Work, onPrepared: () => void, signal: AbortSignal): Promise<Source[]> {
+export async function prepareSources(
+  work: Work,
+  onPrepared: () => void,
+  signal: AbortSignal,
+): Promise<Source[]> {
   const { recipe, status } = work.store.get(work.id);
   const units = recipe ? unitsToPrepare(work, work.id) : [];
   if (!recipe || units.length === 0) return [];
@@ -92,7 +96,9 @@ async function prepare(
           await refuse(error.problem, error.report && named.length > 0 ? named : sources);
         }
         // A full disk holds this submission, where a ledger that cannot be written stops them all.
-        throw error instanceof Failure && error.code === 'disk-full' ? new Failure(NO_ROOM, error.message) : error;
+        throw error instanceof Failure && error.code === 'disk-full'
+          ? new Failure(NO_ROOM, error.message)
+          : error;
       },
     );
     await confirm();
