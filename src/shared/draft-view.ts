@@ -42,6 +42,8 @@ export type DraftFileView = { path: string; remoteName: string; size: number; ma
 /** One of the analyses that Submit will make; a mixed run has several. */
 export type AnalysisView = {
   name: string;
+  /** Null where names are not coded. */
+  code: string | null;
   sampleCount: number;
   controlCount: number;
   resolved: ResolvedOptions;

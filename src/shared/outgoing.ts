@@ -36,6 +36,8 @@ type Fact = [label: string, value: string];
 const ALSO_SENT =
   'The reads’ sequences and qualities, the files’ sizes, the options of the analysis, the lab, and who submitted it.';
 
+const EMPTIED = 'A file with no reads left, and the metadata of a sample with none.';
+
 function namesInWords({ codedNames }: Protection): string {
   return codedNames
     ? 'Coded. The analysis, samples and files go under codes, and every read gets a new header. Metadata goes as it is.'
@@ -67,10 +69,11 @@ export function outgoingFacts(outgoing: Outgoing): Fact[] {
     ...(header ? [['A read’s header', header.text ?? unread] satisfies Fact] : []),
     ['Metadata', metadata.length > 0 ? plural(metadata.length, 'row') : 'None'],
     ['Also sent', ALSO_SENT],
+    ...(outgoing.host ? [['Not sent', EMPTIED] satisfies Fact] : []),
   ];
 }
 
-export function outgoingSections({ files, metadata }: Outgoing): Section[] {
+export function outgoingSections({ files, metadata, codedNames }: Outgoing): Section[] {
   const keys = [...new Set(metadata.flatMap((row) => Object.keys(row)))];
   const cells = (row: MetadataRow): string[] =>
     keys.map((key) => (Object.hasOwn(row, key) ? String(row[key]) : ''));
@@ -79,7 +82,7 @@ export function outgoingSections({ files, metadata }: Outgoing): Section[] {
       title: 'File names',
       columns: [
         ['Sent as', 3],
-        ['Your name for the sample', 2],
+        [codedNames ? 'Your name for it, which stays here' : 'Sample', 2],
       ],
       rows: files.map(({ name, sample }) => [name, sample]),
     },

@@ -28,7 +28,6 @@ test('a draft and a folder show what leaves, and a policy locks their options', 
   await expectAccessible(page, 'leaves-plain');
   await button(view, 'Close').click();
 
-  await button(page, 'Add an index in Settings').scrollIntoViewIfNeeded();
   await inspect(app, 'privacy-no-index', REAL);
   await button(page, 'Add an index in Settings').click();
   await page.getByRole('heading', { name: 'Privacy' }).waitFor();
@@ -38,6 +37,13 @@ test('a draft and a folder show what leaves, and a policy locks their options', 
   await field(page, CODES).check();
   await field(page, HOST).selectOption(PRACTICE_HOST);
   await expect.poll(() => page.getByTitle('10 reads in, 0 removed, 10 sent').count()).toBe(6);
+  await app.invoke('presets:save', {
+    preset: { name: 'Stool', options: { sampleType: 'STOOL', testMode: true }, join: false },
+    replace: false,
+  });
+  await field(page, 'Preset').selectOption('Stool');
+  await page.locator('summary', { hasText: 'Test mode' }).waitFor();
+  expect(await field(page, CODES).isChecked()).toBe(true);
   await inspect(app, 'privacy-draft', REAL);
   await expectAccessible(page, 'privacy-draft');
 

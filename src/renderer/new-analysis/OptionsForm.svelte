@@ -26,6 +26,7 @@
   const labs = $derived(
     (account.value?.labs ?? (lab ? [lab] : [])).map(({ id, name }) => ({ value: id, label: name })),
   );
+  const codes = $derived(draft.analyses.flatMap(({ code }) => code ?? []));
   const hasProblem = (wanted: string) => draft.problems.some(({ code }) => code === wanted);
 </script>
 
@@ -39,7 +40,7 @@
     </Banner>
   {/if}
   <RunSummary {draft} />
-  <Field label="Analysis name">
+  <Field label="Analysis name" hint={codes.length > 0 ? `Sent as ${codes.join(', ')}` : undefined}>
     {#snippet children(control)}
       <TextInput
         {...control}
@@ -72,6 +73,9 @@
     blank="Choose…"
     needed={hasProblem('sample-type-needed') && 'Needed before you can submit'}
   />
+  <div class="stack privacy">
+    <PrivacyOptions chosen={draft.chosen} inForce={draft.protection} {choose} />
+  </div>
   <OptionSelect
     {draft}
     {choose}
@@ -81,12 +85,15 @@
   />
   <OptionSelect {draft} {choose} option="kit" blank="Not given" />
   <OptionSelect {draft} {choose} option="moleculeType" blank="Default" />
-  <PrivacyOptions chosen={draft.chosen} inForce={draft.protection} {choose} />
   <MoreOptions {draft} {choose} />
 </div>
 
 <style>
   .stack {
     gap: 8px;
+  }
+  .privacy {
+    padding-block: 8px;
+    border-block: 1px solid var(--line);
   }
 </style>

@@ -21,13 +21,13 @@ export class DraftEditor {
   readonly choose = (change: ChosenOptions): Promise<void> =>
     this.#edit(() => ({ type: 'options', options: { ...this.view.value?.chosen, ...change } }));
 
-  /** Replaces every option but the name, and the lab and the sheet's mapping unless the preset has them. */
+  /** Replaces every option but the name, and the lab, privacy and the sheet's mapping unless the preset has them. */
   readonly usePreset = (preset: Preset | undefined): Promise<void> =>
     this.#edit(() => {
-      const { name, lab, columns, values } = this.view.value?.chosen ?? {};
+      const { name, lab, codedNames, removeHost, columns, values } = this.view.value?.chosen ?? {};
       return {
         type: 'options',
-        options: { lab, columns, values, ...preset?.options, name },
+        options: { lab, codedNames, removeHost, columns, values, ...preset?.options, name },
         join: preset?.join ?? false,
       };
     });

@@ -29,11 +29,14 @@
   // A locked value is not the person's own, and must not outlive its lock in a preset.
   const open = (options: DraftView['chosen']) => withoutLocked(options, workspace.lockedOptions);
   const choices = $derived({ options: open(draft.chosen), join: draft.join });
-  const { lab, columns, values } = $derived(draft.chosen);
-  // A preset is named only while the options are exactly its own. One with no lab or mapping suits any.
+  const { lab, codedNames, removeHost, columns, values } = $derived(draft.chosen);
+  // A preset is named only while the options are exactly its own. One with no lab, privacy or mapping suits any.
   const matching = $derived(
     all.filter((own) =>
-      sameChoices({ ...own, options: open({ lab, columns, values, ...own.options }) }, choices),
+      sameChoices(
+        { ...own, options: open({ lab, codedNames, removeHost, columns, values, ...own.options }) },
+        choices,
+      ),
     ),
   );
   const shown = $derived(matching.find(({ name }) => name === lastChosen) ?? matching[0]);

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import X from '@lucide/svelte/icons/x';
+  import { untrack } from 'svelte';
   import type { OutgoingSubject } from '../../shared/ipc/outgoing';
   import {
     OUTGOING_TITLE,
@@ -21,8 +22,10 @@
   import { Task } from '../stores/task.svelte';
 
   const { subject, onclose }: { subject: OutgoingSubject; onclose: () => void } = $props();
-  // A folder's news would have its run read again at every new file.
-  const query = new Query(() => call('outgoing:view', subject), { topics: ['drafts', 'presets'] });
+  // A folder's run would be read again at every new file, so it is shown as it was on opening.
+  const query = new Query(() => call('outgoing:view', subject), {
+    topics: untrack(() => (subject.of === 'draft' ? ['drafts'] : [])),
+  });
   const task = new Task();
   let savedAs = $state<string | null>(null);
   const save = () => task.run(async () => (savedAs = await call('outgoing:save', subject)));

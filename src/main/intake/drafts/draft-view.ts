@@ -101,6 +101,7 @@ export function viewOf(
     resolved: resolveFor(draft, {}, account).resolved,
     analyses: review.analyses.map(({ name, resolved, samples: named }) => ({
       name,
+      code: review.preparation.code?.('analysis', name) ?? null,
       resolved,
       sampleCount: named.length,
       controlCount: named.filter(({ sample }) => isControl(sample)).length,

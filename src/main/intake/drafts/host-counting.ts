@@ -5,7 +5,7 @@ import type { HostCounts } from '../../../shared/privacy';
 import { warningProblem, type Problem } from '../../../shared/problem';
 import { sumOf } from '../../support/collections';
 import { Emitter } from '../../support/emitter';
-import { messageOf } from '../../support/errors';
+import { Failure, fileCause } from '../../support/errors';
 import { readTogether } from './examination';
 import type { Foresight } from './outgoing';
 
@@ -99,7 +99,16 @@ export class HostCounting {
     for (let [next] = this.waiting; next && !signal.aborted; [next] = this.waiting) {
       const [key, files] = next;
       const paths = files.toSorted((a, b) => (a.mate ?? 0) - (b.mate ?? 0)).map(({ path }) => path);
-      this.found.set(key, await this.foresight.countHost(paths, this.hostSha256, signal).catch(messageOf));
+      this.found.set(
+        key,
+        await this.foresight
+          .countHost(paths, this.hostSha256, signal)
+          .catch((error: unknown) =>
+            error instanceof Failure
+              ? error.message
+              : `${paths.join(' or ')} cannot be read because ${fileCause(error)}.`,
+          ),
+      );
       this.waiting.delete(key);
       this.announce();
     }

@@ -50,8 +50,11 @@ export async function outgoingOf(
   protection: Protection,
   readers: Readers,
 ): Promise<Outgoing> {
-  const names = new Map(samples.map(({ id, name: own }) => [id, own]));
-  const first = uploads.find(({ mate, addedFrom }) => mate !== 2 && addedFrom === undefined);
+  const names = new Map(samples.map((sample) => [sample.id, sample.name]));
+  const specimen = samples.find(({ role }) => role === 'sample');
+  const own = uploads.filter(({ mate, addedFrom }) => mate !== 2 && addedFrom === undefined);
+  // A control's header would hold no patient's name.
+  const first = own.find(({ sampleId }) => sampleId === specimen?.id) ?? own[0];
   const source = first?.sources[0];
   const text = source && (await headerOf(readers, source, first.mate === 1, recipe).catch(() => null));
   return {

@@ -101,7 +101,7 @@
     {/if}
   </div>
 </td>
-{#if codes}<td class="muted small">{sample.remoteName}</td>{/if}
+{#if codes}<td class="muted small clipped" title={sample.remoteName}>{sample.remoteName}</td>{/if}
 {#if barcodes}<td class="muted small clipped" title={sample.barcode}>{sample.barcode}</td>{/if}
 {#if excluded}
   <td class="muted small" colspan={(grid.mixed ? 2 : 4) + (host ? 2 : 0) + grid.valueColumns.length}>

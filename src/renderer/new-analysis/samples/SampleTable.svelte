@@ -9,8 +9,8 @@
   const TICKS_WIDTH = 72;
   const BARCODE_WIDTH = 78;
   const READS_WIDTH = 84;
-  const CODE_WIDTH = 132;
-  const HOST_WIDTH = 72;
+  const CODE_WIDTH = 136;
+  const HOST_WIDTH = 74;
   const FILES_WIDTH = 62;
   const LETTER_WIDTH = 7.2;
   const WIDEST_NAME = 400;
