@@ -1,0 +1,138 @@
+/** A marker is planted in every place that can hold a name, and sought in every byte that leaves. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync, gzipSync, inflateRawSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { writeBam } from '../../support/bam';
+import { anyRequest } from '../../support/faults';
+import type { TestLab } from '../../support/lab';
+import { writeFileIn, writeMinknowRun } from '../../support/runs';
+import { scratchDir } from '../../support/scratch';
+import { startWindow } from '../submissions/rig';
+import { startWatching } from '../watch/rig';
+
+/** No marker holds another, and none can come up by chance. */
+const mark = (place: string) => `zq${place}qz`;
+const GZIP_START = Buffer.from([0x1f, 0x8b, 0x08]);
+
+/** Member by member, since a form goes on after its file and `gunzip` takes that for damage. */
+function inflated(bytes: Buffer): Buffer[] {
+  const found: Buffer[] = [];
+  for (let at = bytes.indexOf(GZIP_START); at >= 0; at = bytes.indexOf(GZIP_START, at + 1)) {
+    try {
+      const flags = bytes[at + 3];
+      let start = at + 10 + (flags & 4 ? 2 + bytes.readUInt16LE(at + 10) : 0);
+      for (const text of [8, 16]) if (flags & text) start = bytes.indexOf(0, start) + 1;
+      found.push(inflateRawSync(bytes.subarray(start)));
+    } catch {
+      // Those three bytes were not the start of a member.
+    }
+  }
+  return found;
+}
+
+function listen({ api, storage }: TestLab) {
+  const heard: Buffer[] = [];
+  for (const proxy of [api, storage])
+    proxy.fail(
+      anyRequest,
+      ({ url, headers, body, forward }) => {
+        heard.push(Buffer.from(`${url.href} ${JSON.stringify(headers)}`), body, ...inflated(body));
+        return forward();
+      },
+      Infinity,
+    );
+  const text = () => Buffer.concat(heard).toString('latin1');
+  return {
+    has: (sequence: string) => text().includes(sequence),
+    places: () => [...new Set(Array.from(text().matchAll(/zq([a-z]+?)qz/gi), ([, place]) => place))].sort(),
+  };
+}
+
+/** As `gzip` writes it: with the file's name, and here a comment too. */
+function gzipNamed(text: string) {
+  const plain = gzipSync(text);
+  const header = Buffer.from(plain.subarray(0, 10));
+  header[3] = 0x18;
+  const names = Buffer.from(`${mark('gzipname')}.fastq\0${mark('gzipcomment')}\0`);
+  return Buffer.concat([header, names, plain.subarray(10)]);
+}
+
+function plantIn(path: string) {
+  const fields = `barcode_alias=${mark('headeralias')} protocol_group_id=${mark('experiment')}`;
+  const lines = gunzipSync(readFileSync(path)).toString().split('\n');
+  const planted = lines.map((line, at) =>
+    line === '+' ? `+${lines[at - 2].slice(1)} ${fields}` : at % 4 === 0 && line ? `${line} ${fields}` : line,
+  );
+  writeFileSync(path, gzipNamed(planted.join('\n')));
+}
+
+function markedRun(parent: string) {
+  const barcodes = { barcode01: mark('alias'), barcode02: null };
+  const run = writeMinknowRun(join(parent, mark('folder')), { barcodes, library: mark('library'), finished: false });
+  run.files.forEach(plantIn);
+  run.finish();
+  return run;
+}
+const IN_RUN = ['alias', 'experiment', 'gzipcomment', 'gzipname', 'headeralias', 'library'];
+const SHEET = `barcode,alias\n1,${mark('alias')}\n2,${mark('sheet')}\n`;
+const firstBases = (files: string[]) =>
+  files.map((path) => gunzipSync(readFileSync(path)).toString().split('\n')[1]);
+
+test.each([true, false])('a drop, run again and corrected (coded: %s)', async (codedNames) => {
+  const { lab, engine, drafts, submissions, send, change } = await startWindow();
+  const wire = listen(lab);
+  const run = markedRun(lab.reads);
+  const loose = join(lab.reads, mark('loosefolder'));
+  const bases = 'GATTACA'.repeat(20);
+  const record = (n) => `@${mark('readname')}-${n}\n${bases}\n+${mark('plusline')}\n${'I'.repeat(140)}\n`;
+  writeFileIn(loose, `${mark('filename')}.fastq`, record(1) + record(2));
+  const inBam = 'CATTAG'.repeat(20);
+  const tags = Buffer.from(`alZ${mark('bamtag')}\0RGZ${mark('bamgroup')}\0`);
+  writeBam(join(loose, `${mark('bamfile')}.bam`), {
+    header: `@HD\tVN:1.6\n@RG\tID:${mark('bamgroup')}\tSM:${mark('bamheader')}\n`,
+    reads: [{ name: mark('bamread'), bases: inBam, qualities: 'I'.repeat(120), tags }],
+  });
+
+  const options = { platform: 'NANOPORE', sampleType: 'STOOL', codedNames } as const;
+  const [ofRun] = await drafts.add([run.folder]);
+  await drafts.edit(ofRun, { type: 'options', options });
+  await drafts.edit(ofRun, { type: 'import-sheet', path: writeFileIn(scratchDir(), 'sheet.csv', SHEET) });
+  await change(ofRun, { [mark('sheet')]: { negativeControl: true } });
+  const [first] = await send(ofRun);
+  const [ofLoose] = await drafts.add([loose]);
+  await drafts.edit(ofLoose, { type: 'options', options });
+  await send(ofLoose);
+
+  // Neither may undo the coding.
+  const uploaded = lab.storage.seen.length;
+  const again = submissions.reopen(first.id, null);
+  await drafts.edit(again, {
+    type: 'options',
+    options: { ...options, codedNames: false, name: mark('analysis') },
+  });
+  await send(again);
+  expect(lab.storage.seen).toHaveLength(uploaded);
+  const correction = submissions.reopen(first.id, mark('reason'));
+  await change(correction, { [mark('alias')]: { name: mark('corrected') } });
+  await send(correction);
+
+  expect(await lab.service.jobs()).toHaveLength(4);
+  expect([bases, ...(codedNames ? [inBam] : []), ...firstBases(run.files)].every(wire.has)).toBe(true);
+  const inLoose = ['bamfile', 'bamgroup', 'bamheader', 'bamread', 'bamtag', 'filename', 'loosefolder'];
+  const inTheRest = ['analysis', 'corrected', 'plusline', 'readname', 'sheet'];
+  expect(wire.places()).toEqual(codedNames ? [] : [...IN_RUN, ...inLoose, ...inTheRest].sort());
+  expect(engine.codes.keyIds()).toHaveLength(codedNames ? 1 : 0);
+});
+
+test.each([true, false])('a watched run (coded: %s)', async (codedNames) => {
+  const sheetsDir = scratchDir();
+  const options = { sampleType: 'STOOL', codedNames, name: `${mark('analysis')} {run}` };
+  const watch = await startWatching({ config: { sheetsDir, options } });
+  const wire = listen(watch.lab);
+  writeFileIn(sheetsDir, 'FAX12345.csv', SHEET);
+  const run = markedRun(watch.root);
+  await watch.jobs(1);
+  expect(firstBases(run.files).every(wire.has)).toBe(true);
+  expect(wire.places()).toEqual(codedNames ? [] : [...IN_RUN, 'analysis', 'sheet'].sort());
+});
