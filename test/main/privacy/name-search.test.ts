@@ -69,7 +69,11 @@ function plantIn(path: string) {
 
 function markedRun(parent: string) {
   const barcodes = { barcode01: mark('alias'), barcode02: null };
-  const run = writeMinknowRun(join(parent, mark('folder')), { barcodes, library: mark('library'), finished: false });
+  const run = writeMinknowRun(join(parent, mark('folder')), {
+    barcodes,
+    library: mark('library'),
+    finished: false,
+  });
   run.files.forEach(plantIn);
   run.finish();
   return run;
@@ -135,4 +139,11 @@ test.each([true, false])('a watched run (coded: %s)', async (codedNames) => {
   await watch.jobs(1);
   expect(firstBases(run.files).every(wire.has)).toBe(true);
   expect(wire.places()).toEqual(codedNames ? [] : [...IN_RUN, 'analysis', 'sheet'].sort());
+});
+
+test('a watched run sends nothing while its host index is missing', async () => {
+  const watch = await startWatching({ config: { options: { sampleType: 'STOOL', removeHost: 'cow' } } });
+  markedRun(watch.root);
+  await watch.run({ state: 'attention', detail: expect.stringContaining('no index of that name') });
+  expect(watch.lab.storage.seen).toEqual([]);
 });

@@ -1,9 +1,11 @@
 /** No recipe makes sent reads new. */
 import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { openLedger } from '../../../src/main/ledger/ledger';
 import { OPTIONS } from '../../support/lab';
+import { writeFastq } from '../../support/reads';
 import { scratchDir } from '../../support/scratch';
 import { startWindow } from './rig';
 
@@ -51,33 +53,46 @@ test.each([
   ['uncoded', 'coded', PLAIN, CODED],
   ['coded', 'uncoded', CODED, PLAIN],
   ['coded', 'under another key', CODED, CODED],
-])('what another workstation sent %s holds it %s, and no query has the name', async (_, __, first, second) => {
-  const { lab, engine, folder, write, command } = await startWindow();
-  write('Ann', 'Bob');
-  engine.codes.makeCurrent(engine.codes.addKey(KEYS[0]));
-  const [{ jobId }] = await command(first);
+])(
+  'what another workstation sent %s holds it %s, and no query has the name',
+  async (_, __, first, second) => {
+    const { lab, engine, folder, write, command } = await startWindow();
+    write('Ann', 'Bob');
+    engine.codes.makeCurrent(engine.codes.addKey(KEYS[0]));
+    const [{ jobId }] = await command(first);
 
-  const other = await lab.engine({ home: scratchDir() });
-  other.codes.addKey(KEYS[0]);
-  other.codes.makeCurrent(other.codes.addKey(KEYS[1]));
-  const [{ id }] = (await other.submissions.submitPaths([folder], asked(second))).submissions;
-  const [held] = await other.submissions.follow([id]);
-  expect(held).toMatchObject({ reasonCode: 'possible-duplicate', candidateJobIds: [jobId] });
-  expect(lab.api.seen.filter(({ url }) => url.search.includes('Run'))).toEqual([]);
+    const other = await lab.engine({ home: scratchDir() });
+    other.codes.addKey(KEYS[0]);
+    other.codes.makeCurrent(other.codes.addKey(KEYS[1]));
+    const [{ id }] = (await other.submissions.submitPaths([folder], asked(second))).submissions;
+    const [held] = await other.submissions.follow([id]);
+    expect(held).toMatchObject({ reasonCode: 'possible-duplicate', candidateJobIds: [jobId] });
+    expect(lab.api.seen.filter(({ url }) => url.search.includes('Run'))).toEqual([]);
+  },
+);
+
+test('a top-up of a coded sample is coded, and uses the stored file', async () => {
+  const { lab, write, command, filesSent, uploaded } = await startWindow();
+  await command(CODED, write('Annabel'));
+  const later = writeFastq(join(lab.reads, 'Later', 'Annabel.fastq'), { bytes: 4000 });
+  await command({ ...PLAIN, topUp: true }, [later]);
+  const [first, second] = await filesSent();
+  expect(first).toMatch(/^S\w{13}\.fastq\.gz$/);
+  expect([second.split(' ').sort(), uploaded()]).toEqual([[first, first.replace('.', '_2.')], 2]);
 });
 
 test('a code that another name has had holds the submission, and the key is in no log or event', async () => {
   const { lab, engine, write, command } = await startWindow();
   const [ann, bob] = write('Ann', 'Bob');
   await command(CODED, [ann]);
-  const ledger = new DatabaseSync(join(engine.home, 'ledger.sqlite'));
+  const ledger = openLedger(join(engine.home, 'ledger.sqlite'));
   const code = engine.codes.codeOf(engine.codes.requireKeyId(), 'sample', 'Bob');
-  ledger.prepare('UPDATE samples SET stem = ?').run(code);
+  ledger.run('UPDATE samples SET stem = ?', code);
   expect(await command(CODED, [bob])).toMatchObject([{ state: 'held', reasonCode: 'code-collision' }]);
   expect(await lab.service.jobs()).toHaveLength(1);
 
-  const { secret } = ledger.prepare('SELECT secret FROM code_keys').get();
-  const events = JSON.stringify(ledger.prepare('SELECT * FROM events').all());
+  const { secret } = ledger.one(z.object({ secret: z.string() }), 'SELECT secret FROM code_keys');
+  const events = JSON.stringify(ledger.all(z.unknown(), 'SELECT * FROM events'));
   ledger.close();
   expect(events + readFileSync(join(engine.home, 'logs', 'readlift.log'), 'utf8')).not.toContain(secret);
 });
