@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { LockedOptions } from './locked-options';
+import type { ChosenOptions } from './options';
 import { limitSpan, rateLimit } from './rate';
 
 export function isLoopback(url: URL): boolean {
@@ -154,7 +154,7 @@ export type SettingsView = {
   /** Saving these would change nothing, because a policy, flag or variable sets them. */
   locked: SettingKey[];
   /** What the policy fixes for every analysis. */
-  lockedOptions: LockedOptions;
+  lockedOptions: ChosenOptions;
   /** The machine's policy, if it has one. */
   policyFile: string | null;
   /** As much of the service as is known, also while `values.service` is null. */

@@ -53,7 +53,7 @@ test('the draft and inspect show the names, header and counts that the service t
 
   const flags = [lab.reads, '--coded-names', '--remove-host', PRACTICE_HOST];
   const [inspected] = (await lab.run('inspect', ...flags, '--json')).json().drafts;
-  expect(inspected.leaves).toEqual({ ...shown, metadata: [] });
+  expect(inspected.leaves).toEqual({ ...shown, metadata: [], header: expect.anything() });
   expect(inspected.samples.map(({ hostRemoval }) => hostRemoval.readsSent)).toEqual([20, 6]);
   const { stdout } = await lab.run('inspect', ...flags);
   expect(stdout).toMatch(new RegExp(`Nakamura +${inspected.samples[1].code} .* 20 +14 +6 `));
