@@ -2,6 +2,9 @@ import { MessageChannel } from 'node:worker_threads';
 import { Failure, fileCause } from '../../support/errors';
 import { Thread } from './thread';
 
+/** Enough that no thread waits while the main one is busy. */
+const BATCHES_A_THREAD = 4;
+
 /** Threads that share at most one host table. Ending them is what gives its memory back. */
 export class Crew {
   /** The memory of batches that are done with. */
@@ -14,9 +17,15 @@ export class Crew {
 
   constructor(
     workerPath: string,
-    readonly size: number,
+    private readonly size: number,
   ) {
     this.threads = Array.from({ length: size }, () => new Thread(workerPath));
+  }
+
+  /** How many batches each reading may have under way. Together they bound the memory in use. */
+  get batchesAhead(): number {
+    const readings = this.threads.reduce((sum, thread) => sum + thread.readings, 0);
+    return Math.ceil((BATCHES_A_THREAD * this.size) / readings);
   }
 
   canServe(table: string | null): boolean {

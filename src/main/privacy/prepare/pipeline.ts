@@ -13,10 +13,6 @@ export type Pass = {
   take(members: Uint8Array[], bytesRead: number): Promise<void>;
 };
 
-/** Batches under way for each thread: enough that none waits while the main thread is busy. */
-const AHEAD = 4;
-const MOST_AHEAD = 16;
-
 let lastReading = 0;
 
 export async function runPipeline(
@@ -51,7 +47,7 @@ export async function runPipeline(
     await unlessAborted(home.ask('open', { reading, paths: sources }), signal);
     const underWay: ReturnType<typeof nextBatch>[] = [];
     for (;;) {
-      while (underWay.length < Math.min(AHEAD * crew.size, MOST_AHEAD)) {
+      while (underWay.length < crew.batchesAhead) {
         const batch = nextBatch();
         // Its failure is met when its turn comes, or never if an earlier one failed.
         batch.catch(() => undefined);

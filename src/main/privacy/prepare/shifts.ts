@@ -27,6 +27,8 @@ export class Shifts {
       async () => {
         if (this.crew?.canServe(table) === false) {
           await Promise.allSettled(this.working);
+          // An abort has opened the door to others, who may be at work again.
+          signal?.throwIfAborted();
           this.dismiss();
         }
         await this.leaving;

@@ -114,6 +114,17 @@ describe('removing a host', () => {
   });
 });
 
+it('goes on with other work when one that waited for another table is stopped', async () => {
+  const stop = new AbortController();
+  const by = another({ threads: 4 });
+  const otherTable = await tableOf(BigUint64Array.of(0x07858f429f27235en));
+  const first = by.prepare(requestFor(pair, { hostTable }), () => stop.abort());
+  const stopped = by.prepare(requestFor(pair, { hostTable: otherTable }), undefined, stop.signal);
+  const longer = by.prepare(requestFor([write('a.fq', mates[0].repeat(8))], { hostTable }));
+  const outcomes = await Promise.allSettled([first, stopped, longer]);
+  expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
+});
+
 describe('a failure leaves no target', () => {
   async function failureOf(request: ReturnType<typeof requestFor>, work = preparer.prepare(request)) {
     const error: unknown = await work.then(
