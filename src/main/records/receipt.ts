@@ -123,7 +123,8 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
     ),
     events: ledger.all(
       eventRow,
-      `SELECT time, type, coalesce(data ->> '$.hold.message', data ->> 'cause', data ->> 'path', data ->> 'message') AS detail
+      `SELECT time, type, coalesce(data ->> '$.hold.message', data ->> 'cause', data ->> 'path', data ->> 'message',
+         (SELECT 'Had already left, under the earlier options: ' || group_concat(value ->> 'remoteName', ', ') FROM json_each(data, '$.left'))) AS detail
        FROM events WHERE submission_id = ? ORDER BY seq`,
       id,
     ),
