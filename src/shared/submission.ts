@@ -101,7 +101,8 @@ export type UploadView = {
   paths: string[];
   bytes: number;
   bytesSent: number;
-  state: 'waiting' | 'sending' | 'stored';
+  /** `emptied`: host removal left nothing of it to send. */
+  state: 'waiting' | 'sending' | 'stored' | 'emptied';
   sha256: string | null;
   /** Whether storage confirmed every byte's MD5; null until stored. */
   verified: boolean | null;

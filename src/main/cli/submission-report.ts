@@ -74,12 +74,12 @@ export function submissionTask(view: SubmissionView): Task {
   const { id, name, state, bytes, bytesSent, bytesPerSecond, secondsLeft } = view;
   const transfer =
     state === 'uploading' ? { bytes, bytesDone: bytesSent, bytesPerSecond, secondsLeft } : null;
-  if (view.waitingFor === 'preparing' && view.preparing) {
+  // Uploads start and stop as files become ready, and each change of status would be a line in a log.
+  if (view.preparing && [null, 'turn', 'preparing'].includes(view.waitingFor)) {
     const read = { ...view.preparing, bytesPerSecond: 0, secondsLeft: null };
-    return { id, title: name, status: statusOf(view), transfer: read };
+    return { id, title: name, status: WAIT_LABELS.preparing, transfer: read };
   }
-  const status = view.preparing && view.waitingFor === null ? 'Preparing and uploading' : statusOf(view);
-  return { id, title: name, status, transfer };
+  return { id, title: name, status: statusOf(view), transfer };
 }
 
 export function problemLine(problem: Problem): string {

@@ -28,14 +28,14 @@ export class StagedFiles {
     this.limits = { ...LIMITS, ...limits };
   }
 
-  /** A name is never used twice, so that a file cannot change under an upload. */
+  /** A name is never used twice, so that a file cannot change under an upload. No walker takes it for reads. */
   async newPath(submissionId: string): Promise<string> {
     const folder = join(this.root, submissionId);
     await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
       const message = `Prepared reads cannot be written to ${folder} because ${fileCause(error)}. Put that right, then retry.`;
       throw new Failure('cannot-stage', message);
     });
-    return join(folder, `${randomBytes(8).toString('hex')}.fastq.gz`);
+    return join(folder, `${randomBytes(8).toString('hex')}.staged`);
   }
 
   async freeBytes(): Promise<number> {

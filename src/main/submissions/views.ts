@@ -1,6 +1,7 @@
 import type { Page, PageRequest } from '../../shared/page';
 import type { QueueSummary, SubmissionView, UploadView, Wait } from '../../shared/submission';
 import { runWaitInWords, runWaitOf } from '../samples/run-wait';
+import { isEmptied } from '../transfer/upload-store';
 import type { Activity } from './send/activity';
 import type { Tools } from './ports';
 import { allowedActions, canReopen, isActive } from './status';
@@ -30,6 +31,7 @@ function waitOf({ status, activity }: Submission): Wait | null {
 export function viewOf(tools: Tools, submission: Submission): SubmissionView {
   const { id, name, status, owner, activity } = submission;
   const totals = tools.transfer.store.totals(id);
+  const emptied = submission.recipe?.host ? tools.transfer.store.countEmptied(id) : 0;
   const moving = movementOf(tools, submission);
   const inFlight = Object.values(moving?.inFlight ?? {}).reduce((sum, bytes) => sum + bytes, 0);
   const bytesSent = Math.min(totals.bytes, totals.bytesStored + inFlight);
@@ -57,8 +59,8 @@ export function viewOf(tools: Tools, submission: Submission): SubmissionView {
     labName: submission.labName,
     sampleCount: submission.sampleCount,
     notSent: status.jobId === null ? 0 : tools.samples.countNotSent(id),
-    fileCount: totals.files,
-    filesStored: totals.filesStored,
+    fileCount: totals.files - emptied,
+    filesStored: totals.filesStored - emptied,
     preparing: isActive(status.state) ? (activity?.preparing ?? null) : null,
     bytes: totals.bytes,
     bytesSent,
@@ -72,9 +74,10 @@ export function uploadsOf(tools: Tools, submission: Submission, page: PageReques
   const inFlight = movementOf(tools, submission)?.inFlight ?? {};
   const items = store
     .of(submission.id, page)
-    .map(({ id, remoteName, sample, size, storedBytes, sha256, verified }): UploadView => {
+    .map(({ id, remoteName, sample, size, storedBytes, fileId, sha256, verified }): UploadView => {
       const sending = inFlight[id] ?? 0;
-      const state = sha256 !== null ? 'stored' : sending > 0 ? 'sending' : 'waiting';
+      const done = isEmptied({ sha256, fileId }) ? 'emptied' : 'stored';
+      const state = sha256 !== null ? done : sending > 0 ? 'sending' : 'waiting';
       const paths = store.sources.ofUpload(id).map(({ path }) => path);
       return {
         id,

@@ -188,6 +188,12 @@ export class UploadStore {
     return this.ledger.get(totals, sql, submissionId) ?? NO_TOTALS;
   }
 
+  countEmptied(submissionId: string): number {
+    const sql =
+      'SELECT count(*) AS count FROM uploads WHERE submission_id = ? AND sha256 IS NOT NULL AND file_id IS NULL';
+    return this.ledger.one(z.object({ count: z.number() }), sql, submissionId).count;
+  }
+
   /** Each upload in few words, for `isAsPlanned`. Reading a large run's rows whole would cost several times as much. */
   *briefs(submissionId: string): Generator<z.infer<typeof brief>> {
     const sql = `SELECT id, remote_name AS remoteName, mtime_ms AS mtimeMs,

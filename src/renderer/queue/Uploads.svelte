@@ -39,6 +39,8 @@
                     icon={Check}
                     label={upload.verified ? 'Stored and verified' : 'Stored'}
                   />
+                {:else if upload.state === 'emptied'}
+                  <span class="muted">Not sent: all host reads</span>
                 {:else if upload.state === 'sending' || upload.bytesSent > 0}
                   <ProgressBar
                     label="Upload of {upload.remoteName}"

@@ -59,7 +59,13 @@ test('only what is left of each sample goes, and one with nothing left stops no 
   await drafts.edit(draft, { type: 'options', options: FILTERED.options, join: true });
   const [view] = await send(draft);
 
-  expect(view).toMatchObject({ state: 'submitted', sampleCount: 1, notSent: 2, preparing: null });
+  expect(view).toMatchObject({
+    state: 'submitted',
+    sampleCount: 1,
+    notSent: 2,
+    fileCount: 2,
+    preparing: null,
+  });
   const [job] = await lab.service.jobs();
   const stored = Object.entries(storedReads(lab, job)).map(([name, reads]) => [name, basesIn(reads)]);
   expect(Object.fromEntries(stored)).toEqual({
@@ -211,6 +217,10 @@ test('want of room or of the index is said before work starts, or holds it, and 
   const roomy = await lab.engine();
   const [{ id }] = (await roomy.submissions.submitPaths([path], asked)).submissions;
   expect(await cramped.submissions.follow([id])).toMatchObject([{ state: 'held', reasonCode: 'no-room' }]);
+  await expect(cramped.submissions.submitPaths([path], asked)).resolves.toMatchObject({
+    submissions: [{ id }],
+  });
+  await cramped.submissions.follow([id]);
   await roomy.hostIndexes.remove('cow');
   roomy.submissions.ask(id, 'retry');
   expect(await roomy.submissions.follow([id])).toMatchObject([{ reasonCode: 'host-index-gone' }]);
@@ -226,9 +236,10 @@ test('an index that is replaced in mid-upload begins the uploads again, and what
   const other = await lab.engine();
   await addHost(other);
   for (const sample of ['A', 'B']) writeMixed(join(lab.reads, `${sample}.fastq`), { host: 2, other: 3 });
+  lab.storage.fail(postingForm, ({ forward }) => forward());
   lab.storage.fail(postingForm, 'hang');
   const { engine, view, done } = await submitIn(lab, [lab.reads], FILTERED);
-  await expect.poll(() => view().filesStored).toBe(1);
+  await expect.poll(() => [view().filesStored, lab.storage.count(postingForm)]).toEqual([1, 2]);
   const { sha256 } = await addHost(other, 'second');
 
   expect(await done).toMatchObject({ state: 'submitted' });

@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { policyFile } from '../../support/policy';
 import { writeMinknowRun } from '../../support/runs';
-import { addHost, basesIn, stagedFiles, storedReads } from '../../support/staging';
-import { QUICK, startWatching } from './rig';
+import { addHost, basesIn, stagedFiles, storedReads, writeMixed } from '../../support/staging';
+import { outcomesOf, QUICK, samplesIn, startWatching } from './rig';
 
 const ALL = { offset: 0, limit: 100 };
 const GROWING = { batches: 2, finished: false, barcodes: { barcode01: 'Jane-Doe' } };
@@ -14,10 +15,10 @@ test('batches are prepared while the run is sequenced, and joined in their order
     config: { join: true, options: { ...QUICK.options, codedNames: true } },
   });
   const run = writeMinknowRun(watch.root, GROWING);
-  await expect.poll(() => stagedFiles(watch.lab).filter((path) => path.endsWith('.gz'))).toHaveLength(2);
+  await expect.poll(() => stagedFiles(watch.lab).filter((path) => path.endsWith('.staged'))).toHaveLength(2);
   await watch.restart();
   const files = [...run.files, ...run.writeBatch(2)];
-  await expect.poll(() => stagedFiles(watch.lab).filter((path) => path.endsWith('.gz'))).toHaveLength(3);
+  await expect.poll(() => stagedFiles(watch.lab).filter((path) => path.endsWith('.staged'))).toHaveLength(3);
   run.finish();
 
   const [job] = await watch.jobs(1);
@@ -47,4 +48,28 @@ test('options that change in mid-run wait for their index, begin the uploads aga
   expect(engine.notices.list(ALL).items.map(({ message }) => message)).toContainEqual(
     expect.stringMatching(/2 files .* of Jane-Doe had already left, under your own names and with no host/),
   );
+});
+
+test('a policy that comes in mid-run applies to all of the run, and a control that it empties is still its control', async () => {
+  const policy = policyFile();
+  const watch = await startWatching({ env: policy.env, config: { requireControl: true } });
+  await addHost(watch.engine());
+  const barcodes = { barcode01: 'P1', barcode02: 'Blank' };
+  const run = await watch.restart(() => {
+    const made = writeMinknowRun(watch.root, { batches: 1, finished: false, barcodes });
+    const blank = made.files[1];
+    writeMixed(blank, { host: 4 });
+    writeFileSync(blank, gzipSync(readFileSync(blank)));
+    return made;
+  });
+  await expect.poll(() => watch.engine().submissions.list(ALL).items).toMatchObject([{ filesStored: 2 }]);
+
+  policy.write({ locked: { options: { removeHost: 'cow' } } });
+  await watch.engine().settings.refresh();
+  run.finish();
+  expect((await watch.jobs(1)).map(samplesIn)).toEqual([['P1']]);
+  expect(watch.lab.storage.seen).toHaveLength(3);
+  await expect
+    .poll(() => outcomesOf(watch, 'Blank'))
+    .toMatchObject([{ role: 'negative-control', outcome: 'no-reads', hostReads: 4, jobId: null }]);
 });

@@ -45,8 +45,8 @@ export async function enterDraft(
   const plans = plansOf([planned]);
   await confirmTopUps(tools, draft, owner, signal);
   refuse(await lostEarlierReads(tools, owner, plans));
-  await confirmCanPrepare(tools, owner, plans);
   const findings = await investigate(tools, owner, plans, signal);
+  await confirmCanPrepare(tools, owner, plans, findings);
   await drafts.editsDone();
   // One transaction, so that neither an edit, a double click nor a crash can come between the check and the acceptance.
   return ledger.durably(() => {
@@ -100,8 +100,8 @@ export async function enterPaths(
   const planned = drafts.filter((draft) => !held.includes(draft)).map((draft) => planDraft(draft, context));
   const plans = plansOf(planned);
   refuse(await lostEarlierReads(tools, owner, plans));
-  await confirmCanPrepare(tools, owner, plans);
   const findings = await investigate(tools, owner, plans, signal);
+  await confirmCanPrepare(tools, owner, plans, findings);
   const { again, checks } = choices;
   const { ids, problems } = tools.ledger.durably(() => {
     for (const draft of held) recordRunWithoutSubmission(tools.samples, draft);

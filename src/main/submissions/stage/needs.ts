@@ -8,6 +8,8 @@ import { groupBy, sumOf } from '../../support/collections';
 import { Failure } from '../../support/errors';
 import { reusableFor } from '../accept/reuse';
 import type { Tools } from '../ports';
+import { compareAll } from '../repeats/compare';
+import type { Findings } from '../repeats/investigate';
 
 export const NO_ROOM = 'no-room';
 
@@ -49,9 +51,16 @@ export async function usableTable(
 }
 
 /** Asked before plans are accepted. The disk must take the largest upload with its mate; the rest can follow in turn. */
-export async function confirmCanPrepare(tools: Tools, owner: Owner, plans: readonly Plan[]): Promise<void> {
-  for (const plan of plans) {
-    if (!plan.recipe) continue;
+export async function confirmCanPrepare(
+  tools: Tools,
+  owner: Owner,
+  plans: readonly Plan[],
+  findings: Findings,
+): Promise<void> {
+  if (!plans.some(({ recipe }) => recipe)) return;
+  for (const { plan, sameRequest } of compareAll(tools, owner, plans, findings)) {
+    // One that is asked for again may have done its preparing, and be what fills the disk.
+    if (!plan.recipe || sameRequest) continue;
     const isReusable = reusableFor(tools, owner, plan);
     const fresh = plan.uploads.filter((upload) => !isReusable(upload));
     if (fresh.length === 0) continue;
