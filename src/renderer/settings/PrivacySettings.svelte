@@ -66,7 +66,6 @@
   <Loaded query={indexes}>
     {#snippet children(all: HostIndexView[])}
       {#each all as index (index.name)}
-        {@const warning = coverageWarning(index)}
         <div class="row unbroken">
           <div class="grow name">
             <strong>{index.name}</strong>
@@ -81,7 +80,7 @@
             Remove…
           </Button>
         </div>
-        {#if warning}<Banner tone="warning" compact>{warning}</Banner>{/if}
+        {#if coverageWarning(index)}<Banner tone="warning" compact>{coverageWarning(index)}</Banner>{/if}
       {:else}
         <p>There is no host index yet.</p>
       {/each}
