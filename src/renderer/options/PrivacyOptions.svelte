@@ -32,7 +32,7 @@
   const choices = $derived(
     [...all.map(({ name }) => name), ...(wanted && !index ? [wanted] : [])].map((name) => ({
       value: name,
-      label: `Remove “${name}” reads`,
+      label: `Remove: ${name}`,
     })),
   );
   const hint = $derived.by(() => {

@@ -40,7 +40,7 @@ test('the draft and inspect show the names, header and counts that the service t
   });
   await drafts.edit(id, {
     type: 'samples',
-    changes: [{ id: drafts.get(id).samples[0].id, negativeControl: true }],
+    changes: [{ id: drafts.get(id).samples[1].id, negativeControl: true }],
   });
   const counts = [
     { readsIn: 20, readsRemoved: 0 },
@@ -53,7 +53,7 @@ test('the draft and inspect show the names, header and counts that the service t
 
   const flags = [lab.reads, '--coded-names', '--remove-host', PRACTICE_HOST];
   const [inspected] = (await lab.run('inspect', ...flags, '--json')).json().drafts;
-  expect(inspected.leaves).toEqual({ ...shown, metadata: [], header: expect.anything() });
+  expect(inspected.leaves).toEqual({ ...shown, metadata: [] });
   expect(inspected.samples.map(({ hostRemoval }) => hostRemoval.readsSent)).toEqual([20, 6]);
   const { stdout } = await lab.run('inspect', ...flags);
   expect(stdout).toMatch(new RegExp(`Nakamura +${inspected.samples[1].code} .* 20 +14 +6 `));
