@@ -66,7 +66,14 @@ export function outgoingFacts(outgoing: Outgoing): Fact[] {
   return [
     ['Analysis name', name],
     ...protectionFacts(outgoing),
-    ...(header ? [[outgoing.host ? 'A read’s header, if kept' : 'A read’s header', header.text ?? unread] satisfies Fact] : []),
+    ...(header
+      ? [
+          [
+            outgoing.host ? 'A read’s header, if kept' : 'A read’s header',
+            header.text ?? unread,
+          ] satisfies Fact,
+        ]
+      : []),
     ['Metadata', metadata.length > 0 ? plural(metadata.length, 'row') : 'None'],
     ['Also sent', ALSO_SENT],
     ...(outgoing.host ? [['Not sent', EMPTIED] satisfies Fact] : []),

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Presets } from '../../../src/main/presets/presets';
 import { openLedger } from '../../../src/main/ledger/ledger';
 import { MachinePolicy } from '../../../src/main/settings/machine-policy';
+import { describeChoices } from '../../../src/shared/presets';
 import { FLAGS, startLab } from '../../support/lab';
 import { writePair } from '../../support/reads';
 import { writeMinknowRun } from '../../support/runs';
@@ -36,6 +37,18 @@ function store() {
   };
   return { presets, file, take, names: () => presets.list().map(({ name }) => name) };
 }
+
+test('a preset’s file keeps coded names, a host, and the choice of no host', async () => {
+  const { presets, take } = store();
+  await take([
+    { name: 'Plain', options: { removeHost: null } },
+    { name: 'Private', options: { 'Coded names': 'yes', remove_host: ' human ' } },
+  ]);
+  expect(presets.list().map(describeChoices)).toEqual([
+    'No host reads removed',
+    'Coded names: yes · Host reads to remove: human',
+  ]);
+});
 
 test('an export imports as it was, and again without a change', async () => {
   const [from, to] = [store(), store()];

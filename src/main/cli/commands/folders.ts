@@ -75,13 +75,18 @@ async function add(invocation: Invocation, dir: string, flags: FolderFlags): Pro
   const { output } = invocation;
   const { includeExisting = false, notifyCommand } = flags;
   const config = await folderConfigOf(flags);
-  const { folders, settings } = await invocation.engine();
+  const { folders, settings, hostIndexes } = await invocation.engine();
   settings.check({ notifyCommand, ...limitOf(flags) });
   const { path, counts } = await folders.add(dir, config, { includeExisting });
   await makeResultsFolder(config);
   output.note(
     `${path} is saved. It is watched while the Readlift app or \`readlift watch\` (with no folder named) is running.`,
   );
+  const { removeHost } = { ...folders.optionsOf(path), ...settings.policy.current.options };
+  if (removeHost && !hostIndexes.find(removeHost))
+    output.note(
+      `This computer has no host index called “${removeHost}”, so its runs wait. Add it with \`readlift host-index\`.`,
+    );
   if (counts.old > 0)
     output.note(
       `${plural(counts.old, 'run')} had already finished, and will not be sent. To send one, run: readlift submit PATH`,
