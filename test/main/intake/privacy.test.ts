@@ -86,6 +86,16 @@ test('only the request has codes, whatever the names, and a BAM goes as FASTQ', 
   expect(plan([sampleOf('Иванов')]).plans[0].samples[0].stem).toBe(stems[0]);
 });
 
+test('a record number at the end of a file’s name does not leave as a batch’s', () => {
+  const { plan } = planner();
+  const endingOf = (name, batch) =>
+    plan([
+      sampleOf('A', { files: [fileOf(`/barcode01/${name}_${batch}.fastq`, { batch })] }),
+    ]).plans[0].uploads[0].remoteName.slice(14);
+  expect(endingOf('Doe', 4471902)).toBe('.fastq.gz');
+  expect(endingOf('FAX12345_pass_barcode01_0a1b2c3d_4e5f6a7b', 1200)).toBe('_1200.fastq.gz');
+});
+
 test('with the options off there is no recipe, and no key is made', () => {
   const { plan, codes } = planner();
   expect(plan([sampleOf('A')], {}).plans[0].recipe).toBeNull();

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { writeBam } from '../../support/bam';
 import { anyRequest } from '../../support/faults';
 import type { TestLab } from '../../support/lab';
+import { fastqText } from '../../support/reads';
 import { writeFileIn, writeMinknowRun } from '../../support/runs';
 import { scratchDir } from '../../support/scratch';
 import { startWindow } from '../submissions/rig';
@@ -141,9 +142,21 @@ test.each([true, false])('a watched run (coded: %s)', async (codedNames) => {
   expect(wire.places()).toEqual(codedNames ? [] : [...IN_RUN, 'analysis', 'sheet'].sort());
 });
 
-test('a watched run sends nothing while its host index is missing', async () => {
+test('without coded names, a draft says where an alias that a sheet replaced would still go', async () => {
+  const { lab, drafts, drop } = await startWindow();
+  const run = writeMinknowRun(lab.reads, { barcodes: { barcode01: mark('headeralias') }, finished: false });
+  run.files.forEach(plantIn);
+  run.finish();
+  const { problems } = await drafts.view(await drop('barcode,alias\n1,P001\n', [run.folder]));
+  expect(problems.find(({ code }) => code === 'name-in-headers').message).toContain(mark('headeralias'));
+});
+
+test('a watched run waits for its host index', async () => {
   const watch = await startWatching({ config: { options: { sampleType: 'STOOL', removeHost: 'cow' } } });
   markedRun(watch.root);
   await watch.run({ state: 'attention', detail: expect.stringContaining('no index of that name') });
   expect(watch.lab.storage.seen).toEqual([]);
+  const genome = fastqText({ reads: 1 }).toString().split('\n')[1];
+  await watch.engine().hostIndexes.add('cow', writeFileIn(scratchDir(), 'cow.fasta', `>cow\n${genome}\n`));
+  await watch.jobs(1);
 });

@@ -5,7 +5,8 @@ import type { SourceFile } from '../../../shared/source-file';
 import { uncoded, withEnding, withoutExtension, type RemoteName } from '../../service/remote-name';
 import { groupBy } from '../../support/collections';
 import { isDeviceName } from '../../support/system-names';
-import { extensionOf } from '../names';
+import { batchName } from '../instruments/nanopore/names';
+import { extensionOf, stemOf } from '../names';
 import { AS_THEY_ARE, type Preparation } from './recipe';
 
 export type PlannedUpload = {
@@ -70,10 +71,17 @@ export function nameSamples(
   const stems = code ? codedStems(samples, code) : plainStems(samples);
   return samples.map((sample) => {
     const stem = stems.get(sample) ?? uncoded('');
-    const own = join && canJoin(sample) ? joined(sample, stem) : separate(sample, stem);
+    const numbered = code ? { ...sample, files: sample.files.map(withoutTellingNumber) } : sample;
+    const own = join && canJoin(sample) ? joined(sample, stem) : separate(numbered, stem);
     const uploads = [...own, ...earlier(sample, stem)];
     return { sample, stem, uploads: recipe ? uploads.map(asPrepared) : uploads };
   });
+}
+
+/** A long number that a person ended a file's name with may be a year or a record's, and is not passed on as a batch's. */
+function withoutTellingNumber(file: DraftFile): DraftFile {
+  const isCount = (file.batch ?? 0) < 1000 || batchName(stemOf(basename(file.path))) !== null;
+  return isCount ? file : { ...file, batch: null };
 }
 
 function asPrepared(upload: PlannedUpload): PlannedUpload {
