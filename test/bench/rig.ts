@@ -71,7 +71,7 @@ export async function startRig(link?: Link) {
   /** Each gets ready, then gives the way to start its upload of a file or folder. */
   const racers = {
     readlift:
-      (checks = 'quick') =>
+      (checks = 'quick', ...flags: string[]) =>
       async (path: string) => {
         const { env, name } = await workstation();
         const peak = join(env.READLIFT_HOME, 'peak');
@@ -87,9 +87,10 @@ export async function startRig(link?: Link) {
           checks,
           '--name',
           name,
+          ...flags,
         ];
         const start = () => startProcess(process.execPath, args, { env: { ...env, USAGE_FILE: peak } });
-        return Object.assign(start, { env, peakMib: () => JSON.parse(readFileSync(peak, 'utf8')).peakMib });
+        return Object.assign(start, { env, usage: () => JSON.parse(readFileSync(peak, 'utf8')) });
       },
     window: (transport) => async (path: string) => prepareWindow(await workstation(), transport, path),
     async s5cmd(path: string, isFolder: boolean) {

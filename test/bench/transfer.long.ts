@@ -151,6 +151,6 @@ test.each([
     const [rig, { path, bytes }] = [await startRig(), write(scale)];
     const start = await rig.racers.readlift()(path);
     const { seconds } = await rig.time(start, bytes);
-    console.info(`  ${scale} times: ${seconds.toFixed(1)} s, ${start.peakMib().toFixed(0)} MiB`);
+    console.info(`  ${scale} times: ${seconds.toFixed(1)} s, ${start.usage().peakMib.toFixed(0)} MiB`);
   }
 });

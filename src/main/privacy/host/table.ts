@@ -7,6 +7,7 @@
  */
 import { open, type FileHandle } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
+import pMap from 'p-map';
 import { Failure, fileCause } from '../../support/errors';
 
 /** Plain data over shared memory, so a worker that is sent it gets no copy. It is freed with its last holder. */
@@ -65,6 +66,9 @@ export async function loadTable(path: string): Promise<HostTable> {
   }
 }
 
+const endOf = (shards: ShardEntry[]): number =>
+  shards.reduce((sum, { length }) => sum + length * 4, HEADER_BYTES);
+
 async function readTable(file: FileHandle): Promise<HostTable> {
   const damaged = new Error('it is damaged');
   const header = new Uint32Array(HEADER_BYTES / 4);
@@ -74,15 +78,13 @@ async function readTable(file: FileHandle): Promise<HostTable> {
     const [length = 0, crc = 0] = header.subarray(2 + 2 * shard);
     return { length, crc };
   });
-  const size = entries.reduce((sum, { length }) => sum + length * 4, HEADER_BYTES);
-  if (magic !== MAGIC || size !== (await file.stat()).size) throw damaged;
+  if (magic !== MAGIC || endOf(entries) !== (await file.stat()).size) throw damaged;
 
-  const shards: Int32Array[] = [];
-  for (const { length, crc } of entries) {
+  const readShard = async ({ length, crc }: ShardEntry, index: number): Promise<Int32Array> => {
     const shard = new Int32Array(new SharedArrayBuffer(length * 4));
-    await file.read(bytesOf(shard));
+    await file.read(bytesOf(shard), 0, shard.byteLength, endOf(entries.slice(0, index)));
     if (crc32(bytesOf(shard)) !== crc || shard[0] !== 2 ** bucketBits + 1) throw damaged;
-    shards.push(shard);
-  }
-  return { bucketBits, shards };
+    return shard;
+  };
+  return { bucketBits, shards: await pMap(entries, readShard, { concurrency: 3 }) };
 }
