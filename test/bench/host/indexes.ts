@@ -1,7 +1,8 @@
 /** The indexes that are measured, added as a person would add them, and Kraken 2's database of the same genome. */
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
@@ -25,7 +26,7 @@ async function writeIndex(path: string, size: Size): Promise<void> {
   const count = size === 'full size' ? PUBLISHED_KEYS : distinct;
   const header = Buffer.from([3, 31, 15, ...new Uint8Array(BigUint64Array.of(BigInt(count)).buffer)]);
   writeFileSync(path, header);
-  appendFileSync(path, keys.subarray(0, distinct));
+  await appendFile(path, keys.subarray(0, distinct));
   const [low, high] = [seeded(2), seeded(3)];
   for (let left = count - distinct; left > 0; left -= 1 << 20) {
     const words = new Uint32Array(2 * Math.min(left, 1 << 20));
@@ -33,7 +34,7 @@ async function writeIndex(path: string, size: Size): Promise<void> {
       words[at] = low() * 2 ** 32;
       words[at + 1] = high() * 2 ** 30;
     }
-    appendFileSync(path, words);
+    await appendFile(path, words);
   }
 }
 
@@ -98,7 +99,8 @@ export async function krakenCommand(): Promise<string[]> {
         },
       );
     const capacity = Math.round(Number(run('estimate_capacity')) / 0.7);
-    run('build_db', ...files(cwd), '-n', '.', '-m', 'map', '-c', String(capacity));
+    // With one taxon, the fast way of building gives the same answers.
+    run('build_db', '-F', ...files(cwd), '-n', '.', '-m', 'map', '-c', String(capacity));
   });
   return [join(programs, 'classify'), ...files(database), '-p', '1', '-g', '2', '-O', '-'];
 }

@@ -6,10 +6,31 @@ const FIRST_BATCH = 4;
 const BATCH = 32;
 const NO_SHARD = new Int32Array();
 
+/** The table's slots that a read has hit. Most reads need few, for which a list is much quicker than a set. */
+class Hits {
+  size = 0;
+  private readonly first = new Float64Array(32);
+  private readonly rest = new Set<number>();
+
+  clear(): void {
+    if (this.size > this.first.length) this.rest.clear();
+    this.size = 0;
+  }
+
+  /** Gives the number of distinct slots. */
+  add(slot: number): number {
+    const { first } = this;
+    const listed = Math.min(this.size, first.length);
+    for (let at = 0; at < listed; at++) if (first[at] === slot) return this.size;
+    if (listed === first.length) return (this.size = listed + this.rest.add(slot).size);
+    first[listed] = slot;
+    return ++this.size;
+  }
+}
+
 /** Gives Deacon's verdict on reads. It stops looking up keys once the rest could not change the verdict. */
 export class HostJudge {
-  /** The table's slots that this read has hit. */
-  private readonly hits = new Set<number>();
+  private readonly hits = new Hits();
   private readonly starts = new Int32Array(BATCH);
   /** Written only so that the loads which warm the cache are not optimised away. */
   private readonly warmed = new Int32Array(BATCH);
@@ -25,7 +46,7 @@ export class HostJudge {
     mateStart = 0,
     mateEnd = mateBytes?.length ?? 0,
   ): boolean {
-    if (this.hits.size > 0) this.hits.clear();
+    this.hits.clear();
     const list = KeyList.empty();
     list.addMinimizers(bytes, start, end);
     list.scatter(0);
@@ -72,7 +93,7 @@ export class HostJudge {
       const end = shard[bucketOf(high, bucketBits) + 1] ?? 0;
       let slot = starts[key - from] ?? 0;
       while (slot < end && shard[slot] !== low) slot++;
-      if (slot < end && hits.add(slot * SHARDS + shardOf(high)).size >= needed) return true;
+      if (slot < end && hits.add(slot * SHARDS + shardOf(high)) >= needed) return true;
     }
     return false;
   }

@@ -126,6 +126,16 @@ describe('against the plain rule', () => {
       { seed: 1, numRuns: 1000 },
     );
   });
+
+  it('counts a key once, however many a long read needs', async () => {
+    const bases = genome[0].slice(0, 1000);
+    const keys = BigUint64Array.from(new Set(keysOf(bases)));
+    const read = `${bases}N`.repeat(50);
+    const needed = Math.round(keysOf(read).length / 100);
+    expect(needed).toBeGreaterThan(50);
+    expect((await judgeOf(keys.subarray(0, needed)))(read)).toBe(true);
+    expect((await judgeOf(keys.subarray(0, needed - 1)))(read)).toBe(false);
+  });
 });
 
 describe('a table', () => {
