@@ -162,7 +162,7 @@ export function factsOf(receipt: Receipt): Fact[] {
   return facts.flatMap(([label, value]): Fact[] => (value ? [[label, value]] : []));
 }
 
-function recipeFacts({ recipe, files }: Receipt): Fact[] {
+function recipeFacts({ recipe, files, job }: Receipt): Fact[] {
   if (!recipe) return [];
   const { rule, keyId, host } = recipe;
   const sources = files.flatMap((file) => file.sources);
@@ -171,7 +171,7 @@ function recipeFacts({ recipe, files }: Receipt): Fact[] {
     formatCount(prepared.reduce((total, counts) => total + (counts[key] ?? 0), 0));
   const soFar = prepared.length < sources.length ? ' (of the files prepared so far)' : '';
   return [
-    ['Names', keyId === null ? 'Not coded' : `Coded, with key ${keyId}`],
+    ['Names', keyId === null ? 'Not coded' : `Coded (the key’s id is ${keyId})`],
     [
       'Host reads',
       host
@@ -179,7 +179,10 @@ function recipeFacts({ recipe, files }: Receipt): Fact[] {
         : 'Not removed',
     ],
     ['Preparing rule', `Version ${String(rule)}`],
-    ['Reads', `${sum('readsIn')} in, ${sum('readsRemoved')} removed, ${sum('readsSent')} sent${soFar}`],
+    [
+      'Reads',
+      `${sum('readsIn')} in, ${sum('readsRemoved')} removed, ${sum('readsSent')} ${job ? 'sent' : 'left'}${soFar}`,
+    ],
   ];
 }
 

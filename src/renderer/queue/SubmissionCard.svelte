@@ -108,7 +108,9 @@
         <div class="row small">
           <p class="grow" role="status">
             {joinFacts(
-              waitingFor && !(preparing && waitingFor === 'preparing') && WAIT_LABELS[waitingFor],
+              preparing && (waitingFor ?? 'preparing') === 'preparing'
+                ? 'Uploading what is ready'
+                : waitingFor && WAIT_LABELS[waitingFor],
               phase !== 'held' && reason,
               requested && `Asked: ${ACTION_LABELS[requested].toLowerCase()}`,
             )}

@@ -250,6 +250,9 @@ test('an index that is replaced in mid-upload begins the uploads again, and what
   expect(engine.notices.list(ALL).items.map(({ message }) => message)).toContainEqual(
     expect.stringMatching(/1 file .* had already left, .* earlier index “cow”/),
   );
+  expect(engine.records.receipt(view().id).events.map(({ detail }) => detail)).toContainEqual(
+    expect.stringMatching(/^Had already left, .*[AB]\.fastq\.gz/),
+  );
   expect(stagedFiles(lab)).toEqual([]);
 });
 
