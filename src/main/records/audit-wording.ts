@@ -6,6 +6,7 @@ import { FAILED_QC } from '../../shared/limits';
 import { describeChoices, preset } from '../../shared/presets';
 import { CONNECTION_LABELS } from '../../shared/settings';
 import { isEventType, parseEvent, type EventData, type EventType } from '../ledger/events';
+import { EMPTIED } from '../samples/outcomes';
 
 /** `subject` is the name of the entry's submission, run or preset, in quotes. */
 type Sentence<T extends EventType> = (subject: string, data: EventData<T>) => string | undefined;
@@ -40,11 +41,14 @@ const SENTENCES: { [T in EventType]?: Sentence<T> } = {
   reaccepted: (subject) => `The files of ${subject} were taken as they are now.`,
   'source-replaced': (subject, { path }) => `${path} had changed, and is sent as it is now in ${subject}.`,
   'sources-moved': (subject) => `The files of ${subject} were found in a new place.`,
+  'prepared-afresh': (subject) => `Reads of ${subject} are prepared and uploaded afresh.`,
+  'recipe-changed': (subject, { left }) =>
+    `The privacy options or host index of ${subject} changed. Already sent under the old ones: ${left.map(({ remoteName }) => remoteName).join(', ') || 'nothing'}.`,
   'sources-restored': (subject) => `The files of ${subject} are back.`,
   'reuse-refused': (subject) =>
     `The service refused the stored files of ${subject}, so they are uploaded afresh.`,
   'samples-not-sent': (subject, { samples }) =>
-    `${samples.some(({ outcome }) => outcome === FAILED_QC) ? 'Not' : 'Listed in a sheet, but not'} sent with ${subject}: ${samples.map(({ sample }) => sample).join(', ')}.`,
+    `${samples.some(({ outcome, reason }) => outcome === FAILED_QC || reason === EMPTIED.reason) ? 'Not' : 'Listed in a sheet, but not'} sent with ${subject}: ${samples.map(({ sample }) => sample).join(', ')}.`,
   'qc-overridden': (subject, { reason, samples }) =>
     `Override: ${subject} is sent in spite of the limits${samples.length > 0 ? ` (${samples.join(', ')})` : ''}. Reason: ${reason}`,
   'job-status': (_, { jobId, status }) => `Analysis ${jobId}: ${labelOf(JOB_STATUS_LABELS, status)}.`,

@@ -64,6 +64,7 @@ export type Transition =
         | 'reaccepted'
         | 'unsealed'
         | 'sources-moved'
+        | 'prepared-afresh'
         | 'sources-restored'
         | 'again';
     }
@@ -217,6 +218,7 @@ export function advance(now: Status, transition: Transition): Status | null {
         state: now.state === 'uploading' ? 'collecting' : now.state,
       });
     case 'sources-moved':
+    case 'prepared-afresh':
       return when(!isOver(now.state) && !isPosting, { revision: now.revision + 1 });
     case 'sources-restored':
       return when(now.state === 'held', goOn);

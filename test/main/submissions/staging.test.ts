@@ -3,6 +3,7 @@ import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:
 import { dirname, join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
+import { submissionTask } from '../../../src/main/cli/submission-report';
 import { recordedParts } from '../../support/data-folder';
 import { partNumberOf, postingForm, puttingPart } from '../../support/faults';
 import { FLAGS, OPTIONS, startLab, submitIn } from '../../support/lab';
@@ -270,6 +271,7 @@ test('preparing shows progress, and stays within its budget without blocking; a 
   const first = await submit('first', 8);
   await held.arrived;
   await expect.poll(() => submissions.get(first).preparing?.bytesDone).toBeGreaterThan(0);
+  expect(submissionTask(submissions.get(first))).toMatchObject({ status: 'Preparing the reads' });
   submissions.ask(first, 'pause');
   expect(stagedFiles(lab).length).toBeLessThanOrEqual(2 * engine.preparer.atOnce);
 

@@ -35,6 +35,7 @@ export const SUBMISSION_EVENTS = {
   submitted: transition,
   reaccepted: transition,
   'sources-moved': transition,
+  'prepared-afresh': transition,
   'sources-restored': transition,
   'source-replaced': z.looseObject({ path: z.string(), was: z.string(), now: z.string() }),
   'recipe-changed': z.looseObject({

@@ -145,7 +145,7 @@ function record(
         readsIn,
         readsRemoved: hostTable === null ? null : readsRemoved,
       });
-      if (hasRestarted) store.apply(id, { type: 'sources-moved' });
+      if (hasRestarted) store.apply(id, { type: 'prepared-afresh' });
       return isEmpty ? [] : [target];
     });
   });

@@ -30,7 +30,7 @@ export function renewRecipe(tools: Tools, id: string): boolean {
   if (!renewed()) return false;
   return ledger.durably(() => {
     const now = renewed();
-    if (!now || !store.apply(id, { type: 'sources-moved' })) return false;
+    if (!now || !store.apply(id, { type: 'prepared-afresh' })) return false;
     setRecipe(tools, id, now);
     for (const upload of transfer.store.of(id)) transfer.store.forgetContent(upload.id);
     return true;
