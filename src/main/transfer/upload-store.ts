@@ -113,7 +113,7 @@ export class UploadStore {
     const added = this.ledger.one(
       id,
       `INSERT INTO uploads (submission_id, remote_name, sample, sample_id, mate, pair_key, sealed, added_from, prepared)
-       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, EXISTS (SELECT 1 FROM submissions WHERE id = ?1 AND recipe IS NOT NULL)) RETURNING id`,
+       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, EXISTS (SELECT 1 FROM submission_facts WHERE id = ?1 AND recipe IS NOT NULL)) RETURNING id`,
       submissionId,
       remoteName,
       sample,
