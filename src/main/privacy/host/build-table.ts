@@ -117,7 +117,7 @@ async function writeShards(
   try {
     await file.writeFile(new Uint8Array(HEADER_BYTES));
     for (const pile of piles) {
-      const shard = dropRepeats(sortIntoBuckets(await takePile(pile, dealt), bucketBits), bucketBits);
+      const shard = tidyBuckets(groupByBucket(await takePile(pile, dealt), bucketBits), bucketBits);
       kept += shard.length - 2 ** bucketBits - 1;
       await file.writeFile(bytesOf(shard));
       onWritten(entries.push({ length: shard.length, crc: crc32(bytesOf(shard)) }));
@@ -141,7 +141,7 @@ async function takePile({ path }: Pile, dealt: number): Promise<Int32Array> {
   return new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }
 
-function sortIntoBuckets(hashes: Int32Array, bucketBits: number): Int32Array {
+function groupByBucket(hashes: Int32Array, bucketBits: number): Int32Array {
   const buckets = 2 ** bucketBits;
   const shard = new Int32Array(buckets + 1 + hashes.length / 2);
   for (let at = 1; at < hashes.length; at += 2) {
@@ -160,16 +160,18 @@ function sortIntoBuckets(hashes: Int32Array, bucketBits: number): Int32Array {
   return shard;
 }
 
-function dropRepeats(shard: Int32Array, bucketBits: number): Int32Array {
+/** Sorts each bucket, drops its repeats and closes the gaps. */
+function tidyBuckets(shard: Int32Array, bucketBits: number): Int32Array {
   const buckets = 2 ** bucketBits;
   let size = buckets + 1;
   for (let bucket = 0, from = size; bucket < buckets; bucket++) {
     const start = size;
     for (const end = shard[bucket + 1] ?? 0; from < end; from++) {
       const fingerprint = shard[from] ?? 0;
-      let slot = start;
-      while (slot < size && shard[slot] !== fingerprint) slot++;
-      if (slot === size) shard[size++] = fingerprint;
+      let slot = size++;
+      for (; slot > start && (shard[slot - 1] ?? 0) > fingerprint; slot--) shard[slot] = shard[slot - 1] ?? 0;
+      shard[slot] = fingerprint;
+      if (slot > start && shard[slot - 1] === fingerprint) shard.copyWithin(slot, slot + 1, size--);
     }
     shard[bucket] = start;
   }

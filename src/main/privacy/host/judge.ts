@@ -2,8 +2,8 @@ import { hitsNeeded, KeyList, WINDOW_BASES } from './rule';
 import { bucketOf, shardOf, SHARDS, type HostTable } from './table';
 
 /** Look-ups miss the cache, so several are begun at once. A host's read often needs only the first few. */
-const FIRST_BATCH = 4;
-const BATCH = 32;
+const FIRST_BATCH = 3;
+const BATCH = 64;
 const NO_SHARD = new Int32Array();
 
 /** The table's slots that a read has hit. Most reads need few, for which a list is much quicker than a set. */
@@ -32,8 +32,9 @@ class Hits {
 export class HostJudge {
   private readonly hits = new Hits();
   private readonly starts = new Int32Array(BATCH);
-  /** Written only so that the loads which warm the cache are not optimised away. */
-  private readonly warmed = new Int32Array(BATCH);
+  private readonly ends = new Int32Array(BATCH);
+  private readonly guesses = new Int32Array(BATCH);
+  private readonly guessed = new Int32Array(BATCH);
 
   constructor(private readonly table: HostTable) {}
 
@@ -65,35 +66,44 @@ export class HostJudge {
     const needed = hitsNeeded(count);
     while (this.hits.size < needed) {
       if (this.hits.size + count - next < needed) return false;
-      const to = Math.min(next + (next === 0 ? FIRST_BATCH : BATCH), count);
+      const to = Math.min(next + (next === 0 && needed < FIRST_BATCH ? FIRST_BATCH : BATCH), count);
       this.reaches(needed, words, next, to);
       next = to;
     }
     return true;
   }
 
-  /** Looks up a batch of hashes, until there are enough hits. */
+  /** Looks up a batch of hashes, until there are enough hits. Each load from the table has a loop of its own. */
   private reaches(needed: number, words: Int32Array, from: number, to: number): boolean {
-    const { starts, warmed, hits } = this;
+    const { starts, ends, guesses, guessed, hits } = this;
     const { shards, bucketBits } = this.table;
-    for (let key = from; key < to; key++) {
-      const high = words[2 * key + 1] ?? 0;
-      starts[key - from] = (shards[shardOf(high)] ?? NO_SHARD)[bucketOf(high, bucketBits)] ?? 0;
-    }
-    for (let key = from; key < to; key++) {
-      const shard = shards[shardOf(words[2 * key + 1] ?? 0)] ?? NO_SHARD;
-      const start = starts[key - from] ?? 0;
-      const last = shard.length - 1;
-      warmed[key - from] = (shard[Math.min(start, last)] ?? 0) ^ (shard[Math.min(start + 16, last)] ?? 0);
-    }
-    for (let key = from; key < to; key++) {
-      const low = words[2 * key] ?? 0;
+    for (let key = from, at = 0; key < to; key++, at++) {
       const high = words[2 * key + 1] ?? 0;
       const shard = shards[shardOf(high)] ?? NO_SHARD;
-      const end = shard[bucketOf(high, bucketBits) + 1] ?? 0;
-      let slot = starts[key - from] ?? 0;
-      while (slot < end && shard[slot] !== low) slot++;
-      if (slot < end && hits.add(slot * SHARDS + shardOf(high)) >= needed) return true;
+      starts[at] = shard[bucketOf(high, bucketBits)] ?? 0;
+      ends[at] = shard[bucketOf(high, bucketBits) + 1] ?? 0;
+    }
+    // A bucket is sorted and evenly spread, so a fingerprint says about where in it to look.
+    for (let key = from, at = 0; key < to; key++, at++) {
+      const start = starts[at] ?? 0;
+      const size = (ends[at] ?? 0) - start;
+      const place = ((words[2 * key] ?? 0) >> 24) + 128;
+      guesses[at] = size === 0 ? 0 : start + (Math.imul(place, size) >>> 8);
+    }
+    for (let key = from, at = 0; key < to; key++, at++)
+      guessed[at] = (shards[shardOf(words[2 * key + 1] ?? 0)] ?? NO_SHARD)[guesses[at] ?? 0] ?? 0;
+    for (let key = from, at = 0; key < to; key++, at++) {
+      const start = starts[at] ?? 0;
+      const last = (ends[at] ?? 0) - 1;
+      if (last < start) continue;
+      const low = words[2 * key] ?? 0;
+      const number = shardOf(words[2 * key + 1] ?? 0);
+      const shard = shards[number] ?? NO_SHARD;
+      let slot = guesses[at] ?? 0;
+      let found = guessed[at] ?? 0;
+      if (found < low) while (found < low && slot < last) found = shard[++slot] ?? 0;
+      else while (found > low && slot > start) found = shard[--slot] ?? 0;
+      if (found === low && hits.add(slot * SHARDS + number) >= needed) return true;
     }
     return false;
   }

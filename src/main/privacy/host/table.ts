@@ -3,7 +3,7 @@
  * the bucket holds the low half: with some 24 in a bucket, about 6 look-ups in 10⁹ hit falsely.
  *
  * The file is a header, then the shards. A shard is where each bucket starts, where the last ends, and
- * then the buckets. Every number has 32 bits.
+ * then the buckets, each sorted. Every number has 32 bits.
  */
 import { open, type FileHandle } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
@@ -13,13 +13,15 @@ import { Failure, fileCause } from '../../support/errors';
 /** Plain data over shared memory, so a worker that is sent it gets no copy. It is freed with its last holder. */
 export type HostTable = { bucketBits: number; shards: Int32Array[] };
 
-/** Electron refuses one buffer of 2 GB, and a table is built one shard at a time. */
-export const SHARD_BITS = 6;
+/** A table is built one shard at a time. */
+const SHARD_BITS = 6;
 export const SHARDS = 1 << SHARD_BITS;
+/** Electron refuses one buffer of 2 GB, and allocators may keep freed ones of under 32 MB from the system. */
+const SHARDS_A_BUFFER = 4;
 const MOST_IN_MEAN_BUCKET = 32;
 
-/** "RLH1", which changes with the layout or the hash. */
-const MAGIC = 0x31484c52;
+/** "RLH2", which changes with the layout or the hash. */
+const MAGIC = 0x32484c52;
 /** The magic, the bucket bits, then each shard's length and CRC-32. */
 export const HEADER_BYTES = (2 + 2 * SHARDS) * 4;
 
@@ -80,11 +82,16 @@ async function readTable(file: FileHandle): Promise<HostTable> {
   });
   if (magic !== MAGIC || endOf(entries) !== (await file.stat()).size) throw damaged;
 
-  const readShard = async ({ length, crc }: ShardEntry, index: number): Promise<Int32Array> => {
-    const shard = new Int32Array(new SharedArrayBuffer(length * 4));
-    await file.read(bytesOf(shard), 0, shard.byteLength, endOf(entries.slice(0, index)));
-    if (crc32(bytesOf(shard)) !== crc || shard[0] !== 2 ** bucketBits + 1) throw damaged;
-    return shard;
+  const offsetOf = (shard: number): number => endOf(entries.slice(0, shard));
+  const readBuffer = async (first: number): Promise<Int32Array[]> => {
+    const buffer = new SharedArrayBuffer(offsetOf(first + SHARDS_A_BUFFER) - offsetOf(first));
+    await file.read(new Uint8Array(buffer), 0, buffer.byteLength, offsetOf(first));
+    return entries.slice(first, first + SHARDS_A_BUFFER).map(({ length, crc }, at) => {
+      const shard = new Int32Array(buffer, offsetOf(first + at) - offsetOf(first), length);
+      if (crc32(bytesOf(shard)) !== crc || shard[0] !== 2 ** bucketBits + 1) throw damaged;
+      return shard;
+    });
   };
-  return { bucketBits, shards: await pMap(entries, readShard, { concurrency: 3 }) };
+  const firsts = [...entries.keys()].filter((shard) => shard % SHARDS_A_BUFFER === 0);
+  return { bucketBits, shards: (await pMap(firsts, readBuffer, { concurrency: 3 })).flat() };
 }
