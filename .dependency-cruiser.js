@@ -2,7 +2,7 @@
 const layers = [
   ['index.ts', 'desktop/', 'cli/'],
   ['engine.ts', 'worker.ts'],
-  ['notices/', 'diagnostics/'],
+  ['overview/', 'notices/', 'diagnostics/'],
   ['watch/'],
   ['submissions/', 'results/'],
   ['intake/', 'privacy/', 'transfer/', 'jobs/', 'account/', 'presets/', 'records/'],
