@@ -16,14 +16,18 @@ export type HostTable = { bucketBits: number; shards: Int32Array[] };
 /** A table is built one shard at a time. */
 const SHARD_BITS = 6;
 export const SHARDS = 1 << SHARD_BITS;
-/** Electron refuses one buffer of 2 GB, and allocators may keep freed ones of under 32 MB from the system. */
-const SHARDS_A_BUFFER = 4;
+/** Electron refuses one buffer of 2 GB. */
+const SHARDS_A_BUFFER = 16;
 const MOST_IN_MEAN_BUCKET = 32;
 
 /** "RLH2", which changes with the layout or the hash. */
 const MAGIC = 0x32484c52;
 /** The magic, the bucket bits, then each shard's length and CRC-32. */
 export const HEADER_BYTES = (2 + 2 * SHARDS) * 4;
+
+declare const WebAssembly: {
+  Memory: new (limits: { initial: number; maximum: number; shared: true }) => { buffer: SharedArrayBuffer };
+};
 
 export type ShardEntry = { length: number; crc: number };
 
@@ -71,6 +75,12 @@ export async function loadTable(path: string): Promise<HostTable> {
 const endOf = (shards: ShardEntry[]): number =>
   shards.reduce((sum, { length }) => sum + length * 4, HEADER_BYTES);
 
+/** WebAssembly's memory goes back to the system when freed. Electron keeps much of a plain shared buffer's. */
+function sharedPages(size: number): SharedArrayBuffer {
+  const pages = Math.ceil(size / 65_536);
+  return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true }).buffer;
+}
+
 async function readTable(file: FileHandle): Promise<HostTable> {
   const damaged = new Error('it is damaged');
   const header = new Uint32Array(HEADER_BYTES / 4);
@@ -84,8 +94,9 @@ async function readTable(file: FileHandle): Promise<HostTable> {
 
   const offsetOf = (shard: number): number => endOf(entries.slice(0, shard));
   const readBuffer = async (first: number): Promise<Int32Array[]> => {
-    const buffer = new SharedArrayBuffer(offsetOf(first + SHARDS_A_BUFFER) - offsetOf(first));
-    await file.read(new Uint8Array(buffer), 0, buffer.byteLength, offsetOf(first));
+    const size = offsetOf(first + SHARDS_A_BUFFER) - offsetOf(first);
+    const buffer = sharedPages(size);
+    await file.read(new Uint8Array(buffer), 0, size, offsetOf(first));
     return entries.slice(first, first + SHARDS_A_BUFFER).map(({ length, crc }, at) => {
       const shard = new Int32Array(buffer, offsetOf(first + at) - offsetOf(first), length);
       if (crc32(bytesOf(shard)) !== crc || shard[0] !== 2 ** bucketBits + 1) throw damaged;
@@ -93,5 +104,5 @@ async function readTable(file: FileHandle): Promise<HostTable> {
     });
   };
   const firsts = [...entries.keys()].filter((shard) => shard % SHARDS_A_BUFFER === 0);
-  return { bucketBits, shards: (await pMap(firsts, readBuffer, { concurrency: 3 })).flat() };
+  return { bucketBits, shards: (await pMap(firsts, readBuffer, { concurrency: 2 })).flat() };
 }
