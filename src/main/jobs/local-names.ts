@@ -1,5 +1,6 @@
 /** Turns the service's names into names that are safe on Windows, macOS and Linux alike. */
 import { createHash } from 'node:crypto';
+import { join } from 'node:path';
 import type { CodedName } from '../../shared/codebook';
 import type { Named } from '../../shared/jobs';
 import type { Job } from '../../shared/service/responses';
@@ -93,6 +94,11 @@ export class LocalNames {
     this.taken.add(key);
     return true;
   }
+}
+
+/** The folder into which an output was downloaded. A named copy lies one deeper. */
+export function rootOf({ filename, path }: { filename: string; path: string }, deeper = 0): string {
+  return join(path, '../'.repeat(cleanName(filename).folders.length + deeper), '..');
 }
 
 function keyOf(segments: readonly string[]): string {
