@@ -1,5 +1,6 @@
 /** In the order of the sidebar and the Go menu. */
 export const SCREEN_LIST = [
+  { id: 'today', label: 'Today' },
   { id: 'new-analysis', label: 'New analysis' },
   { id: 'queue', label: 'Queue' },
   { id: 'analyses', label: 'Analyses' },

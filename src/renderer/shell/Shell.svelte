@@ -23,6 +23,7 @@
   import StatusBar from './StatusBar.svelte';
 
   const SCREENS: Record<ScreenId, { view: Component; needsSignIn: boolean }> = {
+    today: { view: Queue, needsSignIn: false },
     'new-analysis': { view: NewAnalysis, needsSignIn: true },
     queue: { view: Queue, needsSignIn: false },
     analyses: { view: Analyses, needsSignIn: true },

@@ -7,6 +7,7 @@
   import FolderSync from '@lucide/svelte/icons/folder-sync';
   import ReceiptText from '@lucide/svelte/icons/receipt-text';
   import Settings from '@lucide/svelte/icons/settings';
+  import Sunrise from '@lucide/svelte/icons/sunrise';
   import { SCREEN_LIST, type ScreenId } from '../../shared/screens';
   import type { Icon } from '../components/appearance';
   import { getWorkspace } from '../stores/workspace';
@@ -15,6 +16,7 @@
   const { navigation, queue, drafts, unread } = getWorkspace();
 
   const ICONS: Record<ScreenId, Icon> = {
+    today: Sunrise,
     'new-analysis': FilePlus,
     queue: CloudUpload,
     analyses: FlaskConical,

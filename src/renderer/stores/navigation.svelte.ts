@@ -1,16 +1,26 @@
 import type { ScreenId } from '../../shared/screens';
 
+/** A run, by whatever is known of it. `runId` is a watched run's. */
+export type RunTarget = { key: string } | { submissionId: string } | { jobId: string } | { runId: number };
+
 /** Which screen is open, and on what. */
 export class Navigation {
   screen = $state<ScreenId>('new-analysis');
   draftId = $state<string | null>(null);
   jobId = $state<string | null>(null);
   receiptId = $state<string | null>(null);
+  run = $state.raw<RunTarget | null>(null);
 
   open(screen: ScreenId): void {
     this.screen = screen;
     this.jobId = null;
     this.receiptId = null;
+    this.run = null;
+  }
+
+  openRun(target: RunTarget): void {
+    this.open('today');
+    this.run = target;
   }
 
   openDraft(id: string): void {
