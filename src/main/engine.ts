@@ -212,7 +212,6 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   );
 
   const deliveries = new Deliveries({ ledger, jobs, clock, log }, home);
-  const notices = new Notices({ ledger, settings, auth, account, submissions, clock, log }, home);
   const presets = new Presets(ledger, settings.policy, (name) => foldersUsing(ledger, name));
   function notePolicy(): void {
     try {
@@ -229,6 +228,10 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   settings.policy.changed.on(notePolicy);
   const folders: Folders = new Folders(
     { ledger, settings, auth, account, checker, drafts, presets, submissions, deliveries, clock, log },
+    home,
+  );
+  const notices = new Notices(
+    { ledger, settings, auth, account, submissions, folders, jobs, clock, log },
     home,
   );
 

@@ -7,7 +7,10 @@ export const ALERT_TYPES = [
   'failed',
   'held',
   'samples-not-sent',
+  'overdue',
+  'disk-low',
   'folder-lost',
+  'folder-back',
   'signed-out',
   'sign-in-ending',
   'credits-low',
@@ -24,8 +27,26 @@ export type Notice = {
   path: string | null;
   /** As it is now, which may be later than the notice. */
   submission: SubmissionView | null;
+  /** The cause, where one type has several. */
+  code: string | null;
+  /** Holds no name and no path. */
   title: string;
   message: string;
+};
+
+/** A finished run or a drop that still has no job, or an analysis that has not ended. */
+export type Overdue = Pick<Notice, 'path' | 'title' | 'message'> & {
+  runId: number | null;
+  submissionId: string | null;
+  name: string;
+  code: string;
+  since: string;
+};
+
+/** `path` is the first of Readlift's folders that lies on it. */
+export type LowDisk = Pick<Notice, 'title' | 'message'> & {
+  path: string;
+  code: 'full' | 'nearly-full' | 'unwritable';
 };
 
 export function isAlert({ type }: Pick<Notice, 'type'>): boolean {
@@ -58,6 +79,13 @@ export function submissionJson({
 }
 
 /** A notice as scripts get it. */
-export function eventJson({ type, time, path, submission, message }: Notice) {
-  return { type, time, path, submission: submission && submissionJson(submission), message };
+export function eventJson({ type, time, path, submission, code, message }: Notice) {
+  return {
+    type,
+    time,
+    path,
+    submission: submission && submissionJson(submission),
+    message,
+    ...(code && { code }),
+  };
 }

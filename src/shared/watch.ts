@@ -47,6 +47,8 @@ const seconds = z
   .max(30 * 86_400);
 const path = z.string().min(1).max(32_768);
 
+export const OVERDUE_SECONDS = 1800;
+
 export const folderConfig = z.object({
   /** Its `name` is a template with {run}, {flowcell} and {date}. */
   options: chosenOptions.default({}),
@@ -68,6 +70,8 @@ export const folderConfig = z.object({
   rescanSeconds: seconds.positive().default(60),
   /** A run with no marker that is silent this long is flagged. */
   abandonedSeconds: seconds.positive().default(6 * 3600),
+  /** A finished run that has no job after this long raises an alert. */
+  overdueSeconds: seconds.default(OVERDUE_SECONDS),
 });
 export type FolderConfig = z.infer<typeof folderConfig>;
 export type FolderConfigInput = z.input<typeof folderConfig>;

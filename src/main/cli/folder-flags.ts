@@ -21,7 +21,14 @@ const MODES = ['automatic', 'ask-before-submit', 'ask-before-upload'] satisfies 
 export type FolderFlags = Partial<Record<'path' | 'barcode' | 'alias' | 'project', string[]>> &
   Pick<
     FolderConfigInput,
-    'join' | 'mode' | 'requireSheet' | 'requireControl' | 'quietSeconds' | 'batchSeconds' | 'rescanSeconds'
+    | 'join'
+    | 'mode'
+    | 'requireSheet'
+    | 'requireControl'
+    | 'quietSeconds'
+    | 'batchSeconds'
+    | 'rescanSeconds'
+    | 'overdueSeconds'
   > & {
     preset?: string;
     download?: string;
@@ -71,6 +78,11 @@ export function addFolderFlags(command: Command): Command {
       seconds,
     )
     .option(
+      '--overdue-seconds <n>',
+      'alert when a finished run has no job after this long (default: 1800)',
+      secondsOrNone,
+    )
+    .option(
       '--notify-command <command>',
       'run for each alert, with the event as JSON on standard input',
       nonEmpty,
@@ -84,6 +96,7 @@ export async function folderConfigOf(flags: FolderFlags): Promise<FolderConfigIn
   const filters = given({ path, barcode, alias, project });
   return given({
     ...{ join, mode, requireSheet, requireControl, quietSeconds, batchSeconds, rescanSeconds },
+    overdueSeconds: flags.overdueSeconds,
     preset,
     options: await chosenOptionsOf(flags),
     filters: Object.keys(filters).length > 0 ? filters : undefined,

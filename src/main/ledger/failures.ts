@@ -20,6 +20,10 @@ export function ledgerFailure(error: unknown, path: string): unknown {
   );
 }
 
+export function isUnwritable(error: unknown): error is Failure {
+  return error instanceof Failure && (error.code === 'disk-full' || error.code === 'ledger-unwritable');
+}
+
 export function damaged(path: string, cause: string): Failure {
   return new Failure(
     'ledger-damaged',

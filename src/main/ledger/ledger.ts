@@ -5,7 +5,7 @@ import { chainEntry, hashOf, NO_HASH, osUser } from './chain';
 import { disconnect, SCHEMA, type Database } from './connection';
 import { openDatabase, refuseDamaged } from './database';
 import { EVENTS, parseEvent, type EventOf, type EventType } from './events';
-import { ledgerFailure, migratedMeanwhile } from './failures';
+import { isUnwritable, ledgerFailure, migratedMeanwhile } from './failures';
 import { MIGRATIONS } from './migrations';
 import type { SqlValue } from './step';
 
@@ -29,6 +29,8 @@ const seqRow = z.object({ seq: z.number() });
 export class Ledger {
   /** A newer release has migrated the ledger under this process, which writes nothing from then on. */
   readonly outdated = new Emitter<Failure>();
+  /** The disk would not take a write. */
+  readonly refused = new Emitter<Failure>();
   private readonly statements = new Map<string, Statement>();
   private readonly format: number;
   private migrated: Failure | null = null;
@@ -160,6 +162,11 @@ export class Ledger {
     return this.one(versionRow, `PRAGMA ${SCHEMA}.data_version`).data_version;
   }
 
+  /** Changes whenever any process has written. */
+  version(): string {
+    return `${String(this.foreignVersion())} ${String(this.one(seqRow, 'SELECT total_changes() AS seq').seq)}`;
+  }
+
   close(): void {
     if (this.database.isOpen) disconnect(this.database);
   }
@@ -216,7 +223,9 @@ export class Ledger {
     try {
       return work(this.prepare(sql));
     } catch (error) {
-      throw this.explain(error);
+      const explained = this.explain(error);
+      if (isUnwritable(explained)) this.refused.emit(explained);
+      throw explained;
     }
   }
 

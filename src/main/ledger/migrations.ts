@@ -3,6 +3,7 @@ import { DELIVERY_TABLES } from './schema/deliveries';
 import { DRAFT_TABLES } from './schema/drafts';
 import { EVENT_TABLES } from './schema/events';
 import { NAMED_COPIES } from './schema/format-2/named-copies';
+import { NOTICE_CODES } from './schema/format-2/notice-codes';
 import { PIECES } from './schema/format-2/pieces';
 import { RUN_WAITS } from './schema/format-2/run-waits';
 import { RUNS } from './schema/format-2/runs';
@@ -36,5 +37,16 @@ export const MIGRATIONS: readonly Migration[] = [
       RECEIPT_TABLES,
     ].join('\n'),
   ],
-  [SUBMISSIONS, SOURCES, CHECKSUMS, PIECES, RUNS, RUN_WAITS, NAMED_COPIES, SAMPLES, CODE_KEYS].flat(),
+  [
+    SUBMISSIONS,
+    SOURCES,
+    CHECKSUMS,
+    PIECES,
+    RUNS,
+    RUN_WAITS,
+    NAMED_COPIES,
+    SAMPLES,
+    CODE_KEYS,
+    NOTICE_CODES,
+  ].flat(),
 ];

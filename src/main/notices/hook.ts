@@ -5,43 +5,50 @@ import type { Settings } from '../settings/settings';
 import { systemCode } from '../support/errors';
 import { tryLock, type Lock } from '../support/lock';
 import type { Log } from '../support/log';
+import { Cursor } from './cursor';
 import type { NoticeStore, StoredNotice } from './store';
 
-const CURSOR = 'command';
 const CLOSING_GRACE_MS = 1000;
 const IS_WINDOWS = process.platform === 'win32';
 
 export class Hook {
   private lock: Lock | null = null;
+  private readonly cursor: Cursor;
+  private readonly unrecorded: Notice[] = [];
 
   constructor(
     private readonly ports: { settings: Settings; log: Log },
     private readonly store: NoticeStore,
     private readonly lockPath: string,
     private readonly toNotice: (stored: StoredNotice) => Notice,
-  ) {}
+  ) {
+    this.cursor = new Cursor(store, 'command');
+  }
+
+  /** An alert that the ledger could not take. */
+  add(notice: Notice): void {
+    this.unrecorded.push(notice);
+  }
 
   /** `firstEvent` keeps history from a command on a data folder where none has ever had its turn. */
   async catchUp(firstEvent: number, signal: AbortSignal): Promise<void> {
-    const { store } = this;
-    const { settings, log } = this.ports;
-    const next = (): StoredNotice | null => store.nextAlert(store.mark(CURSOR) ?? 0);
+    const { store, cursor } = this;
+    const { settings } = this.ports;
+    const unrecorded = this.unrecorded.splice(0);
+    const next = (): StoredNotice | null => store.nextAlert(cursor.get() ?? 0);
     if (settings.current().notifyCommand === null && !next()) {
       this.release();
       return;
     }
     // A process with a command keeps the lock, so that one without cannot pass over its alerts.
     if (!(this.lock ??= tryLock(this.lockPath))) return;
-    if (store.mark(CURSOR) === null)
-      store.setMark(CURSOR, store.after(0).findLast(({ eventSeq }) => eventSeq < firstEvent)?.id ?? 0);
+    for (const notice of unrecorded) await this.runFor(notice, signal);
+    if (cursor.get() === null)
+      cursor.set(store.after(0).findLast(({ eventSeq }) => eventSeq < firstEvent)?.id ?? 0);
     for (let alert = next(); alert && !signal.aborted; alert = next()) {
-      const { notifyCommand, notifySeconds } = settings.current();
       // Marked first: a command that is cut short is not run a second time.
-      store.setMark(CURSOR, alert.id);
-      if (notifyCommand === null) continue;
-      const input = `${JSON.stringify(eventJson(this.toNotice(alert)))}\n`;
-      const fault = await run(notifyCommand, input, notifySeconds * 1000, signal);
-      if (fault !== null) log.warn('The notification command failed', { notice: alert.id, fault });
+      cursor.set(alert.id);
+      if (settings.current().notifyCommand !== null) await this.runFor(this.toNotice(alert), signal);
     }
     if (settings.current().notifyCommand === null) this.release();
   }
@@ -49,6 +56,14 @@ export class Hook {
   release(): void {
     this.lock?.release();
     this.lock = null;
+  }
+
+  private async runFor(notice: Notice, signal: AbortSignal): Promise<void> {
+    const { notifyCommand, notifySeconds } = this.ports.settings.current();
+    if (notifyCommand === null) return;
+    const input = `${JSON.stringify(eventJson(notice))}\n`;
+    const fault = await run(notifyCommand, input, notifySeconds * 1000, signal);
+    if (fault !== null) this.ports.log.warn('The notification command failed', { notice: notice.id, fault });
   }
 }
 

@@ -1,12 +1,15 @@
 import { join } from 'node:path';
-import type { Notice } from '../../shared/notice';
+import type { LowDisk, Notice, Overdue } from '../../shared/notice';
 import type { Page, PageRequest } from '../../shared/page';
+import { isUnwritable } from '../ledger/failures';
 import type { RecordedEvent } from '../ledger/ledger';
 import { Chore } from '../support/chore';
 import { Emitter } from '../support/emitter';
 import type { WatchPorts } from '../watch/ports';
 import { CreditLookout } from './credits';
+import { DiskLookout, type DiskPorts } from './disks';
 import { Hook } from './hook';
+import { OverdueLookout, type OverduePorts } from './overdue';
 import { SignInLookout } from './sign-ins';
 import { lapseMark, NoticeStore, type StoredNotice } from './store';
 import { TOLD_EVENTS, wordingsOf } from './wording';
@@ -14,7 +17,9 @@ import { TOLD_EVENTS, wordingsOf } from './wording';
 type NoticePorts = Pick<
   WatchPorts,
   'ledger' | 'settings' | 'auth' | 'account' | 'submissions' | 'clock' | 'log'
->;
+> &
+  OverduePorts &
+  DiskPorts;
 
 const WORDED = 'worded';
 const READ = 'read';
@@ -22,6 +27,8 @@ const EVENT_TYPES = [...TOLD_EVENTS, 'signed-in' as const];
 
 /** Changes nudge these chores, so their timers can be slow: an idle watcher should cost next to nothing. */
 const BACKSTOP_MS = 10_000;
+const OVERDUE_MS = 2000;
+const DISKS_MS = 5000;
 const CREDITS_RETRY_MS = 300_000;
 
 /** What a person is told. It is made from the ledger's events, so it covers the work of every process. */
@@ -30,9 +37,13 @@ export class Notices {
   readonly arrived = new Emitter<Notice>();
   /** The list, or how much of it is unread, changed. */
   readonly changed = new Emitter();
+  /** An alert that the ledger could not take. It has the id 0, and is in no list. */
+  readonly unrecorded = new Emitter<Notice>();
+  private readonly waits: OverdueLookout;
+  private readonly disks: DiskLookout;
   private readonly store: NoticeStore;
   private readonly hook: Hook;
-  private readonly chores: Record<'tail' | 'hook' | 'signIns' | 'credits', Chore>;
+  private readonly chores: Record<'tail' | 'hook' | 'signIns' | 'credits' | 'overdue' | 'disks', Chore>;
   private readonly firstEvent: number;
   private readonly lapsesTold = new Set<string>();
   private seen: { event: number; notice: number; read: number | null };
@@ -48,7 +59,15 @@ export class Notices {
     this.hook = new Hook(ports, store, join(home, 'notify.lock'), (stored) => this.toNotice(stored));
     const lookout = new SignInLookout(ports, store);
     const credits = new CreditLookout(ports, store);
+    this.waits = new OverdueLookout(ports, store);
+    this.disks = new DiskLookout(ports, store, home, () => {
+      this.wordNews();
+    });
     this.chores = {
+      overdue: new Chore({ name: 'Looking for overdue work', everyMs: OVERDUE_MS, log }, (signal) =>
+        this.waits.look(signal),
+      ),
+      disks: new Chore({ name: 'Measuring the disks', everyMs: DISKS_MS, log }, () => this.disks.look()),
       tail: new Chore({ name: 'Reading the events', everyMs: BACKSTOP_MS, log }, () => {
         this.tail();
       }),
@@ -65,6 +84,33 @@ export class Notices {
         this.nudge();
       }),
     };
+    for (const { changed } of [this.waits, this.disks]) {
+      changed.on(() => {
+        this.nudge();
+        this.changed.emit();
+      });
+    }
+    ports.ledger.refused.on((failure) => {
+      if (this.disks.noteRefusal(failure)) this.chores.disks.nudge();
+    });
+    this.disks.unrecorded.on((low) => {
+      this.tellUnrecorded({
+        ...low,
+        id: 0,
+        type: 'disk-low',
+        time: new Date().toISOString(),
+        submission: null,
+      });
+    });
+  }
+
+  /** What is overdue now, whether or not it has been told. */
+  overdue(): Overdue[] {
+    return this.waits.now();
+  }
+
+  lowDisks(): Promise<LowDisk[]> {
+    return this.disks.now();
   }
 
   start(): void {
@@ -102,6 +148,13 @@ export class Notices {
     this.hook.release();
   }
 
+  private tellUnrecorded(notice: Notice): void {
+    this.hook.add(notice);
+    this.chores.hook.nudge();
+    this.arrived.emit(notice);
+    this.unrecorded.emit(notice);
+  }
+
   private tail(): void {
     this.catchUp();
     const fresh = this.store.after(this.seen.notice);
@@ -121,12 +174,22 @@ export class Notices {
     if (isChanged) this.changed.emit();
   }
 
-  /** Words the events that no process has worded yet. It writes only when there is something to say. */
+  /** On a full disk the events wait for their words, and what has been worded can still be read. */
   private catchUp(): void {
+    const last = this.ports.ledger.eventsRecorded();
+    if (last === this.seen.event) return;
+    try {
+      this.wordNews();
+      this.seen.event = last;
+    } catch (error) {
+      if (!isUnwritable(error)) throw error;
+    }
+  }
+
+  /** Words the events that no process has worded yet. It writes only when there is something to say. */
+  private wordNews(): void {
     const { store } = this;
     const { ledger } = this.ports;
-    const last = ledger.eventsRecorded();
-    if (last === this.seen.event) return;
     const unworded = (): RecordedEvent[] =>
       ledger.events(EVENT_TYPES, { after: Math.max(store.mark(WORDED) ?? 0, this.seen.event) });
     if (unworded().length > 0) {
@@ -135,7 +198,6 @@ export class Notices {
         store.setMark(WORDED, ledger.eventsRecorded());
       });
     }
-    this.seen.event = last;
   }
 
   private word(event: RecordedEvent): void {
@@ -144,8 +206,8 @@ export class Notices {
     for (const wording of wordingsOf(ports, event)) store.add(event, wording);
   }
 
-  private toNotice({ id, type, time, path, submissionId, title, message }: StoredNotice): Notice {
+  private toNotice({ id, type, time, path, submissionId, code, title, message }: StoredNotice): Notice {
     const submission = submissionId === null ? null : this.ports.submissions.get(submissionId);
-    return { id, type, time, path, submission, title, message };
+    return { id, type, time, path, submission, code, title, message };
   }
 }

@@ -12,6 +12,7 @@ const stored = z.object({
   time: z.string(),
   path: z.string().nullable(),
   submissionId: z.string().nullable(),
+  code: z.string().nullable(),
   title: z.string(),
   message: z.string(),
   lapse: z.string().nullable(),
@@ -21,10 +22,10 @@ const number = z.object({ value: z.number() }).transform(({ value }) => value);
 
 export type StoredNotice = z.infer<typeof stored>;
 export type Wording = Pick<StoredNotice, 'type' | 'title' | 'message'> &
-  Partial<Pick<StoredNotice, 'path' | 'submissionId' | 'lapse'>>;
+  Partial<Pick<StoredNotice, 'path' | 'submissionId' | 'code' | 'lapse'>>;
 
 const SELECT = `SELECT id, event_seq AS eventSeq, type, time, path, submission_id AS submissionId, title, message, lapse,
-  is_repeat AS isRepeat FROM notices`;
+  code, is_repeat AS isRepeat FROM notices`;
 
 /** The mark that stands while this user's lapse has been told of. A folder may have no owner yet. */
 export function lapseMark(owner: Pick<Owner, 'service' | 'userId'> | null): string {
@@ -40,14 +41,15 @@ export class NoticeStore {
   }
 
   add({ seq, time }: RecordedEvent, wording: Wording): void {
-    const { type, title, message, path = null, submissionId = null, lapse = null } = wording;
+    const { type, title, message, path = null, submissionId = null, code = null, lapse = null } = wording;
     const isRepeat = lapse !== null && this.mark(lapse) !== null;
     if (lapse !== null) this.setMark(lapse, seq);
     this.ledger.run(
-      'INSERT INTO notices VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO notices VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       ...[seq, type, time, path, submissionId, title, message, lapse],
       Number(isRepeat),
       Number(isAlert(wording) && !isRepeat),
+      code,
     );
   }
 

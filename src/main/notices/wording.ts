@@ -1,4 +1,5 @@
 /** Which of the ledger's events a person is told of, and in what words. */
+import { dirname } from 'node:path';
 import { z } from 'zod';
 import { withCode } from '../../shared/codebook';
 import { firstFew, formatBytes, plural } from '../../shared/format';
@@ -22,6 +23,7 @@ type Teller<Data> = (tools: Tools, event: Told<Data>) => Wording[];
 type Place = EventData<'folder-lost'>;
 
 const idRow = z.object({ id: z.string() });
+const pathRow = z.object({ path: z.string() });
 
 function about({ ledger, submissions }: Tools, submissionId: string) {
   const view = submissions.get(submissionId);
@@ -36,7 +38,24 @@ function about({ ledger, submissions }: Tools, submissionId: string) {
   return { view, name: withCode(view.name, view.codedName), say };
 }
 
+const WITHDRAWN = { type: 'failed', code: 'withdrawn', title: 'An analysis was withdrawn' } as const;
+
+function withdrawal(tools: Tools, submissionId: string): Wording {
+  const { name, say } = about(tools, submissionId);
+  const paths = tools.ledger.all(
+    pathRow,
+    'SELECT path FROM saved_outputs JOIN submission_facts USING (service, job_id) WHERE id = ? ORDER BY length(path)',
+    submissionId,
+  );
+  const saved = paths[0]
+    ? `Do not rely on its results: ${plural(paths.length, 'file was', 'files were')} already saved, and ${paths.length === 1 ? 'is' : 'are'} still in ${dirname(paths[0].path)}.`
+    : 'Readlift has saved none of its results. Do not rely on any that were taken from the service.';
+  const message = `The service has withdrawn the analysis ${name}, marking it in error. ${saved}`;
+  return { ...say(WITHDRAWN.type, WITHDRAWN.title, message), ...WITHDRAWN };
+}
+
 function ending(tools: Tools, submissionId: string, status: string): Wording {
+  if (status === 'marked_in_error') return withdrawal(tools, submissionId);
   const { name, say } = about(tools, submissionId);
   if (!hasFailed(status)) return say('finished', 'Analysis finished', `${name} has finished.`);
   const label = labelOf(JOB_STATUS_LABELS, status);
@@ -158,14 +177,18 @@ const TELLERS: { [T in EventType]?: Teller<EventData<T>> } = {
   'samples-not-sent': ofUnsent,
   'recipe-changed': ofRecipe,
   'job-status': ofJob,
-  'results-withdrawn': (_, { data: { message } }) => [
-    { type: 'failed', title: 'Saved results are marked in error', message },
-  ],
+  'results-withdrawn': (_, { data: { message } }) => [{ ...WITHDRAWN, message }],
   'policy-broken': (_, { data: { message } }) => [{ type: 'held', title: 'Nothing is being sent', message }],
   'run-waiting': ofPlace('waiting', 'Waiting', named),
   'run-attention': ofPlace('held', 'A run needs you', named),
   'folder-watching': ofPlace('watching', 'Watching', ({ path }) => `Watching ${path}`),
   'folder-lost': ofPlace('folder-lost', 'A watched folder cannot be read'),
+  'folder-back': ofPlace('folder-back', 'A watched folder is back'),
+  overdue: (_, { submissionId, data: { path, code, title, message } }) => [
+    { type: 'overdue', submissionId, path, code, title, message },
+  ],
+  'disk-low': (_, { data: { wasTold, path, code, title, message } }) =>
+    wasTold ? [] : [{ type: 'disk-low', path, code, title, message }],
   'folder-signed-out': ofPlace('signed-out', 'Sign in to go on'),
   'sign-in-needed': ofUser('signed-out', 'Sign in to go on'),
   'sign-in-ending': ofUser('sign-in-ending', 'A sign-in ends soon'),

@@ -18,7 +18,7 @@ import { RunPlaces } from './runs/places';
 import type { Location } from './runs/run';
 import type { RunOutline } from './runs/store';
 
-type Condition = 'folder-lost' | 'folder-watching' | 'folder-signed-out';
+type Condition = 'folder-watching' | 'folder-signed-out';
 
 const LEAST_REST_MS = 250;
 
@@ -34,7 +34,8 @@ export class FolderWatcher {
   private instrumentPaths = new Set<string>();
   private unreadable: string[] = [];
   private identity: string | null = null;
-  private told = { watching: false, lost: false, signedOut: false };
+  private isLost = false;
+  private told = { watching: false, signedOut: false };
 
   constructor(
     private readonly tools: WatchTools,
@@ -43,7 +44,7 @@ export class FolderWatcher {
   ) {
     const { signal } = this.stopper;
     this.loops = new RunLoops(tools, {
-      isLost: () => this.told.lost,
+      isLost: () => this.isLost,
       isWatched,
       onEnded: () => {
         this.alarm.ring();
@@ -97,20 +98,20 @@ export class FolderWatcher {
     let identity: string | null;
     try {
       identity = await this.checkPresent(before);
-      await this.findRuns(isRescan || this.told.lost);
+      await this.findRuns(isRescan || this.isLost);
     } catch (error) {
       if (systemCode(error) === undefined || (error instanceof Failure && error.code !== UNMOUNTED))
         throw error;
       const cause = error instanceof Failure ? error.message : fileCause(error);
       const detail = `${folder.path} cannot be read because ${cause}. Check its disk or share; watching goes on by itself when it is back.`;
-      this.tell('lost', true, 'folder-lost', detail);
+      this.isLost = true;
       this.closeEvents();
       this.saveScan({ health: 'lost', detail, identity: before?.identity ?? null });
       return;
     }
 
-    const wasLost = this.told.lost;
-    this.tell('lost', false, 'folder-lost');
+    const wasLost = this.isLost;
+    this.isLost = false;
     this.events ??= this.openEvents();
     if (isRescan || wasLost) this.loops.wake();
     const limited =
@@ -263,9 +264,22 @@ export class FolderWatcher {
     if (events && events !== 'failed') events.close();
   }
 
+  /** A loss and a return are told against the last scan of any process, so a restart repeats neither. */
   private saveScan(found: Omit<Scan, 'at' | 'pid'>): void {
-    this.tools.folders.saveScan(this.folder.id, { ...found, at: this.tools.clock.now(), pid: process.pid });
-    this.tools.changed.emit();
+    const { ledger, folders, clock, changed } = this.tools;
+    const { id, path, config } = this.folder;
+    ledger.transaction(() => {
+      const [wasLost, isLost] = [folders.get(id)?.scan?.health === 'lost', found.health === 'lost'];
+      if (isLost && !wasLost) this.record('folder-lost', found.detail ?? '');
+      if (wasLost && !isLost) this.record('folder-back', `${path} can be read again, and is being watched.`);
+      folders.saveScan(id, {
+        ...found,
+        at: clock.now(),
+        pid: process.pid,
+        overdueSeconds: config.overdueSeconds,
+      });
+    });
+    changed.emit();
   }
 
   /** Records a condition when it begins, and not again until it has ended. */
@@ -274,7 +288,7 @@ export class FolderWatcher {
     this.told[condition] = holds;
   }
 
-  private record(type: Condition | 'run-attention', message: string): void {
+  private record(type: Condition | 'folder-lost' | 'folder-back' | 'run-attention', message: string): void {
     const { id, path } = this.folder;
     this.tools.ledger.record({ type, data: { folderId: id, path, name: path, message } });
   }

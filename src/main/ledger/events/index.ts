@@ -9,6 +9,7 @@ import { RESULT_EVENTS } from './results';
 import { SAMPLE_EVENTS } from './samples';
 import { SETTING_EVENTS } from './settings';
 import { SUBMISSION_EVENTS } from './submissions';
+import { WAIT_EVENTS } from './waits';
 import { WATCH_EVENTS } from './watch';
 
 export const EVENTS = {
@@ -19,6 +20,7 @@ export const EVENTS = {
   ...SAMPLE_EVENTS,
   ...WATCH_EVENTS,
   ...RESULT_EVENTS,
+  ...WAIT_EVENTS,
 };
 
 export type EventType = keyof typeof EVENTS;

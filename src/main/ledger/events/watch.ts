@@ -12,6 +12,7 @@ export const WATCH_EVENTS = {
   'folder-removed': folder,
   'folder-watching': condition,
   'folder-lost': condition,
+  'folder-back': condition,
   'folder-signed-out': condition,
   'run-waiting': condition,
   'run-attention': condition,

@@ -23,8 +23,10 @@ import { PolicyFolders } from './policy-folders';
 import type { WatchPorts, WatchTools } from '../ports';
 import { RunActions } from '../runs/actions';
 import { adoptFormat1Runs, createPlanner } from '../runs/planner';
+import { awaitedRuns, type AwaitedRun } from '../runs/awaited';
 import { Reviews } from '../runs/review';
 import { RulesInForce } from '../runs/rules';
+import { isRunning } from '../../support/processes';
 import { RunStore } from '../runs/store';
 import { WithheldRuns } from '../runs/withheld';
 import { folderView, runView } from '../views';
@@ -88,6 +90,16 @@ export class Folders {
       items: runs.page(folderId, needy, page).map((run) => runView(this.tools, run)),
       total: sumOf(Object.values(runs.counts(folderId, [])), (count) => count),
     };
+  }
+
+  awaited(): AwaitedRun[] {
+    return awaitedRuns(this.tools);
+  }
+
+  /** Those that some process is watching, with this one's flags. */
+  inUse(): Folder[] {
+    const { folders, rules } = this.tools;
+    return folders.all().flatMap(({ id, scan }) => (isRunning(scan?.pid ?? null) ? rules.shown(id) : []));
   }
 
   /** The folders that have runs to show, saved or once named by a command: all, or the one with this id or path. */

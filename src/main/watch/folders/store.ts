@@ -13,6 +13,8 @@ const scan = z.object({
   detail: z.string().nullable(),
   /** The device and inode that last held runs: an unmounted share is an empty folder with others. */
   identity: z.string().nullable(),
+  /** With that process's flags, so that every other agrees on what is overdue. */
+  overdueSeconds: z.number().optional(),
 });
 
 const folder = z.object({

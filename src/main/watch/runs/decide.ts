@@ -16,7 +16,7 @@ import {
 } from './decision';
 import { handOver, handOverNothing } from './hand-over';
 import type { Decision, DraftFacts, Effect, FirstSight, Look, Observation, RunRules } from './observation';
-import { abandonment, isOld, patienceMs, whyNotReady, type NotReady } from './readiness';
+import { abandonment, finishedAt, isOld, patienceMs, whyNotReady, type NotReady } from './readiness';
 import { holdsWork, isDormant, submissionsOf, type WatchedRun } from './run';
 import { codeOf, isQueued, stateOf } from './status';
 
@@ -97,6 +97,7 @@ function onLook(before: WatchedRun, seen: Look, rules: RunRules, now: number): D
     growsInBatches: seen.growsInBatches,
     hasMarker: seen.ending.state === 'finished',
     bytes: seen.look.bytes,
+    finishedAt: finishedAt(before, seen, config, now),
     mayBeOld: false,
     ...(bytes !== null && bytes !== seen.look.bytes && { grewAt: now }),
   });

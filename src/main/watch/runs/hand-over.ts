@@ -170,7 +170,7 @@ export function handOverNothing(
   });
 
   if (seen.draft.leftToOthers === 'taken')
-    return park({ code: 'nothing-chosen', cause: 'Another watched folder sends it.' });
+    return park({ code: 'nothing-chosen', cause: 'Another watched folder sends it.', isSentElsewhere: true });
   if (rules.isEdited && !approvalInForce(run, rules)) return stay(run, { code: 'needs-approval' });
   if (finalsAt(run, seen.stages, 'sent').length > 0) return park({ code: 'queued' });
   if (error) return stay(run, { code: 'problem', problem: error.code, cause: error.message });

@@ -31,6 +31,21 @@ export function abandonment(
     : null;
 }
 
+/** By this workstation's clock: a marker's own time may be skewed, or long past when a backlog is sent. */
+export function finishedAt(
+  { record, requests }: WatchedRun,
+  { ending, look, stillMs }: Look,
+  { batchSeconds }: FolderConfig,
+  now: number,
+): number | null {
+  const isMarked = ending.state === 'finished' || (ending.state === 'waiting' && ending.hasMarker);
+  if (isMarked || requests.submitNow) return Math.min(record.finishedAt ?? now, now);
+  if (ending.state !== 'no-marker') return null;
+  const known = record.bytes === look.bytes ? record.finishedAt : null;
+  const leftMs = batchSeconds * 1000 - stillMs;
+  return leftMs > 0 ? (known ?? Math.round(now + leftMs)) : Math.min(known ?? now, now);
+}
+
 /** Null when the run is ready, as far as can be told with or without its checks. */
 export function whyNotReady(
   { record, requests }: WatchedRun,

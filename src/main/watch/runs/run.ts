@@ -33,6 +33,8 @@ export const runRecord = z.object({
   grewAt: z.number().nullable().default(null),
   /** The digest of its reads when it was found to have finished. While that holds, no quiet time begins again. */
   finishedReads: z.string().nullable().default(null),
+  /** When it was seen to have ended or, where no marker is due, when it will count as ended if it stays as it is. */
+  finishedAt: z.number().nullable().default(null),
 });
 
 /** It counts only while the rules, the edits and the reads are those that the person saw. */

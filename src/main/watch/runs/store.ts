@@ -110,6 +110,13 @@ export class RunStore {
     return this.ledger.all(idRow, sql, folderId).map(({ id }) => id);
   }
 
+  /** In all folders: those that have ended or begun a submission, and are not known to be done with. */
+  unfinished(): WatchedRun[] {
+    const sql = `${SELECT} WHERE (state IN ('waiting', 'attention') OR planned_under IS NOT NULL)
+      AND (record ->> 'finishedAt' IS NOT NULL OR record ->> 'submissions' != '{}')`;
+    return this.ledger.all(run, sql);
+  }
+
   plannedUnder(stamp: string): WatchedRun[] {
     return this.ledger.all(
       run,

@@ -1,0 +1,14 @@
+import { z } from 'zod';
+
+const alert = z.looseObject({
+  path: z.string().nullable(),
+  code: z.string(),
+  title: z.string(),
+  message: z.string(),
+});
+
+export const WAIT_EVENTS = {
+  overdue: alert,
+  /** `wasTold`: a person was told while the ledger could not be written. */
+  'disk-low': alert.extend({ wasTold: z.boolean() }),
+};

@@ -1,0 +1,1 @@
+export const NOTICE_CODES = 'ALTER TABLE notices ADD COLUMN code TEXT;';
