@@ -5,6 +5,12 @@ import type { QueueSummary } from '../shared/submission';
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
 const CALENDAR_DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
 const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
+const DAY_AND_TIME = new Intl.DateTimeFormat('en-GB', {
+  day: 'numeric',
+  month: 'short',
+  hour: '2-digit',
+  minute: '2-digit',
+});
 
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 
@@ -26,6 +32,8 @@ export const formatDay = (time: string): string => formatTime(DAY, time);
 export const formatCalendarDay = (day: string): string => formatTime(CALENDAR_DAY, `${day}T00:00:00Z`);
 
 export const formatMoment = (time: string): string => formatTime(MOMENT, time);
+/** "4 Mar, 02:15". Never "today", which a window left open overnight would get wrong. */
+export const formatDayAndTime = (time: string): string => formatTime(DAY_AND_TIME, time);
 
 function formatTime(format: Intl.DateTimeFormat, time: string): string {
   const date = parseServiceTime(time);
