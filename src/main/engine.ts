@@ -58,6 +58,7 @@ export type EnginePorts = {
   /** In place of the data folder's own. */
   ledger?: Ledger;
   stagingLimits?: Partial<StagingLimits>;
+  freeMemory?: () => number;
   openSettingsFile: OpenSettingsFile;
   workerPath: string;
 };
@@ -149,7 +150,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     home,
   );
   const checker = createChecker(ports.workerPath);
-  const preparer = createPreparer(ports.workerPath);
+  const preparer = createPreparer(ports.workerPath, { freeMemory: ports.freeMemory });
   const codes = new Codes(ledger);
   async function signedInAccount(): Promise<PlanContext['account']> {
     const owner = await auth.current();

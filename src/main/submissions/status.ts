@@ -66,6 +66,7 @@ export type Transition =
         | 'sources-moved'
         | 'prepared-afresh'
         | 'sources-restored'
+        | 'needs-met'
         | 'again';
     }
   | { type: 'sealed'; approved: boolean; sheet?: SheetVersion | null };
@@ -221,6 +222,7 @@ export function advance(now: Status, transition: Transition): Status | null {
     case 'prepared-afresh':
       return when(!isOver(now.state) && !isPosting, { revision: now.revision + 1 });
     case 'sources-restored':
+    case 'needs-met':
       return when(now.state === 'held', goOn);
     case 'reaccepted':
       return when(now.reaccept, { reaccept: false, mayHaveChanged: [] });

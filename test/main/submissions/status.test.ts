@@ -12,6 +12,7 @@ const plain = [
   'post-refused',
   'settled-without-job',
   'sources-restored',
+  'needs-met',
   'again',
   'sources-moved',
 ];

@@ -37,6 +37,7 @@ export const SUBMISSION_EVENTS = {
   'sources-moved': transition,
   'prepared-afresh': transition,
   'sources-restored': transition,
+  'needs-met': transition,
   'source-replaced': z.looseObject({ path: z.string(), was: z.string(), now: z.string() }),
   'recipe-changed': z.looseObject({
     was: recipe.nullable(),

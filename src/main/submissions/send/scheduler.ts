@@ -3,6 +3,7 @@ import { messageOf } from '../../support/errors';
 import { tryLock, type Lock } from '../../support/lock';
 import type { Tools } from '../ports';
 import { Runner } from './runner';
+import { Resumer } from '../stage/resume';
 import { Sweeper } from '../stage/sweep';
 import { isActive } from '../status';
 import type { Submission } from '../store';
@@ -27,6 +28,7 @@ export class Scheduler {
   private readonly scopes = new Set<{ scope: Scope }>();
   private readonly runners = new Map<string, Runner>();
   private readonly sweeper: Sweeper;
+  private readonly resumer: Resumer;
   private lock: Lock | null = null;
   private timer: NodeJS.Timeout | undefined;
   private foreignVersion = 0;
@@ -40,6 +42,7 @@ export class Scheduler {
     private readonly lockPath: string,
   ) {
     this.sweeper = new Sweeper(tools);
+    this.resumer = new Resumer(tools);
     tools.store.written.on(() => {
       this.sweeper.nudge();
     });
@@ -75,7 +78,7 @@ export class Scheduler {
     this.timer = undefined;
     for (const runner of this.runners.values()) runner.stop();
     await Promise.allSettled([...this.runners.values()].map((runner) => runner.done));
-    await this.sweeper.done();
+    await Promise.all([this.sweeper.done(), this.resumer.done()]);
     if (this.scopes.size > 0) return;
     this.lock?.release();
     this.lock = null;
@@ -101,6 +104,7 @@ export class Scheduler {
       if (!this.lock && (this.lock = tryLock(this.lockPath))) isStale = true;
       if (this.lock && (isStale || this.ledgerTrouble !== null)) this.reconcile();
       if (this.lock && isStale) this.sweeper.nudge();
+      if (this.lock && [...this.scopes].some(({ scope }) => scope === 'all')) this.resumer.look();
       if (isTimed) for (const runner of this.runners.values()) runner.publish();
       if (isStale) this.changed.emit();
     } catch (error) {
@@ -124,9 +128,9 @@ export class Scheduler {
 
   private reconcile(): void {
     const { store, transfer, settings } = this.tools;
-    const active = settings.policy.failure()
-      ? []
-      : store.open().filter(({ status }) => isActive(status.state));
+    const open = settings.policy.failure() ? [] : store.open();
+    this.resumer.update(open);
+    const active = open.filter(({ status }) => isActive(status.state));
     const asked = active.filter(({ id }) => this.isInScope(id));
     const blockers = asked.flatMap((submission) => store.postingRivals(submission));
     const due = new Map([...blockers, ...asked].map((submission) => [submission.id, submission]));

@@ -12,6 +12,7 @@ import { compareAll } from '../repeats/compare';
 import type { Findings } from '../repeats/investigate';
 
 export const NO_ROOM = 'no-room';
+export const INDEX_GONE = 'host-index-gone';
 
 /** Staged files are packed for speed, so they can outgrow a source that was packed well. */
 const GROWTH = { packed: 1.5, plain: 0.6 };
@@ -42,8 +43,8 @@ export async function usableTable(
   const table = hostIndexes.tablePath(host.sha256);
   if (table === null) {
     throw new Failure(
-      'host-index-gone',
-      `The host index “${host.name}” is no longer on this computer, and no reads are sent without it. Add it again, then retry.`,
+      INDEX_GONE,
+      `The host index “${host.name}” is no longer on this computer, and no reads are sent without it. Add it again; the app or a running watch then carries on by itself.`,
     );
   }
   await preparer.confirmMemory(table);

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { RULE_VERSION, type Recipe } from '../../../shared/privacy';
 import type { Tools } from '../ports';
+import type { Submission } from '../store';
 
 /** Notes what the service was given under the old one. The caller begins the uploads again, in the same transaction. */
 export function setRecipe({ ledger, store, transfer }: Tools, id: string, now: Recipe | null): void {
@@ -15,17 +16,22 @@ export function setRecipe({ ledger, store, transfer }: Tools, id: string, now: R
   store.setRecipe(id, now);
 }
 
-/** Its index may have been replaced, or Readlift updated, since it was planned. True when the work must start over. */
+/** Its index may have been replaced, or Readlift updated, since it was planned. */
+export function recipeToday({ hostIndexes }: Tools, { recipe, status }: Submission): Recipe | null {
+  // A job that an unclear post may have made is known by the files as they went.
+  if (!recipe || status.jobsBeforePost !== null) return recipe;
+  const { host } = recipe;
+  const sha256 = host && (hostIndexes.find(host.name) ?? host).sha256;
+  return { ...recipe, rule: RULE_VERSION, host: host && sha256 ? { ...host, sha256 } : null };
+}
+
+/** True when the work must start over. */
 export function renewRecipe(tools: Tools, id: string): boolean {
-  const { ledger, store, transfer, hostIndexes } = tools;
+  const { ledger, store, transfer } = tools;
   const renewed = (): Recipe | null => {
-    const { recipe, status } = store.get(id);
-    // A job that an unclear post may have made is known by the files as they went.
-    if (!recipe || status.jobsBeforePost !== null) return null;
-    const { host } = recipe;
-    const sha256 = host && (hostIndexes.find(host.name) ?? host).sha256;
-    const now = { ...recipe, rule: RULE_VERSION, host: host && sha256 ? { ...host, sha256 } : null };
-    return isDeepStrictEqual(now, recipe) ? null : now;
+    const submission = store.get(id);
+    const now = recipeToday(tools, submission);
+    return isDeepStrictEqual(now, submission.recipe) ? null : now;
   };
   if (!renewed()) return false;
   return ledger.durably(() => {
