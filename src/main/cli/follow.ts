@@ -6,7 +6,7 @@ import { Failure } from '../support/errors';
 import { EXIT } from './exit';
 import type { Invocation } from './invocation';
 import { copyReceipts } from './receipt-copies';
-import { printSubmissions, submissionTask } from './submission-report';
+import { hostLines, printSubmissions, submissionTask } from './submission-report';
 import { withProgress } from './terminal/progress';
 
 /** From here on the submissions are the command's result, however it ends. */
@@ -65,9 +65,8 @@ export async function conclude(invocation: Invocation, engine: Engine, ids: stri
   const { submissions } = engine;
   await copyReceipts(invocation, engine);
   signal.throwIfAborted();
-  printSubmissions(
-    output,
-    ids.map((id) => submissions.get(id)),
-  );
+  const views = ids.map((id) => submissions.get(id));
+  output.note(...views.flatMap((view) => hostLines(view, submissions.hostOutcomes(view.id))));
+  printSubmissions(output, views);
   if (!(await output.flush()) && !signal.aborted) submissions.acknowledge(ids);
 }

@@ -4,8 +4,10 @@ import { formatBytes, formatCount } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
 import { FAILED_QC } from '../../shared/limits';
 import { submissionJson } from '../../shared/notice';
+import type { Outcome } from '../../shared/outcome';
 import type { Problem } from '../../shared/problem';
 import { WAIT_LABELS, type SubmissionState, type SubmissionView } from '../../shared/submission';
+import { sumOf } from '../support/collections';
 import { withRemedy } from './remedies';
 import type { Output } from './terminal/output';
 import type { Task } from './terminal/progress';
@@ -21,6 +23,19 @@ const STATE_LABELS: Record<SubmissionState, string> = {
   held: 'Needs attention',
   cancelled: 'Cancelled',
 };
+
+/** What host removal did, which is known only once the reads have been prepared. */
+export function hostLines({ name, state }: SubmissionView, outcomes: readonly Outcome[]): string[] {
+  if (state !== 'submitted' || outcomes.length === 0) return [];
+  const removed = sumOf(outcomes, ({ hostReads }) => hostReads ?? 0);
+  const sent = sumOf(outcomes, ({ readsSent }) => readsSent ?? 0);
+  return [
+    `${name}: of ${formatCount(removed + sent)} reads, ${formatCount(removed)} were removed as the host’s and ${formatCount(sent)} were sent.`,
+    ...outcomes
+      .filter(({ outcome }) => outcome === 'no-reads')
+      .map(({ sample, reason }) => `Warning: ${sample} was not sent. ${reason ?? ''}`),
+  ];
+}
 
 export function printSubmissions(
   output: Output,

@@ -45,7 +45,8 @@ const SENTENCES: { [T in EventType]?: Sentence<T> } = {
   'recipe-changed': (subject, { left }) =>
     `The privacy options or host index of ${subject} changed. Already sent under the old ones: ${left.map(({ remoteName }) => remoteName).join(', ') || 'nothing'}.`,
   'sources-restored': (subject) => `The files of ${subject} are back.`,
-  'needs-met': (subject) => `There is now the room, memory and host index to prepare ${subject}, so it goes on.`,
+  'needs-met': (subject) =>
+    `There is now the room, memory and host index to prepare ${subject}, so it goes on.`,
   'reuse-refused': (subject) =>
     `The service refused the stored files of ${subject}, so they are uploaded afresh.`,
   'samples-not-sent': (subject, { samples }) =>

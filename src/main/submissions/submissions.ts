@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Page, PageRequest } from '../../shared/page';
-import { isUnsent } from '../../shared/outcome';
+import { isUnsent, type Outcome } from '../../shared/outcome';
 import type { Recipe } from '../../shared/privacy';
 import type { Problem } from '../../shared/problem';
 import type {
@@ -93,6 +93,14 @@ export class Submissions {
     return ids
       .flatMap((id) => problemsInReads(this.tools, id))
       .filter(({ severity }) => severity === 'warning');
+  }
+
+  /** Its samples from which host reads were removed, or would have been. */
+  hostOutcomes(id: string): Outcome[] {
+    const { store, samples } = this.tools;
+    return store.get(id).recipe?.host
+      ? samples.outcomes(id).filter(({ hostReads }) => hostReads !== null)
+      : [];
   }
 
   /** Opens a submitted one as a draft, to run again or, with a reason, to correct. Gives the draft's id. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync, inflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { writeBam } from '../../support/bam';
-import { anyRequest } from '../../support/faults';
+import { anyRequest, partNumberOf } from '../../support/faults';
 import type { TestLab } from '../../support/lab';
 import { fastqText } from '../../support/reads';
 import { writeFileIn, writeMinknowRun } from '../../support/runs';
@@ -12,7 +12,7 @@ import { scratchDir } from '../../support/scratch';
 import { startWindow } from '../submissions/rig';
 import { startWatching } from '../watch/rig';
 
-/** No marker holds another, and none can come up by chance. */
+/** No marker holds another. A place has five letters or more, as fewer come up by chance in packed bytes. */
 const mark = (place: string) => `zq${place}qz`;
 const GZIP_START = Buffer.from([0x1f, 0x8b, 0x08]);
 
@@ -34,10 +34,13 @@ function inflated(bytes: Buffer): Buffer[] {
 
 function listen({ api, storage }: TestLab) {
   const heard: Buffer[] = [];
+  const parts: Buffer[] = [];
   for (const proxy of [api, storage])
     proxy.fail(
       anyRequest,
-      ({ url, headers, body, forward }) => {
+      (request) => {
+        const { url, headers, body, forward } = request;
+        if (partNumberOf(request)) parts[partNumberOf(request) - 1] = body;
         heard.push(Buffer.from(`${url.href} ${JSON.stringify(headers)}`), body, ...inflated(body));
         return forward();
       },
@@ -45,8 +48,11 @@ function listen({ api, storage }: TestLab) {
     );
   const text = () => Buffer.concat(heard).toString('latin1');
   return {
+    parts,
+    text,
     has: (sequence: string) => text().includes(sequence),
-    places: () => [...new Set(Array.from(text().matchAll(/zq([a-z]+?)qz/gi), ([, place]) => place))].sort(),
+    places: () =>
+      [...new Set(Array.from(text().matchAll(/zq([a-z]{5,}?)qz/gi), ([, place]) => place))].sort(),
   };
 }
 
@@ -68,7 +74,7 @@ function plantIn(path: string) {
   writeFileSync(path, gzipNamed(planted.join('\n')));
 }
 
-function markedRun(parent: string) {
+function unfinishedRun(parent: string) {
   const barcodes = { barcode01: mark('alias'), barcode02: null };
   const run = writeMinknowRun(join(parent, mark('folder')), {
     barcodes,
@@ -76,6 +82,11 @@ function markedRun(parent: string) {
     finished: false,
   });
   run.files.forEach(plantIn);
+  return run;
+}
+
+function markedRun(parent: string) {
+  const run = unfinishedRun(parent);
   run.finish();
   return run;
 }
@@ -140,6 +151,51 @@ test.each([true, false])('a watched run (coded: %s)', async (codedNames) => {
   await watch.jobs(1);
   expect(firstBases(run.files).every(wire.has)).toBe(true);
   expect(wire.places()).toEqual(codedNames ? [] : [...IN_RUN, 'analysis', 'sheet'].sort());
+});
+
+test('an interim analysis of a coded run, and then its final one', async () => {
+  const sheetsDir = scratchDir();
+  const options = { sampleType: 'STOOL', codedNames: true };
+  const watch = await startWatching({ config: { sheetsDir, options } });
+  const wire = listen(watch.lab);
+  writeFileIn(sheetsDir, 'FAX12345.csv', SHEET);
+  const run = await watch.restart(() => unfinishedRun(watch.root));
+  await expect
+    .poll(() => watch.engine().submissions.list({ offset: 0, limit: 1 }).items)
+    .toMatchObject([{ filesStored: run.files.length }]);
+  const [{ id, samples }] = watch.runs();
+  await watch.engine().folders.actions.analyseNow(id, [samples[0].id]);
+  await watch.jobs(1);
+  run.finish();
+  const names = (await watch.jobs(2)).map(({ request }) => request.user_provided_name);
+  expect(new Set(names).size).toBe(2);
+  expect(firstBases(run.files).every(wire.has)).toBe(true);
+  expect(wire.places()).toEqual([]);
+});
+
+test('a file that goes in parts, and its top-up', async () => {
+  const { lab, command } = await startWindow();
+  const wire = listen(lab);
+  const options = { platform: 'NANOPORE', sampleType: 'STOOL' } as const;
+  const big = fastqText({ reads: 2500, length: 5000 })
+    .toString()
+    .replaceAll('\n+\n', `\n+${mark('plusline')}\n`);
+  const first = writeFileIn(join(lab.reads, mark('folder')), `${mark('sample')}.fastq`, big);
+  await command({ options: { ...options, codedNames: true } }, [first]);
+  const later = writeFileIn(
+    join(lab.reads, mark('later')),
+    `${mark('sample')}.fastq`,
+    `@${mark('readname')}\nGATTACA\n+\nIIIIIII\n`,
+  );
+  await command({ options, topUp: true }, [later]);
+
+  expect((await lab.service.jobs()).map(({ inputs }) => inputs.length).sort()).toEqual([1, 2]);
+  expect(wire.parts).toHaveLength(2);
+  // A gzip member may lie across two parts.
+  const whole = gunzipSync(Buffer.concat(wire.parts)).toString();
+  const [, topUpName] = /(@r\w{16}-1)\nGATTACA\n/.exec(wire.text())!;
+  expect([whole.split('\n+\n').length - 1, whole.includes(topUpName)]).toEqual([2500, false]);
+  expect([whole.includes('zq'), wire.places()]).toEqual([false, []]);
 });
 
 test('without coded names, a draft says where an alias that a sheet replaced would still go', async () => {
