@@ -73,3 +73,22 @@ test('a policy that comes in mid-run applies to all of the run, and a control th
     .poll(() => outcomesOf(watch, 'Blank'))
     .toMatchObject([{ role: 'negative-control', outcome: 'no-reads', hostReads: 4, jobId: null }]);
 });
+
+test('a run whose index is removed in mid-run sends nothing more, and ends unasked once it is back', async () => {
+  const watch = await startWatching({ config: { options: { ...QUICK.options, removeHost: 'cow' } } });
+  const engine = watch.engine();
+  await addHost(engine);
+  const run = writeMinknowRun(watch.root, GROWING);
+  await expect.poll(() => engine.submissions.list(ALL).items).toMatchObject([{ filesStored: 2 }]);
+
+  await engine.hostIndexes.remove('cow');
+  const files = [...run.files, ...run.writeBatch(2)];
+  run.finish();
+  await watch.run({ state: 'attention' });
+  expect(watch.lab.storage.seen).toHaveLength(2);
+
+  await addHost(engine);
+  const [job] = await watch.jobs(1);
+  expect(Object.values(storedReads(watch.lab, job)).flatMap(basesIn).sort()).toEqual(basesOf(files).sort());
+  expect(watch.lab.storage.seen).toHaveLength(3);
+});
