@@ -7,6 +7,7 @@ import { startProcess } from '../support/cli';
 import { posting, postingForm } from '../support/faults';
 import { FLAGS, startLab, submitIn } from '../support/lab';
 import { MIB, writePair } from '../support/reads';
+import { writeMinknowRun } from '../support/runs';
 import { scratchDir } from '../support/scratch';
 
 const DISK_BYTES = 6 * MIB;
@@ -43,6 +44,19 @@ async function withReport() {
   return { lab, engine, id, jobId, disk: await smallDisk() };
 }
 
+/** `watch`, with a notification command. `told` gives what each of the two got of one type. */
+function watching(disk, env, ...args: string[]) {
+  const file = join(scratchDir(), 'heard.txt');
+  writeFileSync(file, '');
+  const quick = ['--quiet-seconds', '0.2', '--rescan-seconds', '0.3', '--notify-command', `cat >> "${file}"`];
+  const watch = disk.start(['watch', ...args, ...quick, '--sample-type', 'stool', '--json'], env);
+  const told = (wanted: string) =>
+    [watch.stdout(), readFileSync(file, 'utf8')].map((text) =>
+      text.split('\n').slice(0, -1).map((line) => JSON.parse(line)).filter(({ type }) => type === wanted),
+    );
+  return { ...watch, told };
+}
+
 describe.runIf(process.platform === 'linux' && canMount)('a full disk', () => {
   test.each([
     ['during the upload', 'storage', postingForm, 0],
@@ -64,6 +78,49 @@ describe.runIf(process.platform === 'linux' && canMount)('a full disk', () => {
     disk.free();
     expect((await submit()).code).toBe(0);
     await lab.expectOneJobWith(pair);
+  });
+
+  test.each([
+    ['before a run', null, null, 0],
+    ['during an upload', 'storage', postingForm, 0],
+    ['between the post and its reply', 'api', posting('/v1/jobs/'), 1],
+  ])('under the ledger %s is told once by watch and its command, and the run goes when there is room', async (_, at, match, jobs) => {
+    const lab = await startLab({ analyse: false, jobStepMs: Infinity });
+    const disk = await smallDisk();
+    const home = join(disk.dir, 'home');
+    mkdirSync(lab.reads);
+    const watch = watching(disk, { ...lab.env, READLIFT_HOME: home }, lab.reads);
+    await watch.untilStdout(/"watching"/);
+    if (at) lab[at].fail(match, ({ forward }) => (disk.fill(), forward()));
+    else disk.fill();
+    const run = writeMinknowRun(lab.reads);
+    const full = [{ code: 'full', path: home, message: expect.stringContaining('data folder') }];
+    await expect.poll(() => watch.told('disk-low')).toMatchObject([full, full]);
+    await expect.poll(() => lab.service.jobs()).toHaveLength(jobs);
+
+    disk.free();
+    await expect.poll(() => watch.told('submitted').flat()).toHaveLength(2);
+    await lab.expectOneJobWith(run.files);
+    expect(watch.told('disk-low')).toMatchObject([full, full]);
+  });
+
+  test('under the sequencer and the results is one alert while it is only nearly full, and none after a restart', async () => {
+    const lab = await startLab({ analyse: false, jobStepMs: Infinity });
+    const disk = await smallDisk();
+    const [reads, results] = [join(disk.dir, 'reads'), join(disk.dir, 'results')];
+    for (const name of ['reads', 'results']) mkdirSync(join(disk.seen, name));
+    disk.fill(MIB / 4);
+    const first = watching(disk, lab.env, reads, '--download', results);
+    const low = [{ code: 'nearly-full', path: reads, message: expect.stringContaining(results) }];
+    await expect.poll(() => first.told('disk-low')).toMatchObject([low, low]);
+    first.child.kill();
+    await first.done;
+
+    writeMinknowRun(join(disk.seen, 'reads'));
+    const second = watching(disk, lab.env, reads, '--require-sheet', '--overdue-seconds', '5');
+    const overdue = [{ code: 'needs-sheet' }];
+    await expect.poll(() => second.told('overdue')).toMatchObject([overdue, overdue]);
+    expect(second.told('disk-low')).toEqual([[], []]);
   });
 
   test('stops a download, leaves no part of the file, and a repeat finishes', async () => {

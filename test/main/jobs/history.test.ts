@@ -78,7 +78,7 @@ test('saved successes are checked together, daily, for 30 days, and flagged when
   expect(readdirSync(other)).toEqual(['report.html']);
   const { notices } = await lab.engine();
   expect(notices.list({ offset: 0, limit: 5 }).items).toMatchObject([
-    { type: 'failed', title: 'Saved results are marked in error' },
+    { type: 'failed', code: 'withdrawn', title: 'An analysis was withdrawn' },
   ]);
 
   expect(await askedOnDay(29)).toEqual([[sound]]);
