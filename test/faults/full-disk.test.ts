@@ -52,7 +52,11 @@ function watching(disk, env, ...args: string[]) {
   const watch = disk.start(['watch', ...args, ...quick, '--sample-type', 'stool', '--json'], env);
   const told = (wanted: string) =>
     [watch.stdout(), readFileSync(file, 'utf8')].map((text) =>
-      text.split('\n').slice(0, -1).map((line) => JSON.parse(line)).filter(({ type }) => type === wanted),
+      text
+        .split('\n')
+        .slice(0, -1)
+        .map((line) => JSON.parse(line))
+        .filter(({ type }) => type === wanted),
     );
   return { ...watch, told };
 }
@@ -84,25 +88,28 @@ describe.runIf(process.platform === 'linux' && canMount)('a full disk', () => {
     ['before a run', null, null, 0],
     ['during an upload', 'storage', postingForm, 0],
     ['between the post and its reply', 'api', posting('/v1/jobs/'), 1],
-  ])('under the ledger %s is told once by watch and its command, and the run goes when there is room', async (_, at, match, jobs) => {
-    const lab = await startLab({ analyse: false, jobStepMs: Infinity });
-    const disk = await smallDisk();
-    const home = join(disk.dir, 'home');
-    mkdirSync(lab.reads);
-    const watch = watching(disk, { ...lab.env, READLIFT_HOME: home }, lab.reads);
-    await watch.untilStdout(/"watching"/);
-    if (at) lab[at].fail(match, ({ forward }) => (disk.fill(), forward()));
-    else disk.fill();
-    const run = writeMinknowRun(lab.reads);
-    const full = [{ code: 'full', path: home, message: expect.stringContaining('data folder') }];
-    await expect.poll(() => watch.told('disk-low')).toMatchObject([full, full]);
-    await expect.poll(() => lab.service.jobs()).toHaveLength(jobs);
+  ])(
+    'under the ledger %s is told once by watch and its command, and the run goes when there is room',
+    async (_, at, match, jobs) => {
+      const lab = await startLab({ analyse: false, jobStepMs: Infinity });
+      const disk = await smallDisk();
+      const home = join(disk.dir, 'home');
+      mkdirSync(lab.reads);
+      const watch = watching(disk, { ...lab.env, READLIFT_HOME: home }, lab.reads);
+      await watch.untilStdout(/"watching"/);
+      if (at) lab[at].fail(match, ({ forward }) => (disk.fill(), forward()));
+      else disk.fill();
+      const run = writeMinknowRun(lab.reads);
+      const full = [{ code: 'full', path: home, message: expect.stringContaining('data folder') }];
+      await expect.poll(() => watch.told('disk-low')).toMatchObject([full, full]);
+      await expect.poll(() => lab.service.jobs()).toHaveLength(jobs);
 
-    disk.free();
-    await expect.poll(() => watch.told('submitted').flat()).toHaveLength(2);
-    await lab.expectOneJobWith(run.files);
-    expect(watch.told('disk-low')).toMatchObject([full, full]);
-  });
+      disk.free();
+      await expect.poll(() => watch.told('submitted').flat()).toHaveLength(2);
+      await lab.expectOneJobWith(run.files);
+      expect(watch.told('disk-low')).toMatchObject([full, full]);
+    },
+  );
 
   test('under the sequencer and the results is one alert while it is only nearly full, and none after a restart', async () => {
     const lab = await startLab({ analyse: false, jobStepMs: Infinity });

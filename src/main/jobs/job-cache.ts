@@ -87,7 +87,7 @@ export class JobCache {
           this.ledger.record({ type: 'job-status', data: { service, jobId: id, status, previous } });
         else if (status === 'marked_in_error' && this.isSaved(service, id)) {
           const [name] = withLocalNames(this.ledger, [found]).map(nameWithCode);
-          const message = `The service has marked ${name ?? id} as in error. Do not rely on the results saved from it.`;
+          const message = `The service has withdrawn the analysis ${name ?? id}, marking it in error. Do not rely on the results saved from it.`;
           this.ledger.record({ type: 'results-withdrawn', data: { service, jobId: id, message } });
         }
       }

@@ -48,7 +48,7 @@ function withdrawal(tools: Tools, submissionId: string): Wording {
     submissionId,
   );
   const saved = paths[0]
-    ? `Do not rely on its results: ${plural(paths.length, 'file was', 'files were')} already saved, and ${paths.length === 1 ? 'is' : 'are'} still in ${dirname(paths[0].path)}.`
+    ? `Do not rely on its results: ${plural(paths.length, 'file was', 'files were')} already saved in ${dirname(paths[0].path)}, and Readlift deletes none.`
     : 'Readlift has saved none of its results. Do not rely on any that were taken from the service.';
   const message = `The service has withdrawn the analysis ${name}, marking it in error. ${saved}`;
   return { ...say(WITHDRAWN.type, WITHDRAWN.title, message), ...WITHDRAWN };

@@ -123,13 +123,19 @@ test('a run is not overdue in a folder that skips it when another sends it, and 
   const config = { ...QUICK, filters: { barcode: ['barcode77'] } };
   await expect.poll(() => sent.view()?.submissions[0]?.jobId).toBeTruthy();
   const outer = await engine.folders.add(join(lab.reads, 'all'), config, { includeExisting: true });
-  await expect.poll(() => engine.folders.runs(outer.id, { offset: 0, limit: 1 }).items[0]?.state).toMatch(/skipped|queued/);
+  await expect
+    .poll(() => engine.folders.runs(outer.id, { offset: 0, limit: 1 }).items[0]?.state)
+    .toMatch(/skipped|queued/);
   const late = await addRun(engine, 'late', {}, { finished: false });
   await engine.auth.signOut();
   late.finish();
-  await expect.poll(() => engine.folders.awaited().some(({ path, finishedAt }) => path === late.folder && finishedAt)).toBe(true);
+  await expect
+    .poll(() => engine.folders.awaited().some(({ path, finishedAt }) => path === late.folder && finishedAt))
+    .toBe(true);
   skip(31 * MINUTE_MS);
-  await expect.poll(() => alerts(engine, 'overdue')).toMatchObject([{ code: 'signed-out', path: late.folder }]);
+  await expect
+    .poll(() => alerts(engine, 'overdue'))
+    .toMatchObject([{ code: 'signed-out', path: late.folder }]);
 });
 
 test('a folder that stays missing is told once across a restart, and so is its return', async () => {
