@@ -94,6 +94,16 @@ export type SubmissionView = {
   secondsLeft: number | null;
 };
 
+/** Its run is no longer just being written: it needs a person, or has ended and cannot go yet. */
+export function isHeldUpByRun({ waitingFor, reason }: SubmissionView): boolean {
+  return waitingFor === 'run' && reason !== null;
+}
+
+export function waitInWords(view: SubmissionView): string | null {
+  if (isHeldUpByRun(view)) return 'Held up by its run';
+  return view.waitingFor && WAIT_LABELS[view.waitingFor];
+}
+
 export type UploadView = {
   id: number;
   remoteName: string;
@@ -124,4 +134,4 @@ export type Correction = { jobId: string; reason: string };
 export type LineMember = { id: string; name: string; jobId: string | null };
 
 /** Where a job came from, when it was sent from this computer. */
-export type JobOrigin = { submissionId: string; supersededBy: Correction | null };
+export type JobOrigin = Pick<SubmissionView, 'supersededBy' | 'ownerEmail' | 'notSent'> & { submissionId: string };

@@ -6,7 +6,7 @@ import { FAILED_QC } from '../../shared/limits';
 import { submissionJson } from '../../shared/notice';
 import type { Outcome } from '../../shared/outcome';
 import type { Problem } from '../../shared/problem';
-import { WAIT_LABELS, type SubmissionState, type SubmissionView } from '../../shared/submission';
+import { WAIT_LABELS, waitInWords, type SubmissionState, type SubmissionView } from '../../shared/submission';
 import { sumOf } from '../support/collections';
 import { withRemedy } from './remedies';
 import type { Output } from './terminal/output';
@@ -64,8 +64,8 @@ function submissionLines(views: SubmissionView[]): string[] {
   return [...rows, ...views.flatMap(adviceOn)];
 }
 
-function statusOf({ state, waitingFor }: SubmissionView): string {
-  return waitingFor ? WAIT_LABELS[waitingFor] : STATE_LABELS[state];
+function statusOf(view: SubmissionView): string {
+  return waitInWords(view) ?? STATE_LABELS[view.state];
 }
 
 function sentOf({ bytes, bytesSent }: SubmissionView): string {

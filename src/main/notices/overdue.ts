@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { formatBytes, formatDuration } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
 import type { Overdue } from '../../shared/notice';
-import { WAIT_LABELS, type SubmissionView } from '../../shared/submission';
+import { waitInWords, type SubmissionView } from '../../shared/submission';
 import { OVERDUE_SECONDS } from '../../shared/watch';
 import type { Jobs } from '../jobs/jobs';
 import { Emitter } from '../support/emitter';
@@ -194,7 +194,7 @@ function causeOf(view: SubmissionView): Cause {
   if (waitingFor !== null)
     return {
       code: RUN_CODES[waitingFor] ?? waitingFor,
-      words: `${WAIT_LABELS[waitingFor]}. ${reason ?? ''}`.trim(),
+      words: `${waitInWords(view) ?? ''}. ${reason ?? ''}`.trim(),
     };
   const left = secondsLeft === null ? '' : `, with about ${formatDuration(secondsLeft)} to go`;
   return {

@@ -17,10 +17,11 @@
   import { Query } from '../stores/query.svelte';
   import { getWorkspace } from '../stores/workspace';
   import { formatMoment } from '../wording';
+  import JobBadges from './JobBadges.svelte';
   import JobFilters from './JobFilters.svelte';
   import { jobCode, jobName, labName, memberNames } from './job-names';
   import type { JobSearch } from './job-search.svelte';
-  import { jobStatus, SUPERSEDED } from './job-status';
+  import { SUPERSEDED } from './job-status';
   import Stale from './Stale.svelte';
 
   const LIMIT = 50;
@@ -94,7 +95,7 @@
                   </th>
                   <td>
                     <div class="row">
-                      <Badge {...jobStatus(job.job_status)} />
+                      <JobBadges status={job.job_status} origin={origins.value?.[job.id]} />
                       {#if origins.value?.[job.id]?.supersededBy}<Badge {...SUPERSEDED} />{/if}
                     </div>
                   </td>

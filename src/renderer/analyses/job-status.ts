@@ -23,6 +23,11 @@ const LOOKS: Record<JobStatus, Look> = {
 
 export const SUPERSEDED: Status = { tone: 'warning', icon: Replace, label: 'Superseded' };
 
+/** Green means that nothing is left to do. */
+export function greenIfAllSent(status: Status, notSent: number): Status {
+  return notSent > 0 && status.tone === 'success' ? { ...status, tone: 'neutral' } : status;
+}
+
 export function jobStatus(status: string): Status {
   return {
     ...(isOneOf(JOB_STATUSES, status) ? LOOKS[status] : UNKNOWN),

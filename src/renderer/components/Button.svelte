@@ -2,14 +2,23 @@
   import type { HTMLButtonAttributes } from 'svelte/elements';
   import type { Icon } from './appearance';
 
-  type Props = HTMLButtonAttributes & { variant?: 'primary' | 'plain' | 'quiet' | 'danger'; icon?: Icon };
-  const { variant = 'plain', icon: ButtonIcon, children, ...rest }: Props = $props();
+  type Props = HTMLButtonAttributes & { variant?: 'primary' | 'plain' | 'quiet' | 'danger'; icon?: Icon;
+ /** Whether each of several quick clicks counts, as for Undo. It does for a bare icon, such as the next page. */
+ repeats?: boolean };
+  const { variant = 'plain', icon: ButtonIcon, children, repeats, onclick, ...rest }: Props = $props();
+
+  /** A double-click's second half would ask again for what is done, or press the button that took its place. */
+  const press: Props['onclick'] = (event) => {
+    if (event.detail > 1 && !(repeats ?? !children)) event.preventDefault();
+    else onclick?.(event);
+  };
 </script>
 
 <button
   type="button"
   class={[variant, { 'icon-only': !children }]}
   title={children ? undefined : rest['aria-label']}
+  onclick={press}
   {...rest}
 >
   {#if ButtonIcon}<ButtonIcon size={15} aria-hidden="true" />{/if}

@@ -3,13 +3,12 @@
   import { formatCount, plural } from '../../shared/format';
   import type { SavedResults } from '../../shared/ipc/folders';
   import { WAIT_LABELS, type SubmissionView } from '../../shared/submission';
-  import { jobStatus } from '../analyses/job-status';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import TaskError from '../components/TaskError.svelte';
-  import { submissionStatus } from '../queue/submission-status';
+  import { resultStatuses, submissionStatus } from '../queue/submission-status';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
   import { describeTransfer, joinFacts } from '../wording';
@@ -23,7 +22,7 @@
 
   function open() {
     if (jobId) navigation.openJob(jobId);
-    else navigation.open('queue');
+    else navigation.openRun({ submissionId: id });
   }
 </script>
 
@@ -31,7 +30,7 @@
   <div class="row">
     <p class="name">{name}</p>
     <Badge {...submissionStatus(submission)} />
-    {#if submission.jobStatus}<Badge {...jobStatus(submission.jobStatus)} />{/if}
+    {#each resultStatuses(submission) as result (result.label)}<Badge {...result} />{/each}
     <p class="facts-line muted small">
       {joinFacts(
         waitingFor && waitingFor !== 'run' && WAIT_LABELS[waitingFor],
@@ -41,7 +40,7 @@
         phase !== 'held' && reason,
       )}
     </p>
-    <Button variant="quiet" onclick={open}>{jobId ? 'View analysis' : 'View in the queue'}</Button>
+    <Button variant="quiet" onclick={open}>{jobId ? 'View analysis' : 'View run'}</Button>
   </div>
   {#if phase === 'held' && reason}<Banner tone="error" compact>{reason}</Banner>{/if}
   {#if results?.state === 'saved'}

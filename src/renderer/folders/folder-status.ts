@@ -32,6 +32,8 @@ const RUN_STATUSES: Record<RunState, Status> = {
 
 export function runStatus(run: RunView): Status {
   if (isHeld(run)) return RUN_STATUSES.attention;
+  if (run.state === 'queued' && run.submissions.some(({ notSent }) => notSent > 0))
+    return { ...RUN_STATUSES.queued, tone: 'neutral' };
   if (run.code === 'already-sent') return { ...RUN_STATUSES.queued, label: 'Already sent' };
   return run.code === 'marker'
     ? { tone: 'info', icon: Activity, label: 'In progress' }

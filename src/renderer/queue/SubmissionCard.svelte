@@ -1,6 +1,7 @@
 <script lang="ts">
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { formatBytes, formatCount, plural } from '../../shared/format';
-  import { WAIT_LABELS, type SubmissionAction, type SubmissionView } from '../../shared/submission';
+  import { isHeldUpByRun, waitInWords, type SubmissionAction, type SubmissionView } from '../../shared/submission';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
@@ -9,6 +10,7 @@
   import Disclosure from '../components/Disclosure.svelte';
   import ProgressBar from '../components/ProgressBar.svelte';
   import TaskError from '../components/TaskError.svelte';
+  import FollowUps from '../run/FollowUps.svelte';
   import { confirmation } from '../stores/confirmation.svelte';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
@@ -17,8 +19,16 @@
   import { resultStatuses, submissionStatus } from './submission-status';
   import Uploads from './Uploads.svelte';
 
-  const { submission }: { submission: SubmissionView } = $props();
-  const { navigation } = getWorkspace();
+  type Props = {
+    submission: SubmissionView;
+    credits?: number | null;
+    resultsDir?: string | null;
+    /** Its run offers Approve, for all of its analyses at once. */
+    isApprovedAbove?: boolean;
+  };
+  const { submission, credits = null, resultsDir = null, isApprovedAbove = false }: Props = $props();
+  const workspace = getWorkspace();
+  const { navigation } = workspace;
   const task = new Task();
   let open = $state(false);
 
@@ -37,8 +47,11 @@
   const status = $derived(submissionStatus(submission));
   const finished = $derived(phase === 'submitted' || phase === 'cancelled');
 
+  const offered = $derived(actions.filter((action) => action !== 'link' && !(action === 'approve' && isApprovedAbove)));
+
   async function ask(action: SubmissionAction, candidate?: string) {
-    const question = questionBefore(action, name);
+    if (task.busy) return;
+    const question = questionBefore(action, submission, workspace.user?.email);
     if (question && !(await confirmation.ask(question))) return;
     await task.run(() => call('queue:ask', { id, action, jobId: candidate }));
   }
@@ -63,6 +76,7 @@
           {joinFacts(
             plural(submission.sampleCount, 'sample'),
             finished && formatBytes(submission.bytes),
+            credits !== null && credits > 0 && `about ${plural(credits, 'credit')}`,
             submission.labName,
             submission.ownerEmail,
             formatMoment(submission.createdAt),
@@ -78,7 +92,7 @@
           View analysis
         </Button>{/if}
       {#if submission.canReopen}<Button disabled={task.busy} onclick={backToDraft}>Back to draft</Button>{/if}
-      {#each actions.filter((action) => action !== 'link') as action (action)}
+      {#each offered as action (action)}
         <Button onclick={() => ask(action)}>{ACTION_LABELS[action]}</Button>
       {/each}
     </header>
@@ -110,8 +124,8 @@
             {joinFacts(
               preparing && (waitingFor ?? 'preparing') === 'preparing'
                 ? 'Uploading what is ready'
-                : waitingFor && WAIT_LABELS[waitingFor],
-              phase !== 'held' && reason,
+                : waitInWords(submission),
+              phase !== 'held' && !isHeldUpByRun(submission) && reason,
               requested && `Asked: ${ACTION_LABELS[requested].toLowerCase()}`,
             )}
           </p>
@@ -156,6 +170,22 @@
         </div>
       {/each}
     {/if}
+    {#if jobId && !supersededBy}
+      <div class="follow-ups stack">
+        <FollowUps submissionId={id} variant="quiet">
+          {#if resultsDir}
+            <Button
+              variant="quiet"
+              icon={FolderOpen}
+              title={resultsDir}
+              onclick={() => task.run(() => call('folders:show-results', { submissionId: id }))}
+            >
+              Show results
+            </Button>
+          {/if}
+        </FollowUps>
+      </div>
+    {/if}
     <TaskError {task} />
   </div>
   {#if open}<Uploads {id} {name} />{/if}
@@ -172,6 +202,10 @@
   .title {
     flex: 1 1 240px;
     min-width: 0;
+  }
+  .follow-ups {
+    gap: 4px;
+    margin: -4px 0 -4px -8px;
   }
   .progress {
     display: grid;

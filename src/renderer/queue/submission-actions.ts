@@ -1,4 +1,4 @@
-import type { SubmissionAction } from '../../shared/submission';
+import type { SubmissionAction, SubmissionView } from '../../shared/submission';
 import type { Question } from '../stores/confirmation.svelte';
 
 export const ACTION_LABELS: Record<SubmissionAction, string> = {
@@ -12,8 +12,18 @@ export const ACTION_LABELS: Record<SubmissionAction, string> = {
   prioritise: 'Send first',
 };
 
-/** What is asked before an action that cannot be undone. */
-export function questionBefore(action: SubmissionAction, name: string): Question | null {
+/** What is asked before an action that cannot be undone. It names the owner to anyone else at the desk. */
+export function questionBefore(
+  action: SubmissionAction,
+  { name, ownerEmail }: SubmissionView,
+  atDesk: string | undefined,
+): Question | null {
+  const question = questionAbout(action, name);
+  if (!question || ownerEmail === atDesk) return question;
+  return { ...question, message: `This upload belongs to ${ownerEmail}. ${question.message}` };
+}
+
+function questionAbout(action: SubmissionAction, name: string): Question | null {
   switch (action) {
     case 'cancel':
       return {

@@ -5,11 +5,10 @@ import CloudUpload from '@lucide/svelte/icons/cloud-upload';
 import Pause from '@lucide/svelte/icons/pause';
 import Send from '@lucide/svelte/icons/send';
 import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
-import { plural } from '../../shared/format';
-import type { SubmissionState, SubmissionView } from '../../shared/submission';
-import { jobStatus, SUPERSEDED } from '../analyses/job-status';
+import { isHeldUpByRun, type SubmissionState, type SubmissionView } from '../../shared/submission';
+import { greenIfAllSent, jobStatus, SUPERSEDED } from '../analyses/job-status';
 import type { Status } from '../components/appearance';
-import { NOT_SENT } from '../records/outcome-status';
+import { analysisStatuses } from '../records/outcome-status';
 
 const STATUSES: Record<SubmissionState, Status> = {
   collecting: { tone: 'info', icon: Clock, label: 'Collecting' },
@@ -21,33 +20,19 @@ const STATUSES: Record<SubmissionState, Status> = {
   cancelled: { tone: 'neutral', icon: Ban, label: 'Cancelled' },
 };
 
-/** Green means that nothing is left to do. */
-function greenIfAllSent(status: Status, notSent: number): Status {
-  return notSent > 0 && status.tone === 'success' ? { ...status, tone: 'neutral' } : status;
-}
-
 /** What has come of its job and of its run's other samples. */
 export function resultStatuses({ jobStatus: job, supersededBy, notSent }: SubmissionView): Status[] {
-  if (supersededBy) return [];
-  return [
-    ...(job ? [greenIfAllSent(jobStatus(job), notSent)] : []),
-    ...(notSent > 0 ? [{ ...NOT_SENT, label: `${plural(notSent, 'sample')} not sent` }] : []),
-  ];
+  return supersededBy ? [] : analysisStatuses(job === null ? null : jobStatus(job), notSent);
 }
 
-export function submissionStatus({
-  state,
-  waitingFor,
-  replacedBy,
-  supersededBy,
-  notSent,
-}: SubmissionView): Status {
+export function submissionStatus(view: SubmissionView): Status {
+  const { state, waitingFor, replacedBy, supersededBy, notSent } = view;
   if (supersededBy) return SUPERSEDED;
   if (replacedBy) return { ...STATUSES.cancelled, label: 'Replaced' };
   if (state === 'uploading' && waitingFor === 'preparing')
     return { tone: 'info', icon: Clock, label: 'Preparing' };
   const stalled = state === 'uploading' && waitingFor !== null && waitingFor !== 'checks';
-  return stalled
+  return stalled || isHeldUpByRun(view)
     ? { tone: 'warning', icon: Clock, label: 'Waiting' }
     : greenIfAllSent(STATUSES[state], notSent);
 }

@@ -13,6 +13,7 @@
   import Field from '../components/Field.svelte';
   import Loaded from '../components/Loaded.svelte';
   import Pager from '../components/Pager.svelte';
+  import ViewRun from '../run/ViewRun.svelte';
   import { Query } from '../stores/query.svelte';
   import { formatMoment, joinFacts } from '../wording';
   import AnalysisStatus from './AnalysisStatus.svelte';
@@ -30,6 +31,8 @@
     key: () => [text, offset],
     enabled: () => text !== '',
   });
+  const jobIds = $derived(found.value?.items.flatMap(({ job }) => job?.id ?? []) ?? []);
+  const origins = new Query(() => call('queue:origins', { jobIds }), { topics: ['jobs'], key: () => jobIds });
 
   function search(event: SubmitEvent) {
     event.preventDefault();
@@ -118,7 +121,7 @@
               </p>
             </div>
             {#if hit.samples.length > 0}
-              <AnalysisStatus summary={hit} />
+              <AnalysisStatus summary={hit} origins={origins.value} />
               {#if hit.notSent > 0 && !hit.interim}<Badge
                   {...NOT_SENT}
                   label="{formatCount(hit.notSent)} not sent"
@@ -126,6 +129,7 @@
             {:else}
               <Badge {...NOT_SENT} />
             {/if}
+            <ViewRun submissionId={hit.submissionId} />
             <Button
               onclick={() => {
                 open(hit.submissionId);

@@ -35,6 +35,8 @@
       key: () => [range, view.offset],
     },
   );
+  const jobIds = $derived(receipts.value?.items.flatMap(({ job }) => job?.id ?? []) ?? []);
+  const origins = new Query(() => call('queue:origins', { jobIds }), { topics: ['jobs'], key: () => jobIds });
   const task = new Task();
   let exported = $state<Reply<'records:export'>>(null);
   const exportAll = () => task.run(async () => (exported = await call('records:export', { range })));
@@ -86,7 +88,7 @@
                   </button>
                   <Code code={summary.codedName} />
                 </th>
-                <td><AnalysisStatus {summary} /></td>
+                <td><AnalysisStatus {summary} origins={origins.value} /></td>
                 <td>{formatCount(summary.sampleCount)}</td>
                 <td class="nowrap">{SAVED_LABELS[summary.resultsSaved]}</td>
                 <td class="muted">{summary.user.email}</td>

@@ -10,6 +10,7 @@
   import Loaded from '../components/Loaded.svelte';
   import Screen from '../components/Screen.svelte';
   import TaskError from '../components/TaskError.svelte';
+  import ViewRun from '../run/ViewRun.svelte';
   import { Query } from '../stores/query.svelte';
   import { Task } from '../stores/task.svelte';
   import Rows from './Rows.svelte';
@@ -25,6 +26,7 @@
 <Screen title="Receipt">
   {#snippet actions()}
     <Button icon={ArrowLeft} onclick={close}>Back to records</Button>
+    <ViewRun submissionId={id} />
     {#each RECEIPT_FORMATS as format (format)}
       <Button icon={Download} disabled={task.busy} onclick={() => save(format)}>
         Save {format.toUpperCase()}

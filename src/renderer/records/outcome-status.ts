@@ -1,10 +1,19 @@
 import Ban from '@lucide/svelte/icons/ban';
+import { plural } from '../../shared/format';
 import type { Outcome, OutcomeKind } from '../../shared/outcome';
 import { outcomeInWords } from '../../shared/receipt-wording';
-import { jobStatus, SUPERSEDED } from '../analyses/job-status';
+import { greenIfAllSent, jobStatus, SUPERSEDED } from '../analyses/job-status';
 import type { Status } from '../components/appearance';
 
 export const NOT_SENT: Status = { tone: 'warning', icon: Ban, label: 'Not sent' };
+
+/** An analysis's own status, and beside it the samples of its run that went in none. */
+export function analysisStatuses(job: Status | null, notSent: number): Status[] {
+  return [
+    ...(job ? [greenIfAllSent(job, notSent)] : []),
+    ...(notSent > 0 ? [{ ...NOT_SENT, label: `${plural(notSent, 'sample')} not sent` }] : []),
+  ];
+}
 
 const LOOKS: Record<OutcomeKind, Status> = {
   waiting: jobStatus('pending'),

@@ -1,0 +1,53 @@
+<!-- What a person can do about a watched run. -->
+<script lang="ts">
+  import type { RunAction, RunView } from '../../shared/watch';
+  import { call } from '../bridge';
+  import Button from '../components/Button.svelte';
+  import AnalyseNow from '../folders/AnalyseNow.svelte';
+  import { beforeApproving, beforeDismissing, beforeSubmittingNow } from '../folders/questions';
+  import { confirmation, type Question } from '../stores/confirmation.svelte';
+  import type { Task } from '../stores/task.svelte';
+  import { getWorkspace } from '../stores/workspace';
+
+  /** `except` are those that the screen offers elsewhere. */
+  type Props = { run: RunView; task: Task; except?: readonly string[] };
+  const { run, task, except = [] }: Props = $props();
+  const { navigation } = getWorkspace();
+  let choosing = $state(false);
+
+  const { id: runId, name } = $derived(run);
+
+  const ACTIONS: Record<RunAction, { label: string; act: () => unknown }> = {
+    approve: { label: 'Approve', act: () => ask('approve', beforeApproving(run)) },
+    'submit-now': { label: 'Submit what is there…', act: () => ask('submit-now', beforeSubmittingNow(run)) },
+    'analyse-now': { label: 'Analyse now…', act: () => (choosing = true) },
+    'attach-sheet': {
+      label: 'Attach a sheet…',
+      act: () => task.run(() => call('folders:attach-sheet', { runId })),
+    },
+    review: { label: 'Review', act: () => task.run(review) },
+    dismiss: { label: 'Dismiss…', act: () => ask('dismiss', beforeDismissing(run)) },
+  };
+
+  async function ask(action: 'approve' | 'submit-now' | 'dismiss', question: Question | null) {
+    if (question && !(await confirmation.ask(question))) return;
+    await task.run(() => call('folders:ask', { runId, action }));
+  }
+
+  async function review() {
+    const [draftId] = await call('folders:review', { runId });
+    if (!draftId) throw new Error(`${name} holds no reads to review.`);
+    navigation.openDraft(draftId);
+  }
+</script>
+
+{#each run.actions.filter((action) => !except.includes(action)) as action (action)}
+  <Button
+    variant={action === 'approve' ? 'primary' : run.state === 'queued' ? 'quiet' : 'plain'}
+    disabled={task.busy}
+    onclick={ACTIONS[action].act}
+  >
+    {ACTIONS[action].label}
+  </Button>
+{/each}
+{#if choosing}<AnalyseNow {run} close={() => (choosing = false)} />{/if}

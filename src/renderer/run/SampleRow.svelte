@@ -1,0 +1,64 @@
+<script lang="ts">
+  import { formatCount, plural } from '../../shared/format';
+  import type { SampleRole } from '../../shared/outcome';
+  import { removalInWords, whyInWords } from '../../shared/receipt-wording';
+  import Badge from '../components/Badge.svelte';
+  import Code from '../components/Code.svelte';
+  import { outcomeStatus } from '../records/outcome-status';
+  import { formatBases } from '../wording';
+  import type { ListedSample } from './sample-list';
+
+  const ROLES: Record<SampleRole, string | null> = {
+    sample: null,
+    'negative-control': 'Negative control',
+    'positive-control': 'Positive control',
+  };
+
+  type Props = { sample: ListedSample; columns: Record<'barcode' | 'why' | 'outputs', boolean> };
+  const { sample, columns }: Props = $props();
+  const { sample: name, remoteName, role, reads, bases, meanQuality, outputs = [] } = $derived(sample);
+</script>
+
+<tr>
+  <th scope="row" class="name">
+    {name}
+    <Code code={remoteName === name ? null : remoteName} />
+    {#if ROLES[role]}<span class="muted small nowrap">{ROLES[role]}</span>{/if}
+  </th>
+  {#if columns.barcode}<td>{sample.barcode}</td>{/if}
+  <td class="figure">
+    {reads === null ? '–' : formatCount(reads)}
+    {#each removalInWords(sample) as line (line)}<p class="muted small">{line}</p>{/each}
+  </td>
+  <td class="figure">{bases === null ? '–' : formatBases(bases)}</td>
+  <td class="figure">{meanQuality === null ? '–' : `Q${meanQuality.toFixed(1)}`}</td>
+  <td><Badge {...outcomeStatus(sample)} /></td>
+  {#if columns.why}<td class="small">{whyInWords(sample)}</td>{/if}
+  {#if columns.outputs}
+    <td class="small">
+      {#if outputs.length > 0}
+        <details>
+          <summary class="link nowrap" aria-label="Outputs of {name}">{plural(outputs.length, 'file')}</summary>
+          <ul>
+            {#each outputs as path (path)}<li class="name">{path}</li>{/each}
+          </ul>
+        </details>
+      {/if}
+    </td>
+  {/if}
+</tr>
+
+<style>
+  th,
+  td {
+    padding-block: 4px;
+    vertical-align: baseline;
+  }
+  th {
+    min-width: 120px;
+    font-weight: 500;
+  }
+  summary {
+    font-weight: 400;
+  }
+</style>
