@@ -134,4 +134,6 @@ export type Correction = { jobId: string; reason: string };
 export type LineMember = { id: string; name: string; jobId: string | null };
 
 /** Where a job came from, when it was sent from this computer. */
-export type JobOrigin = Pick<SubmissionView, 'supersededBy' | 'ownerEmail' | 'notSent'> & { submissionId: string };
+export type JobOrigin = Pick<SubmissionView, 'supersededBy' | 'ownerEmail' | 'notSent'> & {
+  submissionId: string;
+};

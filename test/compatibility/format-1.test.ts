@@ -92,7 +92,12 @@ test('the queue', async () => {
     { remoteName: 'Deep.fastq', paths: ['/lab/large/Deep.fastq'], bytes: 9_061_890, bytesSent: 8 * MIB },
   ]);
   expect(submissions.origins(['job-1'])).toEqual({
-    'job-1': { submissionId: WARD_5, supersededBy: { jobId: 'job-2', reason: 'CSF-1 was mislabelled' } },
+    'job-1': {
+      submissionId: WARD_5,
+      supersededBy: { jobId: 'job-2', reason: 'CSF-1 was mislabelled' },
+      ownerEmail: submissions.get(WARD_5).ownerEmail,
+      notSent: submissions.get(WARD_5).notSent,
+    },
   });
   expect(deliveries.stateOf(WARD_5)).toEqual({
     dir: '/lab/results/Ward 5_job-1',

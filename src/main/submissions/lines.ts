@@ -1,6 +1,6 @@
 /** An analysis, with those that ran it again or corrected it, is a line. */
 import { z } from 'zod';
-import type { Correction, JobOrigin, LineMember } from '../../shared/submission';
+import type { Correction, LineMember } from '../../shared/submission';
 import { hasFailed } from '../../shared/service/enums';
 import type { Ledger } from '../ledger/ledger';
 
@@ -64,16 +64,13 @@ export class Lines {
     );
   }
 
-  /** Those of these jobs that were sent from here, by job id. */
-  origins(service: string, jobIds: readonly string[]): Record<string, JobOrigin> {
-    const rows = this.ledger.all(
+  /** Those of these jobs that were sent from here, with their submissions. */
+  boundTo(service: string, jobIds: readonly string[]): z.infer<typeof bound>[] {
+    return this.ledger.all(
       bound,
       'SELECT id, job_id AS jobId FROM submissions WHERE service = ? AND job_id IN (SELECT value FROM json_each(?))',
       service,
       JSON.stringify(jobIds),
-    );
-    return Object.fromEntries(
-      rows.map(({ id, jobId }) => [jobId, { submissionId: id, supersededBy: this.superseder(id) }]),
     );
   }
 }

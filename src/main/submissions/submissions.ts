@@ -119,7 +119,15 @@ export class Submissions {
   }
 
   origins(jobIds: readonly string[]): Record<string, JobOrigin> {
-    return this.tools.store.lines.origins(serviceKey(this.tools.settings.service()), jobIds);
+    const { store, samples, settings } = this.tools;
+    const originOf = (id: string): JobOrigin => ({
+      submissionId: id,
+      supersededBy: store.lines.superseder(id),
+      ownerEmail: store.get(id).owner.email,
+      notSent: samples.countNotSent(id),
+    });
+    const bound = store.lines.boundTo(serviceKey(settings.service()), jobIds);
+    return Object.fromEntries(bound.map(({ id, jobId }) => [jobId, originOf(id)]));
   }
 
   sentBefore<F extends { fingerprint: string }>(reads: Reads<F>): SentBefore<F> {

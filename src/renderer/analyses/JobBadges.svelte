@@ -7,4 +7,6 @@
   const { status, origin }: { status: string; origin: JobOrigin | undefined } = $props();
 </script>
 
-{#each analysisStatuses(jobStatus(status), origin?.notSent ?? 0) as badge (badge.label)}<Badge {...badge} />{/each}
+{#each analysisStatuses(jobStatus(status), origin?.notSent ?? 0) as badge (badge.label)}<Badge
+    {...badge}
+  />{/each}

@@ -6,8 +6,7 @@
   import { plural } from '../../shared/format';
   import type { Reply } from '../../shared/ipc';
   import { hasFailed } from '../../shared/service/enums';
-  import { call } from '../bridge';
-  import Badge from '../components/Badge.svelte';
+  import { call, Refusal } from '../bridge';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import Loaded from '../components/Loaded.svelte';
@@ -19,21 +18,30 @@
   import { formatMoment } from '../wording';
   import DownloadStatus from './DownloadStatus.svelte';
   import { jobCode, jobName, labName, memberNames } from './job-names';
-  import { jobStatus } from './job-status';
+  import JobBadges from './JobBadges.svelte';
   import JobFiles from './JobFiles.svelte';
+  import JobSamples from './JobSamples.svelte';
+  import NotShown from './NotShown.svelte';
   import Outputs from './Outputs.svelte';
   import SentFromHere from './SentFromHere.svelte';
   import Stale from './Stale.svelte';
 
   const { id }: { id: string } = $props();
   const { account, downloads, navigation } = getWorkspace();
-  const details = new Query(() => call('jobs:results', { id }), {
+  const details = new Query(() => call('jobs:results', { id }).catch(unlessNotShown), {
     topics: ['jobs'],
     key: () => downloads.isRunning(id),
   });
+  const origins = new Query(() => call('queue:origins', { jobIds: [id] }), { topics: ['queue', 'jobs'] });
   const task = new Task();
 
   const downloading = $derived(downloads.isRunning(id));
+  const origin = $derived(origins.value?.[id]);
+
+  function unlessNotShown(error: unknown): null {
+    if (error instanceof Refusal && error.code === 'not-found') return null;
+    throw error;
+  }
 </script>
 
 <Screen title={details.value ? jobName(details.value.results) : 'Analysis'}>
@@ -46,7 +54,11 @@
     >
       All analyses
     </Button>
-    <Button icon={ExternalLink} onclick={() => task.run(() => call('jobs:open-results', { id }))}>
+    <Button
+      icon={ExternalLink}
+      disabled={details.value === null}
+      onclick={() => task.run(() => call('jobs:open-results', { id }))}
+    >
       Open results in browser
     </Button>
     <Button
@@ -60,59 +72,63 @@
   {/snippet}
   <TaskError {task} />
   <Loaded query={details}>
-    {#snippet children({ results: job, codes, saved, stale }: Reply<'jobs:results'>)}
-      {const codebook = $derived(new Codebook(codes))}
-      <Stale {stale} />
-      <dl class="card padded">
-        <div>
-          <dt>Status</dt>
-          <dd aria-live="polite"><Badge {...jobStatus(job.job_status)} /></dd>
-        </div>
-        <div>
-          <dt>Lab</dt>
-          <dd>{labName(job, account.value?.labs)}</dd>
-        </div>
-        <div>
-          <dt>Owner</dt>
-          <dd>{memberNames(account.value).get(job.owner_id) ?? job.owner_id}</dd>
-        </div>
-        <div>
-          <dt>Submitted</dt>
-          <dd>{formatMoment(job.created)}</dd>
-        </div>
-        {#if job.end_time}<div>
-            <dt>Finished</dt>
-            <dd>{formatMoment(job.end_time)}</dd>
-          </div>{/if}
-        {#if job.pipeline_version}<div>
-            <dt>Pipeline</dt>
-            <dd>{job.pipeline_version}</dd>
-          </div>{/if}
-        {#if jobCode(job)}<div>
-            <dt>Sent as</dt>
-            <dd class="name">{jobCode(job)}</dd>
-          </div>{/if}
-        <div>
-          <dt>ID</dt>
-          <dd class="name">{job.id}</dd>
-        </div>
-      </dl>
-      {#if hasFailed(job.job_status)}
-        <Banner tone="error">
-          {job.job_status === 'failure'
-            ? 'The service could not finish this analysis.'
-            : 'The service has marked this analysis as in error. Do not rely on its results.'}
-          {#if job.job_status === 'marked_in_error' && saved.length > 0}
-            That includes the {plural(saved.length, 'file')} saved from this computer: tell anyone who has used
-            them.
-          {/if}
-          Look at its page in the browser, or give the ID to the service’s support.
-        </Banner>
+    {#snippet children(shown: Reply<'jobs:results'> | null)}
+      {#if shown === null}<NotShown {id} {origin} />{:else}
+        {const { results: job, codes, saved, stale } = $derived(shown)}
+        {const codebook = $derived(new Codebook(codes))}
+        <Stale {stale} />
+        <dl class="card padded">
+          <div>
+            <dt>Status</dt>
+            <dd class="row" aria-live="polite"><JobBadges status={job.job_status} {origin} /></dd>
+          </div>
+          <div>
+            <dt>Lab</dt>
+            <dd>{labName(job, account.value?.labs)}</dd>
+          </div>
+          <div>
+            <dt>Owner</dt>
+            <dd>{memberNames(account.value).get(job.owner_id) ?? job.owner_id}</dd>
+          </div>
+          <div>
+            <dt>Submitted</dt>
+            <dd>{formatMoment(job.created)}</dd>
+          </div>
+          {#if job.end_time}<div>
+              <dt>Finished</dt>
+              <dd>{formatMoment(job.end_time)}</dd>
+            </div>{/if}
+          {#if job.pipeline_version}<div>
+              <dt>Pipeline</dt>
+              <dd>{job.pipeline_version}</dd>
+            </div>{/if}
+          {#if jobCode(job)}<div>
+              <dt>Sent as</dt>
+              <dd class="name">{jobCode(job)}</dd>
+            </div>{/if}
+          <div>
+            <dt>ID</dt>
+            <dd class="name">{job.id}</dd>
+          </div>
+        </dl>
+        {#if hasFailed(job.job_status)}
+          <Banner tone="error">
+            {job.job_status === 'failure'
+              ? 'The service could not finish this analysis.'
+              : 'The service has marked this analysis as in error. Do not rely on its results.'}
+            {#if job.job_status === 'marked_in_error' && saved.length > 0}
+              That includes the {plural(saved.length, 'file')} saved from this computer: tell anyone who has used
+              them.
+            {/if}
+            Look at its page in the browser, or give the ID to the service’s support.
+          </Banner>
+        {/if}
+        {#if origin}<SentFromHere {origin} />{/if}
+        <DownloadStatus {id} />
+        <Outputs results={job} {saved} {codebook} />
+        {#if origin}<JobSamples submissionId={origin.submissionId} />{/if}
+        <JobFiles title="Inputs" files={job.inputs} {codebook} none="The service lists no inputs." />
       {/if}
-      <SentFromHere jobId={id} />
-      <DownloadStatus {id} />
-      <Outputs results={job} {saved} {codebook} />
-      <JobFiles title="Inputs" files={job.inputs} {codebook} none="The service lists no inputs." />
     {/snippet}
   </Loaded>
 </Screen>

@@ -1,24 +1,15 @@
-<!-- What only an analysis sent from this computer has: a run, a receipt and samples. -->
+<!-- What only an analysis sent from this computer has: a run, a receipt, and samples to run again or correct. -->
 <script lang="ts">
-  import type { Receipt } from '../../shared/receipt';
   import type { JobOrigin } from '../../shared/submission';
-  import { call } from '../bridge';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
-  import Loaded from '../components/Loaded.svelte';
   import FollowUps from '../run/FollowUps.svelte';
-  import Samples from '../run/Samples.svelte';
   import ViewRun from '../run/ViewRun.svelte';
-  import { Query } from '../stores/query.svelte';
   import { getWorkspace } from '../stores/workspace';
 
   const { origin }: { origin: JobOrigin } = $props();
   const { navigation } = getWorkspace();
   const { submissionId, supersededBy } = $derived(origin);
-  const receipt = new Query(() => call('records:receipt', { id: submissionId }), {
-    topics: ['jobs'],
-    key: () => submissionId,
-  });
 </script>
 
 {#if supersededBy}
@@ -35,7 +26,3 @@
   </Banner>
 {/if}
 <FollowUps {submissionId}><ViewRun {submissionId} /></FollowUps>
-<h2>Samples</h2>
-<Loaded query={receipt}>
-  {#snippet children({ outcomes }: Receipt)}<div class="card"><Samples samples={outcomes} limit={8} /></div>{/snippet}
-</Loaded>

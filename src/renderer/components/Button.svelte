@@ -2,9 +2,12 @@
   import type { HTMLButtonAttributes } from 'svelte/elements';
   import type { Icon } from './appearance';
 
-  type Props = HTMLButtonAttributes & { variant?: 'primary' | 'plain' | 'quiet' | 'danger'; icon?: Icon;
- /** Whether each of several quick clicks counts, as for Undo. It does for a bare icon, such as the next page. */
- repeats?: boolean };
+  type Props = HTMLButtonAttributes & {
+    variant?: 'primary' | 'plain' | 'quiet' | 'danger';
+    icon?: Icon;
+    /** Whether each of several quick clicks counts, as for Undo. It does for a bare icon, such as the next page. */
+    repeats?: boolean;
+  };
   const { variant = 'plain', icon: ButtonIcon, children, repeats, onclick, ...rest }: Props = $props();
 
   /** A double-click's second half would ask again for what is done, or press the button that took its place. */

@@ -65,6 +65,7 @@
         variant="quiet"
         title={draft.lastEdit ? `Takes back ${EDIT_WORDS[draft.lastEdit]}` : undefined}
         disabled={draft.lastEdit === null}
+        repeats
         onclick={editor.undo}
       >
         Undo

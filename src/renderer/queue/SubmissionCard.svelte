@@ -1,7 +1,12 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { formatBytes, formatCount, plural } from '../../shared/format';
-  import { isHeldUpByRun, waitInWords, type SubmissionAction, type SubmissionView } from '../../shared/submission';
+  import {
+    isHeldUpByRun,
+    waitInWords,
+    type SubmissionAction,
+    type SubmissionView,
+  } from '../../shared/submission';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
@@ -47,7 +52,9 @@
   const status = $derived(submissionStatus(submission));
   const finished = $derived(phase === 'submitted' || phase === 'cancelled');
 
-  const offered = $derived(actions.filter((action) => action !== 'link' && !(action === 'approve' && isApprovedAbove)));
+  const offered = $derived(
+    actions.filter((action) => action !== 'link' && !(action === 'approve' && isApprovedAbove)),
+  );
 
   async function ask(action: SubmissionAction, candidate?: string) {
     if (task.busy) return;

@@ -12,5 +12,7 @@
   class="link name"
   onclick={() => {
     navigation.openRun(target);
-  }}>{name}</button
+  }}
 >
+  {name}
+</button>

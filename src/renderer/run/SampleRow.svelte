@@ -38,7 +38,9 @@
     <td class="small">
       {#if outputs.length > 0}
         <details>
-          <summary class="link nowrap" aria-label="Outputs of {name}">{plural(outputs.length, 'file')}</summary>
+          <summary class="link nowrap" aria-label="Outputs of {name}">
+            {plural(outputs.length, 'file')}
+          </summary>
           <ul>
             {#each outputs as path (path)}<li class="name">{path}</li>{/each}
           </ul>

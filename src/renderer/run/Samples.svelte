@@ -31,7 +31,13 @@
 
 {#if samples.length >= FILTER_FROM}
   <div class="row tools" role="search" oninput={() => (wanted = 0)}>
-    <input type="text" aria-label="Find a sample" placeholder="Name, code or barcode" spellcheck="false" bind:value={text} />
+    <input
+      type="text"
+      aria-label="Find a sample"
+      placeholder="Name, code or barcode"
+      spellcheck="false"
+      bind:value={text}
+    />
     <select aria-label="Outcome" bind:value={() => kind, (next: string) => (chosen = next)}>
       <option value="">All outcomes ({formatCount(samples.length)})</option>
       {#each new Set(kinds) as each (each)}
@@ -64,7 +70,12 @@
       </tbody>
     </table>
   </div>
-  <Pager label="samples" bind:offset={() => offset, (next: number) => (wanted = next)} {limit} extent={page} />
+  <Pager
+    label="samples"
+    bind:offset={() => offset, (next: number) => (wanted = next)}
+    {limit}
+    extent={page}
+  />
 {/if}
 
 <style>

@@ -17,8 +17,8 @@
     <div class="stack">
       <h2 id={heading}>Top up with a later run</h2>
       <p>
-        Choose the run in which samples were sequenced again. Where a sample has the same name as here, its draft
-        offers <strong>Add those reads</strong>, which analyses both runs as one sample.
+        Choose the run in which samples were sequenced again. Where a sample has the same name as here, its
+        draft offers <strong>Add those reads</strong>, which analyses both runs as one sample.
       </p>
       <p>Nothing is sent until you press Submit. The new analysis uses credits.</p>
       <TaskError task={intake.task} />

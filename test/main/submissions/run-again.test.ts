@@ -73,6 +73,8 @@ test('a correction needs a reason, sends only renamed samples afresh, and supers
     [first.jobId]: {
       submissionId: first.id,
       supersededBy: { jobId: jobs[1].id, reason: 'B was mislabelled' },
+      ownerEmail: first.ownerEmail,
+      notSent: 0,
     },
   });
 });
