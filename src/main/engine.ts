@@ -41,6 +41,7 @@ import { Deliveries } from './results/deliveries';
 import { folderConfigs, foldersUsing, keepUsedPresets } from './watch/folders/presets';
 import { Folders } from './watch/folders/folders';
 import { restartFreedFolders } from './watch/folders/lifted-locks';
+import { Reports } from './overview/report';
 import { Notices } from './notices/notices';
 
 const SETTINGS_REFRESH_MS = 5000;
@@ -83,6 +84,7 @@ export type Engine = {
   deliveries: Deliveries;
   notices: Notices;
   records: Records;
+  reports: Reports;
   diagnostics: Diagnostics;
   /** Why it sends nothing, while that lasts. */
   failure(): Failure | null;
@@ -316,6 +318,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     deliveries,
     notices,
     records,
+    reports: new Reports({ ledger, auth, account, records, clock }),
     diagnostics,
     failure: () => ledger.failure() ?? settings.policy.failure(),
     outdated: ledger.outdated,

@@ -20,7 +20,9 @@ export type Account = {
   known(owner: Owner): AccountDetails | null;
   /** Every credit, spent and expired ones too, soonest to expire first. */
   credits(owner: Owner, options?: FetchOptions): Promise<Credit[]>;
-  /** The same or, when the service cannot be asked, the saved copy. */
+  /** The saved copy. */
+  knownCredits(owner: Owner): Omit<CreditList, 'stale'> | null;
+  /** The credits or, when the service cannot be asked, the saved copy. */
   latestCredits(owner: Owner): Promise<CreditList>;
 };
 
@@ -54,6 +56,14 @@ export function createAccount({
     return found;
   }
 
+  const knownCredits: Account['knownCredits'] = ({ service, userId }) =>
+    ledger.get(
+      creditsRow,
+      'SELECT credits, fetched_at AS fetchedAt FROM credits WHERE service = ? AND user_id = ?',
+      service,
+      userId,
+    );
+
   return {
     async fetch(owner, options = {}) {
       const client = clientFor(owner);
@@ -81,17 +91,13 @@ export function createAccount({
       )?.details ?? null,
 
     credits,
+    knownCredits,
 
     async latestCredits(owner) {
       try {
         return { credits: await credits(owner), fetchedAt: now(), stale: null };
       } catch (error) {
-        const saved = ledger.get(
-          creditsRow,
-          'SELECT credits, fetched_at AS fetchedAt FROM credits WHERE service = ? AND user_id = ?',
-          owner.service,
-          owner.userId,
-        );
+        const saved = knownCredits(owner);
         if (!saved || !(error instanceof Failure)) throw error;
         return { ...saved, stale: error.message };
       }

@@ -19,6 +19,7 @@ import { addPresets } from './commands/presets';
 import { addQueue } from './commands/queue';
 import { addReceipt } from './commands/receipt';
 import { addReceipts } from './commands/receipts';
+import { addReport } from './commands/report';
 import { addResume } from './commands/resume';
 import { addSubmit } from './commands/submit';
 import { addWatch } from './commands/watch';
@@ -46,6 +47,7 @@ const COMMANDS = [
   addReceipt,
   addReceipts,
   addHistory,
+  addReport,
   addAudit,
   addPolicy,
   addDoctor,

@@ -63,8 +63,8 @@ function weightOf({ outcome, interim }: Outcome): number {
 }
 
 /** For each sample among these rows of one run, the row that gives its outcome: that of its current final analysis, if any. */
-export function deciding(rows: readonly SampleRow[]): SampleRow[] {
-  const best = new Map<string, SampleRow>();
+export function deciding<Row extends SampleRow>(rows: readonly Row[]): Row[] {
+  const best = new Map<string, Row>();
   for (const row of rows) {
     const rival = best.get(row.id);
     if (!rival || (weightOf(row.outcome) - weightOf(rival.outcome) || row.manifest - rival.manifest) > 0)

@@ -37,11 +37,17 @@ export class SampleStore {
     });
   }
 
-  /** For a watched run that has no submission. It replaces the last such record, and a later submission replaces it. */
+  /** For a watched run that has no submission. It replaces the last such record but for its date, and a later submission replaces it. */
   recordWithoutSubmission(manifest: Manifest): void {
     this.ledger.transaction(() => {
-      this.forgetWithoutSubmission(manifest.runKey);
-      this.writeSamples(this.write(null, manifest, false), manifest);
+      const seq = this.write(null, manifest, false);
+      const own = 'submission_id IS NULL AND run_key = ?1';
+      this.ledger.run(
+        `UPDATE manifests SET recorded_at = (SELECT min(recorded_at) FROM manifests WHERE ${own}) WHERE ${own}`,
+        manifest.runKey,
+      );
+      this.ledger.run(`DELETE FROM manifests WHERE ${own} AND seq != ?2`, manifest.runKey, seq);
+      this.writeSamples(seq, manifest);
     });
   }
 

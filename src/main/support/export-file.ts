@@ -13,6 +13,7 @@ const EXPORTS = {
   audit: { code: 'export-failed', kind: 'input', mode: 0o600 },
   presets: { code: 'export-failed', kind: 'input' },
   outgoing: { code: 'export-failed', kind: 'input' },
+  report: { code: 'export-failed', kind: 'input' },
   template: { code: 'template-not-saved', kind: 'input' },
   bundle: { code: 'bundle-not-saved', kind: 'failed', mode: 0o600 },
   // Receipts go unasked to shared folders, where a link must not lead the write elsewhere.

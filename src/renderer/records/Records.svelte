@@ -5,12 +5,14 @@
   import { getWorkspace } from '../stores/workspace';
   import Audit from './Audit.svelte';
   import History from './History.svelte';
+  import MonthReport from './MonthReport.svelte';
   import ReceiptList from './ReceiptList.svelte';
   import ReceiptView from './ReceiptView.svelte';
 
   const TABS = [
     { id: 'receipts', label: 'Receipts' },
     { id: 'history', label: 'History' },
+    { id: 'report', label: 'Monthly report' },
     { id: 'audit', label: 'Audit log' },
   ];
 
@@ -35,6 +37,8 @@
     <Tabs label="Records" tabs={TABS} bind:open={tab} />
     {#if tab === 'audit'}
       <Audit />
+    {:else if tab === 'report'}
+      <MonthReport />
     {:else}
       <p class="muted">{NO_BACKUP}</p>
       {#if tab === 'receipts'}<ReceiptList bind:view {open} />{:else}<History bind:text {open} />{/if}

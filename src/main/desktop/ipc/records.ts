@@ -26,6 +26,20 @@ export function recordHandlers({ workspaces, window }: Context): HandlersOf<'rec
       await own.save(id, format, filePath);
       return filePath;
     },
+    'records:report': ({ month }) => workspaces.engine().reports.of(month),
+    async 'records:save-report'({ month }) {
+      const { reports } = workspaces.engine();
+      const [{ canceled, filePath }, report] = await Promise.all([
+        dialog.showSaveDialog(window, {
+          defaultPath: join(workspaces.preferences.current().lastSaveFolder ?? '', `report-${month}.csv`),
+          title: 'Save the report',
+          filters: [{ name: 'CSV', extensions: ['csv'] }],
+          properties: ['createDirectory', 'showOverwriteConfirmation'],
+        }),
+        reports.of(month),
+      ]);
+      return canceled ? null : reports.saveCsv(report, filePath);
+    },
     async 'records:export'({ range }) {
       const own = records();
       const dir = await pickFolderFor(window, 'receipts');

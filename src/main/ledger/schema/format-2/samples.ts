@@ -13,7 +13,8 @@ const TABLES = `
     roots TEXT NOT NULL,
     sheets TEXT NOT NULL,
     left_out TEXT NOT NULL,
-    edits TEXT NOT NULL
+    edits TEXT NOT NULL,
+    recorded_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')) -- dates one that has no submission
   ) STRICT;
   CREATE INDEX manifests_by_run ON manifests (run_key);
 
@@ -102,7 +103,7 @@ function giveSamplesRows(rows: Rows): void {
       : (runKeys.get(follows) ?? (run ? `folder ${run.folder}` : `submission ${id}`));
     runKeys.set(id, runKey);
     rows.run(
-      'INSERT INTO manifests VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO manifests (submission_id, interim, run_key, run, roots, sheets, left_out, edits) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
       id,
       Number(origin === 'interim'),
       runKey,
