@@ -69,4 +69,6 @@ export type DownloadOutcome = {
   /** With coded names, the copies of `saved` that have the lab's names put back. */
   named: SavedOutput[];
   failed: { filename: string; code: string; message: string }[];
+  /** A person stopped it, and `saved` is what had arrived whole by then. */
+  cancelled?: true;
 };

@@ -32,6 +32,8 @@ export type Notice = {
   /** Holds no name and no path. */
   title: string;
   message: string;
+  /** The analysis's own folder, for `results-saved`. */
+  resultsDir?: string;
 };
 
 /** A finished run or a drop that still has no job, or an analysis that has not ended. */

@@ -57,7 +57,7 @@ test('from the first run to downloaded results', async () => {
   const { outputs } = (await app.invoke('jobs:results', { id: job.id })).results;
   expect(subfolder).toContain(job.id);
   expect(saved.map((path) => relative(join(folder, subfolder), path).replaceAll(sep, '/')).sort()).toEqual(
-    [...outputs.map(({ filename }) => filename), 'READLIFT_COMPLETE.json'].sort(),
+    [...outputs.map(({ filename }) => filename), 'READLIFT_COMPLETE.json', 'READLIFT_SAMPLES.csv'].sort(),
   );
   expect(saved.map((path) => readFileSync(path, 'utf8')).join()).toContain(job.inputs[0].sha256);
   await expect.poll(async () => (await app.desktop()).shown).toEqual([expect.toBeOneOf(saved)]);

@@ -38,7 +38,7 @@ test.each([
   expect(readdirSync(dir)).toEqual(['.readlift-incomplete']);
   await mend(lab);
   await expect.poll(delivery).toMatchObject({ state: 'saved', dir });
-  expect(readdirSync(dir).sort()).toEqual([COMPLETE, 'report.txt']);
+  expect(readdirSync(dir).sort()).toEqual([COMPLETE, 'READLIFT_SAMPLES.csv', 'report.txt']);
   expect(readFileSync(join(dir, 'report.txt'), 'utf8')).toBe('findings');
 });
 

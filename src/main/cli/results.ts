@@ -8,7 +8,7 @@ import type { JobResults } from '../../shared/service/responses';
 import type { SubmissionView } from '../../shared/submission';
 import type { Owner } from '../auth/auth';
 import type { Engine } from '../engine';
-import { incompleteDownload, saveResultSet } from '../results/result-set';
+import { incompleteDownload } from '../results/result-set';
 import type { DownloadOptions } from '../jobs/types';
 import { Failure, messageOf, needsSignIn } from '../support/errors';
 import type { Invocation } from './invocation';
@@ -38,7 +38,7 @@ export async function awaitResults(
         // If it cannot be made, the next step says why.
         await mkdir(folder, { recursive: true }).catch(() => undefined);
         const { dir, saved } = await saveWithProgress(invocation, (options) =>
-          saveResultSet(engine.jobs, owner, results, { ...options, parent: folder, patience: 'endless' }),
+          engine.deliveries.saveNow(owner, results, { ...options, parent: folder, patience: 'endless' }),
         );
         invocation.output.note(`${name}: saved ${plural(saved.length, 'file')} in ${dir}`);
       } catch (error) {

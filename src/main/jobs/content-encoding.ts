@@ -5,17 +5,17 @@ import { createGunzip } from 'node:zlib';
 import { RequestFailure } from '../http/transport';
 import { systemCode } from '../support/errors';
 import { moveFile, removeFile } from '../support/files';
-import { outlastLock } from '../support/locked-files';
+import { startOf } from './local-files';
 
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 const PROMISES_GZIP = /\.(gz|gzip|tgz|bgz|bgzf|bam|svgz)$/i;
 
 /**
  * Makes a file that came with `Content-Encoding: gzip` what its name promises. A report is inflated.
- * A .gz file is kept as it came, unless it was compressed a second time on the way.
+ * A .gz file is kept as it came, unless it was compressed a second time on the way. False when it was no gzip after all.
  */
-export async function undoGzipEncoding(path: string, filename: string, signal: AbortSignal): Promise<void> {
-  if (!(await startsAsGzip(path))) return;
+export async function undoGzipEncoding(path: string, filename: string, signal: AbortSignal): Promise<boolean> {
+  if (!GZIP_MAGIC.equals(await startOf(path, 2))) return false;
   const inflatedPath = `${path}.inflated`;
   await removeFile(inflatedPath);
   const inflated = await open(inflatedPath, 'wx');
@@ -32,6 +32,7 @@ export async function undoGzipEncoding(path: string, filename: string, signal: A
     await inflated.sync();
     await inflated.close();
     if (inflating ?? !PROMISES_GZIP.test(filename)) await moveFile(inflatedPath, path);
+    return true;
   } catch (error) {
     if (!systemCode(error)?.startsWith('Z_')) throw error;
     throw new RequestFailure('damaged-download', 'It arrived damaged. Try again later.', {
@@ -40,14 +41,5 @@ export async function undoGzipEncoding(path: string, filename: string, signal: A
   } finally {
     await inflated.close();
     await removeFile(inflatedPath);
-  }
-}
-
-async function startsAsGzip(path: string): Promise<boolean> {
-  const file = await outlastLock(() => open(path));
-  try {
-    return GZIP_MAGIC.equals((await file.read(Buffer.alloc(2), 0, 2, 0)).buffer);
-  } finally {
-    await file.close();
   }
 }

@@ -104,6 +104,7 @@ export async function downloadOutputs(
     const { filename } = output;
     try {
       const saved = await save(output);
+      options.onSaved?.(saved);
       if (copies) outcome.named.push(await copies.save(saved, signal));
       outcome.saved.push(saved);
       tally.finish(filename, saved.size);

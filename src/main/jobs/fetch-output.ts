@@ -1,24 +1,19 @@
 /** Brings one output's bytes into its temporary file. */
 import { constants } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
-import { formatCount } from '../../shared/format';
 import { retrying, type RetryOptions } from '../http/retry';
 import { storageFailure } from '../http/storage-failure';
-import { RequestFailure, type HttpResponse, type Transport } from '../http/transport';
+import { RequestFailure, type HttpResponse } from '../http/transport';
 import { outlastLock } from '../support/locked-files';
 import { undoGzipEncoding } from './content-encoding';
 import type { DownloadRecords, PartFile } from './download-records';
-import { digestFile, type Digest } from './local-files';
+import { digestFile, startOf, type Digest } from './local-files';
 import { discard, getFromStorage } from '../http/storage-get';
+import { isGzipEncoded, refusePortal, requireWhole, START_BYTES, statedSize, strongEtag, type Source } from './wholeness';
 
-export type OutputFetch = {
-  transport: Transport;
+export type OutputFetch = Source & {
   records: DownloadRecords;
   retry: RetryOptions & { signal: AbortSignal };
-  /** A fresh address, since an old one may have expired. */
-  address(): Promise<string>;
-  filename: string;
-  listedSize: number | null;
   part: PartFile;
   /** Told the bytes on disk, and their total once known. */
   onProgress(done: number, total: number | null): void;
@@ -50,30 +45,34 @@ export async function fetchOutput(fetch: OutputFetch): Promise<Digest> {
 async function attempt(fetch: OutputFetch, progress: Progress): Promise<Digest> {
   const { part, records, retry } = fetch;
   const file = await outlastLock(() => open(part.path, OPEN_FLAGS), retry.signal);
-  let gzipped: boolean;
+  let response: HttpResponse;
   try {
-    gzipped = await receive(fetch, file, progress);
+    response = await receive(fetch, file, progress);
     await file.sync();
   } finally {
     await file.close();
   }
-  if (gzipped) await undoGzipEncoding(part.path, fetch.filename, retry.signal);
-
+  const wasGzip = isGzipEncoded(response) && (await undoGzipEncoding(part.path, fetch.filename, retry.signal));
   const digest = await digestFile(part.path, retry.signal);
-  // A power cut can spoil the tail of a file. Not every ETag is an MD5, so a mismatch only costs the resume.
-  const md5 = /^"([0-9a-f]{32})"$/.exec(part.etag ?? '')?.[1];
-  if (!progress.resumed || md5 === undefined || md5 === digest.md5) return digest;
-  records.setEtag(part, null);
-  return attempt(fetch, progress);
+  const arrived = { ...digest, start: await startOf(part.path, START_BYTES) };
+  try {
+    if (wasGzip) refusePortal(fetch, response, arrived);
+    else await requireWhole(fetch, response, arrived, retry.signal);
+    return digest;
+  } catch (error) {
+    records.setEtag(part, null);
+    // A power cut can spoil the tail of a file, which is no fault of storage's.
+    if (progress.resumed && error instanceof RequestFailure) return attempt(fetch, progress);
+    throw error;
+  }
 }
 
-/** Gives whether the bytes came gzip-encoded. */
-async function receive(fetch: OutputFetch, file: FileHandle, progress: Progress): Promise<boolean> {
+/** Gives the reply, with its body spent. */
+async function receive(fetch: OutputFetch, file: FileHandle, progress: Progress): Promise<HttpResponse> {
   const { part, records, listedSize } = fetch;
   const { response, offset } = await request(fetch, (await file.stat()).size);
-  const { etag, 'content-encoding': encoding = '' } = response.headers;
-  const gzipped = /\bgzip\b/i.test(encoding);
-  const statedSize = sizeOf(response);
+  const { 'content-encoding': encoding = '' } = response.headers;
+  const gzipped = isGzipEncoded(response);
   let done = offset;
   try {
     if (/\b(br|deflate|compress|zstd)\b/i.test(encoding)) {
@@ -87,14 +86,14 @@ async function receive(fetch: OutputFetch, file: FileHandle, progress: Progress)
     if (offset === 0) {
       await file.truncate(0);
       // If-Match never matches a weak ETag.
-      records.setEtag(part, gzipped || !etag || etag.startsWith('W/') ? null : etag);
+      records.setEtag(part, gzipped ? null : strongEtag(response));
     }
   } catch (error) {
     await discard(response);
     throw error;
   }
 
-  const size = gzipped ? statedSize : (listedSize ?? statedSize);
+  const size = (gzipped ? null : listedSize) ?? statedSize(response);
   for await (const chunk of response.body) {
     for (let written = 0; written < chunk.length;) {
       written += (await file.write(chunk, written, chunk.length - written, done + written)).bytesWritten;
@@ -104,15 +103,7 @@ async function receive(fetch: OutputFetch, file: FileHandle, progress: Progress)
     progress.furthest = Math.max(progress.furthest, done);
     fetch.onProgress(done, size);
   }
-
-  const due = [size, statedSize].find((expected) => expected !== null && expected !== done) ?? null;
-  if (due === null) return gzipped;
-  records.setEtag(part, null);
-  throw new RequestFailure(
-    'wrong-size',
-    `It should have ${formatCount(due)} bytes, but storage sent ${done > due ? 'more' : formatCount(done)}. Try again later.`,
-    { retry: 'damaged' },
-  );
+  return response;
 }
 
 /** Asks for the rest of the file when what is on disk can be built on, and else for all of it. */
@@ -140,13 +131,7 @@ async function request(
     current === etag &&
     encoding === 'identity'
   )
-    return { response, offset: onDisk };
+    return { response: { ...response, headers: { ...response.headers, etag } }, offset: onDisk };
   await discard(response);
   return request(fetch, 0);
-}
-
-/** The size of the whole output as it travels. */
-function sizeOf({ status, headers }: HttpResponse): number | null {
-  const text = status === 206 ? headers['content-range']?.split('/')[1] : headers['content-length'];
-  return text !== undefined && /^\d+$/.test(text) ? Number(text) : null;
 }

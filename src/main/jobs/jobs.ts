@@ -1,5 +1,6 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { JobFilter, JobListRequest, JobScan, JobScanRequest, Named, Staleness } from '../../shared/jobs';
-import { hasEnded } from '../../shared/service/enums';
+import { hasEnded, hasFailed } from '../../shared/service/enums';
 import type { Job, JobResults } from '../../shared/service/responses';
 import type { Owner } from '../auth/auth';
 import { retrying } from '../http/retry';
@@ -11,9 +12,10 @@ import { Chore } from '../support/chore';
 import { Failure, needsSignIn } from '../support/errors';
 import { downloadOutputs } from './download';
 import { DownloadRecords } from './download-records';
-import { flagSavedResults } from './error-flags';
+import { leaveNotices } from './folder-notices';
 import { JobCache } from './job-cache';
 import { Lifetime } from './lifetime';
+import { originOf } from './origin';
 import { pollDelayMs, Poller } from './poller';
 import { fetchPreview } from './preview';
 import { recheckDue } from './rechecks';
@@ -29,6 +31,8 @@ const APPEAR_WITHIN_MS = 5 * 60_000;
 const OUTPUTS_WITHIN_MS = 2 * 60_000;
 /** How often to look for daily checks that have come due. */
 const RECHECK_EVERY_MS = 10 * 60_000;
+/** A share that hangs does not keep a command from ending. */
+const LAST_NOTICES_MS = 5000;
 
 export function createJobs(ports: JobPorts): Jobs {
   const { ledger, clientFor, clock, log } = ports;
@@ -39,15 +43,29 @@ export function createJobs(ports: JobPorts): Jobs {
   const poller = new Poller(pollOnce, clock);
   const rechecking = new Chore(
     { name: 'Checking finished analyses', everyMs: RECHECK_EVERY_MS, log },
-    recheck,
+    async (signal) => {
+      // What was withdrawn while Readlift was off is found at its start.
+      await recheck(signal, hasCaughtUp ? undefined : 0);
+      hasCaughtUp = true;
+    },
   );
+  let hasCaughtUp = false;
+  let noticing = Promise.resolve();
   let polling = false;
   statuses.changed.on(({ status }) => {
-    if (status === 'marked_in_error') rechecking.nudge();
+    if (hasFailed(status)) leaveNoticesSoon();
   });
   statuses.stirred.on(() => {
     poller.hurry();
   });
+
+  /** Also in a command that does not keep running. It waits for the caller's transaction to end. */
+  function leaveNoticesSoon(): void {
+    noticing = noticing
+      .then(() => setImmediate())
+      .then(() => lifetime.run(undefined, (signal) => leaveNotices(ports, { signal })))
+      .catch(() => undefined);
+  }
 
   async function fetchAll(owner: Owner, query: JobQuery, signal: AbortSignal): Promise<Job[]> {
     const remember = statuses.expect(owner, 'listing');
@@ -115,9 +133,9 @@ export function createJobs(ports: JobPorts): Jobs {
     return failures;
   }
 
-  async function recheck(signal: AbortSignal): Promise<void> {
-    const failures = await recheckDue(ports, (owner, ids) => fetchAll(owner, { ids }, signal));
-    await flagSavedResults(ports, signal);
+  async function recheck(signal: AbortSignal, everyMs?: number): Promise<void> {
+    const failures = await recheckDue(ports, (owner, ids) => fetchAll(owner, { ids }, signal), everyMs);
+    await leaveNotices(ports, { signal });
     for (const error of failures) if (!needsSignIn(error)) throw error;
   }
 
@@ -205,6 +223,7 @@ export function createJobs(ports: JobPorts): Jobs {
     changed: statuses.changed,
     resultsUrl,
     statusOf: (service, jobId) => cache.statusOf(service, jobId),
+    originOf: (service, jobId) => originOf(ledger, service, jobId),
     refresh: (owner, ids, signal) => lifetime.run(signal, (signal) => fetchAll(owner, { ids }, signal)),
     waitUntilEnded: (owner, jobId, options) =>
       lifetime.run(options?.signal, (signal) => waitUntilEnded(owner, jobId, { ...options, signal })),
@@ -214,11 +233,14 @@ export function createJobs(ports: JobPorts): Jobs {
     recheck: () => lifetime.run(undefined, recheck),
 
     async close() {
+      await Promise.race([noticing, setTimeout(LAST_NOTICES_MS, null, { ref: false })]);
       await Promise.all([lifetime.end(), rechecking.stop()]);
     },
 
     track(owner, jobId) {
       cache.track(owner, jobId);
+      // It may be a correction's.
+      leaveNoticesSoon();
       poller.hurry();
     },
 
@@ -264,7 +286,7 @@ export function createJobs(ports: JobPorts): Jobs {
         try {
           return await downloadOutputs({ ...ports, records }, owner, results, { ...options, signal });
         } finally {
-          if (results.job_status === 'marked_in_error') await flagSavedResults(ports, signal);
+          await leaveNotices(ports, { jobId });
         }
       }),
 

@@ -27,6 +27,16 @@ export async function digestFile(path: string, signal: AbortSignal): Promise<Dig
   return { size, sha256: sha256.digest('hex'), md5: md5.digest('hex') };
 }
 
+export async function startOf(path: string, bytes: number): Promise<Buffer> {
+  const file = await outlastLock(() => open(path));
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(bytes), 0, bytes, 0);
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
 /** What has this name: the link itself, never what it leads to. */
 export async function entryAt(path: string): Promise<Stats | null> {
   try {

@@ -11,6 +11,7 @@ import { cutToBytes } from '../support/text';
 
 /** Readlift's own files in a folder of results. No output takes their names. */
 export const COMPLETE_FILE = 'READLIFT_COMPLETE.json';
+export const SAMPLES_FILE = 'READLIFT_SAMPLES.csv';
 export const INCOMPLETE_FILE = '.readlift-incomplete';
 
 /** Folders below the chosen one, and the file's own name. */
@@ -55,7 +56,7 @@ function shortName(name: string): string {
 /** Gives each of a job's outputs its own place, the same whatever their order and whichever are fetched. */
 export class LocalNames {
   private readonly planned = new Map<string, LocalName>();
-  private readonly taken = new Set([COMPLETE_FILE, INCOMPLETE_FILE].map((name) => keyOf([name])));
+  private readonly taken = new Set([COMPLETE_FILE, SAMPLES_FILE, INCOMPLETE_FILE].map((name) => keyOf([name])));
 
   constructor(filenames: readonly string[], rename = (filename: string) => filename) {
     const wanted = [...new Set(filenames)]

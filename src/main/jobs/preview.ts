@@ -1,5 +1,6 @@
 /** Fetches as much of an output as a preview can use, and keeps none of it. */
 import { parse } from 'csv-parse/sync';
+import { createHash } from 'node:crypto';
 import { constants, createGunzip } from 'node:zlib';
 import { formatBytes } from '../../shared/format';
 import { previewFormat, type InlinePreview } from '../../shared/preview';
@@ -8,6 +9,7 @@ import { storageFailure } from '../http/storage-failure';
 import { Failure } from '../support/errors';
 import { getFromStorage } from '../http/storage-get';
 import type { JobPorts, UntrustedDocument } from './types';
+import { isGzipEncoded, refusePortal, requireWhole } from './wholeness';
 
 const BYTE_LIMITS = { table: 500_000, text: 200_000, json: 200_000, image: 10_000_000, document: 30_000_000 };
 const ROWS = 501;
@@ -27,12 +29,26 @@ export async function fetchPreview(
   if (!format) throw refusal('Readlift does not know its format');
   const limit = BYTE_LIMITS[format.kind];
 
-  const address = await clientFor(owner).downloadUrl(jobId, filename, signal);
-  const response = await getFromStorage(transport, address, {}, signal);
+  const client = clientFor(owner);
+  const { outputs } = await client.jobResults(jobId, signal);
+  const source = {
+    transport,
+    filename,
+    listedSize: outputs?.find((output) => output.filename === filename)?.size ?? null,
+    address: () => client.downloadUrl(jobId, filename, signal),
+  };
+  const response = await getFromStorage(transport, await source.address(), {}, signal);
   if (response.status !== 200) throw await storageFailure(response);
-  const head = await inflated(await readHead(response.body, limit), limit).catch(() => {
+  const sent = await readHead(response.body, limit);
+  const head = await inflated(sent, limit).catch(() => {
     throw refusal('it is damaged');
   });
+  if (sent.isCut || (isGzipEncoded(response) && head !== sent))
+    refusePortal(source, response, { start: head.bytes, size: head.isCut ? null : head.bytes.length });
+  else {
+    const md5 = createHash('md5').update(sent.bytes).digest('hex');
+    await requireWhole(source, response, { start: sent.bytes, size: sent.bytes.length, md5 }, signal);
+  }
 
   if (format.kind === 'image' || format.kind === 'document') {
     if (head.isCut) throw refusal(`it is larger than ${formatBytes(limit)}`);

@@ -30,10 +30,11 @@ const DUE = `
 export async function recheckDue(
   { ledger, clock }: Pick<JobPorts, 'ledger' | 'clock'>,
   ask: (owner: Owner, ids: string[]) => Promise<unknown>,
+  everyMs = DAY_MS,
 ): Promise<unknown[]> {
   const now = Math.round(clock.now());
   const failures: unknown[] = [];
-  for (const { ids, ...owner } of ledger.all(dueRow, DUE, now, WATCHED_FOR_MS, DAY_MS)) {
+  for (const { ids, ...owner } of ledger.all(dueRow, DUE, now, WATCHED_FOR_MS, everyMs)) {
     try {
       await ask(owner, z.array(z.string()).parse(JSON.parse(ids)));
       ledger.run(

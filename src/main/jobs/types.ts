@@ -9,6 +9,7 @@ import type {
   JobScan,
   JobScanRequest,
   Named,
+  SavedOutput,
 } from '../../shared/jobs';
 import type { InlinePreview } from '../../shared/preview';
 import type { Job, JobResults } from '../../shared/service/responses';
@@ -19,6 +20,7 @@ import type { ClientFor } from '../service/client';
 import type { Clock } from '../support/clock';
 import type { Emitter } from '../support/emitter';
 import type { Log } from '../support/log';
+import type { Origin } from './origin';
 
 export type UntrustedDocument = { kind: 'document'; mediaType: string; bytes: Buffer };
 
@@ -43,6 +45,8 @@ export type DownloadOptions = AskOptions & {
   /** The service's names of the outputs wanted; all of them when left out. */
   filenames?: readonly string[];
   onProgress?: (progress: DownloadProgress) => void;
+  /** Told each output once it is in its place, so also those of a download that is then stopped. */
+  onSaved?: (output: SavedOutput) => void;
 };
 
 /** With `forOutputs`, a successful job that lists no outputs yet is given a while longer. */
@@ -53,6 +57,8 @@ export type Jobs = {
   track(owner: Owner, jobId: string): void;
   /** The last status seen, or null before the first. */
   statusOf(service: string, jobId: string): string | null;
+  /** Null for a job that was not sent from here. */
+  originOf(service: string, jobId: string): Origin | null;
   /** Asks once for these jobs, and gives those that the service lists. */
   refresh(owner: Owner, ids: readonly string[], signal?: AbortSignal): Promise<Job[]>;
   /** A page, in the service's order. Polling then covers the live jobs on it. */
@@ -76,7 +82,7 @@ export type Jobs = {
     filename: string,
     options?: AskOptions,
   ): Promise<InlinePreview | UntrustedDocument>;
-  /** Asks after the successes that are due a check, and flags saved results that are in error. */
+  /** Asks after the successes that are due a check, and leaves notices beside saved results that no longer stand. */
   recheck(): Promise<void>;
   /** Follows live jobs, and rechecks from time to time. */
   startPolling(): void;

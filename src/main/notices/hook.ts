@@ -35,7 +35,7 @@ export class Hook {
     const { store, cursor } = this;
     const { settings } = this.ports;
     const unrecorded = this.unrecorded.splice(0);
-    const next = (): StoredNotice | null => store.nextAlert(cursor.get() ?? 0);
+    const next = (): StoredNotice | null => store.nextForCommand(cursor.get() ?? 0);
     if (settings.current().notifyCommand === null && !next()) {
       this.release();
       return;

@@ -206,7 +206,7 @@ export class Notices {
     for (const wording of wordingsOf(ports, event)) store.add(event, wording);
   }
 
-  private toNotice({ id, type, time, path, submissionId, code, title, message }: StoredNotice): Notice {
+  private toNotice({ id, eventSeq, type, time, path, submissionId, code, title, message }: StoredNotice): Notice {
     const submission = submissionId === null ? null : this.ports.submissions.get(submissionId);
     return { id, type, time, path, submission, code, title, message };
   }

@@ -57,6 +57,12 @@ export class NoticeStore {
     return this.ledger.all(stored, `${SELECT} WHERE id > ? ORDER BY id`, id);
   }
 
+  /** The user's command also hears of saved results, which are no alert. */
+  nextForCommand(afterId: number): StoredNotice | null {
+    const sql = `${SELECT} WHERE (is_listed OR type = 'results-saved') AND id > ? ORDER BY id LIMIT 1`;
+    return this.ledger.get(stored, sql, afterId);
+  }
+
   nextAlert(afterId: number): StoredNotice | null {
     return this.ledger.get(stored, `${SELECT} WHERE is_listed AND id > ? ORDER BY id LIMIT 1`, afterId);
   }

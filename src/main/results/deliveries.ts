@@ -1,10 +1,13 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { plural } from '../../shared/format';
+import type { DownloadOutcome, Named } from '../../shared/jobs';
 import { hasFailed } from '../../shared/service/enums';
+import type { JobResults } from '../../shared/service/responses';
+import type { Owner } from '../auth/auth';
 import type { Jobs } from '../jobs/jobs';
 import { pollDelayMs } from '../jobs/poller';
-import { incompleteDownload, isResultSet, saveResultSet } from './result-set';
+import { incompleteDownload, isResultSet, saveResultSet, type ResultSetOptions } from './result-set';
 import type { Ledger } from '../ledger/ledger';
 import { Chore } from '../support/chore';
 import type { Clock } from '../support/clock';
@@ -96,6 +99,21 @@ export class Deliveries {
     return delivery.state !== 'saved' && hasFailed(jobStatus ?? '') ? null : delivery;
   }
 
+  /** For a person or a command that asks. It is told of once for each folder, unless a watched folder's own saving will be. */
+  saveNow(owner: Owner, job: Named<JobResults>, options: ResultSetOptions): Promise<DownloadOutcome> {
+    const { ledger, jobs } = this.ports;
+    const onComplete = (whole: DownloadOutcome): void => {
+      const submissionId = jobs.originOf(owner.service, job.id)?.submissionId;
+      if (submissionId === undefined || this.stateOf(submissionId)) return;
+      ledger.durably(() => {
+        const told = ledger.events(['results-saved'], { submissionId });
+        if (!told.some(({ data }) => data.dir === whole.dir)) this.tell(submissionId, job.id, whole);
+      });
+      this.changed.emit();
+    };
+    return saveResultSet(jobs, owner, job, { ...options, onComplete });
+  }
+
   /** From the names of a folder's entries. */
   isResultsFolder(names: readonly string[]): boolean {
     return isResultSet(names);
@@ -162,16 +180,20 @@ export class Deliveries {
           parent,
         ),
     });
-    const { dir, saved, failed } = outcome;
+    const { failed } = outcome;
     const fault = failed.find(({ code }) => FOLDER_FAULTS.includes(code));
     if (failed.length > 0) throw fault ? new Failure(fault.code, fault.message) : incompleteDownload(outcome);
     ledger.durably(() => {
       if (!this.isWantedIn(id, parent)) return;
       this.setState(id, 'saved', null);
-      const message = `${plural(saved.length, 'file')} saved in ${dir}`;
-      ledger.record({ type: 'results-saved', submissionId: id, data: { jobId, dir, message } });
+      this.tell(id, jobId, outcome);
     });
     this.setbacks.delete(keyOf(id, parent));
+  }
+
+  private tell(submissionId: string, jobId: string, { dir, saved }: DownloadOutcome): void {
+    const message = `${plural(saved.length, 'file')} saved in ${dir}`;
+    this.ports.ledger.record({ type: 'results-saved', submissionId, data: { jobId, dir, message } });
   }
 
   private setBack({ id, dir }: Due, error: unknown): void {

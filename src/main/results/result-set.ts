@@ -6,18 +6,25 @@ import { plural } from '../../shared/format';
 import type { DownloadOutcome, Named, SavedOutput } from '../../shared/jobs';
 import type { JobResults } from '../../shared/service/responses';
 import type { Owner } from '../auth/auth';
+import { readIfThere, replaceFile } from '../support/atomic-file';
 import { Failure, fileCause, systemCode } from '../support/errors';
 import { moveFile, readWhole, removeFile, syncFolder } from '../support/files';
-import { isWithin, namesBelow } from '../support/paths';
+import { isWithin } from '../support/paths';
 import { chooseOutputs } from '../jobs/download';
 import type { DownloadOptions, Jobs } from '../jobs/jobs';
 import { entryAt, makeFolders } from '../jobs/local-files';
-import { COMPLETE_FILE, INCOMPLETE_FILE, resultsFolderName } from '../jobs/local-names';
+import { COMPLETE_FILE, INCOMPLETE_FILE, resultsFolderName, SAMPLES_FILE } from '../jobs/local-names';
+import type { Origin } from '../jobs/origin';
+import { outputsBySample } from './sample-outputs';
+import { samplesCsv } from './samples-csv';
+import { placed } from './saved-results';
 
-type ResultSetOptions = Omit<DownloadOptions, 'dir'> & {
+export type ResultSetOptions = Omit<DownloadOptions, 'dir'> & {
   parent: string;
   /** Told the analysis's own folder, before anything is put there. */
   onFolder?: (dir: string) => void;
+  /** Told the whole set, once its last file is there. */
+  onComplete?: (whole: DownloadOutcome) => void;
 };
 
 /** From the names of a folder's entries. True from before the first output arrives. */
@@ -33,7 +40,7 @@ export async function saveResultSet(
   jobs: Jobs,
   owner: Owner,
   job: Named<JobResults>,
-  { parent, onFolder, ...options }: ResultSetOptions,
+  { parent, onFolder, onComplete, ...options }: ResultSetOptions,
 ): Promise<DownloadOutcome> {
   const refuse = (error: unknown): never => {
     if (error instanceof Failure) throw error;
@@ -62,11 +69,10 @@ export async function saveResultSet(
     const { saved } = await jobs.results(owner, job.id, { signal: options.signal, orSaved: true });
     whole = (await hasEveryOutput(job, outcome.dir, saved)) ? await download() : null;
   }
-  await (
-    whole?.failed.length === 0 && job.job_status === 'success'
-      ? complete(job, whole)
-      : removeFile(join(dir, COMPLETE_FILE))
-  ).catch(refuse);
+  if (whole?.failed.length === 0 && job.job_status === 'success') {
+    await complete(job, whole, jobs.originOf(owner.service, job.id)).catch(refuse);
+    onComplete?.(whole);
+  } else for (const name of [COMPLETE_FILE, SAMPLES_FILE]) await removeFile(join(dir, name)).catch(refuse);
   return outcome;
 }
 
@@ -85,18 +91,21 @@ export function incompleteDownload({ dir, failed }: DownloadOutcome): Failure {
   );
 }
 
-async function complete(job: Named<JobResults>, { dir, saved, named }: DownloadOutcome): Promise<void> {
-  const entry = ({ filename, path, size, sha256 }: SavedOutput) => ({
-    filename,
-    path: namesBelow(dir, path).join('/'),
-    size,
-    sha256,
-  });
+async function complete(job: Named<JobResults>, { dir, saved, named }: DownloadOutcome, origin: Origin | null): Promise<void> {
+  const entry = (output: SavedOutput) => ({ ...placed(dir, output), size: output.size, sha256: output.sha256 });
+  const outcomes = origin?.outcomes ?? [];
+  const table = samplesCsv(outputsBySample(outcomes, [...saved, ...named].map(entry)));
+  const tablePath = join(dir, SAMPLES_FILE);
+  if ((await readIfThere(tablePath)) !== table) await replaceFile(tablePath, table);
+
   const contents = {
     jobId: job.id,
     name: job.user_provided_name ?? null,
     files: saved.map(entry),
     ...(named.length > 0 && { localName: job.localName, named: named.map(entry) }),
+    outcomes,
+    interim: origin?.interim ?? false,
+    supersedes: origin?.supersedes ?? null,
   };
   const text = `${JSON.stringify(contents, null, 2)}\n`;
   const path = join(dir, COMPLETE_FILE);

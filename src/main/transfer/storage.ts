@@ -1,5 +1,6 @@
 /** The two requests that carry bytes to storage. Neither adds a header that a presigned address could refuse. */
 import { randomUUID } from 'node:crypto';
+import { md5In } from '../http/etag';
 import { isPortal, portalFailure, storageFailure } from '../http/storage-failure';
 import {
   readText,
@@ -65,11 +66,9 @@ async function accepted(response: HttpResponse): Promise<HttpResponse['headers']
 
 /** True when the ETag confirms the bytes, false when it cannot; a differing MD5 is a failure. */
 function compareEtag(headers: HttpResponse['headers'], md5: string): boolean {
-  const encryption = headers['x-amz-server-side-encryption'] ?? 'AES256';
-  if (encryption !== 'AES256' || headers['x-amz-server-side-encryption-customer-algorithm']) return false;
-  const digest = /^(?:W\/)?"?([0-9a-f]{32})"?$/i.exec(headers.etag ?? '')?.[1];
-  if (digest === undefined) return false;
-  if (digest.toLowerCase() === md5) return true;
+  const digest = md5In(headers);
+  if (digest === null) return false;
+  if (digest === md5) return true;
   throw new RequestFailure(
     'damaged-in-transit',
     'Storage received other bytes than were sent. Something on the network is changing them; ask IT.',

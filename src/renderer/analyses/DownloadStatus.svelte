@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatBytes, formatCount, plural } from '../../shared/format';
+  import { firstFew, formatBytes, formatCount, plural } from '../../shared/format';
   import { call } from '../bridge';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
@@ -10,10 +10,15 @@
 
   const { id }: { id: string } = $props();
   const { downloads } = getWorkspace();
+  const MOST_NAMED = 12;
   const task = new Task();
 
   const download = $derived(downloads.of(id));
 </script>
+
+{#snippet showInFolder()}
+  <Button onclick={() => task.run(() => call('jobs:show-download', { id }))}>Show in folder</Button>
+{/snippet}
 
 {#if download?.state === 'running' && download.progress}
   {const { files, filesDone, bytes, bytesDone } = $derived(download.progress)}
@@ -27,7 +32,7 @@
     <Button onclick={() => task.run(() => call('jobs:cancel-download', { id }))}>Cancel</Button>
   </div>
 {:else if download?.state === 'ended'}
-  {const { dir, saved, named, failed } = $derived(download.outcome)}
+  {const { dir, saved, named, failed, cancelled } = $derived(download.outcome)}
   {#if failed.length > 0}
     <Banner tone="error">
       <p><strong>{plural(failed.length, 'file')} could not be saved.</strong></p>
@@ -36,14 +41,23 @@
       </ul>
     </Banner>
   {/if}
-  {#if saved.length > 0}
-    <Banner tone="success">
+  {#if cancelled}
+    <Banner tone="warning" actions={saved.length > 0 ? showInFolder : undefined}>
+      <p>
+        <strong>The download was cancelled.</strong>
+        {#if saved.length > 0}
+          {plural(saved.length, 'file was', 'files were')} saved in {dir}: {firstFew(saved.map(({ filename }) => filename), MOST_NAMED)}.
+          Download to the same folder again to get the rest.
+        {:else}
+          No file was saved.
+        {/if}
+      </p>
+    </Banner>
+  {:else if saved.length > 0}
+    <Banner tone="success" actions={showInFolder}>
       Saved {plural(saved.length, 'file')} in {dir}{named.length > 0
         ? '. Its folder “named” has copies with your own names.'
         : ''}
-      {#snippet actions()}<Button onclick={() => task.run(() => call('jobs:show-download', { id }))}>
-          Show in folder
-        </Button>{/snippet}
     </Banner>
   {/if}
 {:else if download?.state === 'failed'}

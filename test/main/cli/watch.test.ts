@@ -44,13 +44,16 @@ test('watch takes a run from its marker to saved results, once, and does the wor
   expect(told).toMatchObject([
     { type: 'watching', path: lab.reads, submission: null },
     { type: 'submitted', path: run.folder, submission: { name: 'Night FAX12345', jobId: job.id } },
+    { type: 'results-saved', path: run.folder, resultsDir: join(results, subfolder) },
     { type: 'finished', path: run.folder, submission: { jobStatus: 'success' } },
   ]);
   expect(Object.keys(told[1])).toEqual(['type', 'time', 'path', 'submission', 'message']);
   expect(Object.keys(told[1].submission)).toHaveLength(8);
   await expect
     .poll(() => eventsIn(readFileSync(heard, 'utf8')).map(({ type }) => type))
-    .toEqual(['submitted', 'finished']);
+    .toEqual(['submitted', 'finished', 'results-saved']);
+  expect(eventsIn(readFileSync(heard, 'utf8'))[2].resultsDir).toBe(join(results, subfolder));
+  expect(Object.keys(told[3])).toEqual(Object.keys(told[1]));
   expect((await lab.run('folders', 'runs', lab.reads, '--json')).json()).toEqual(
     expect.arrayContaining([expect.objectContaining({ path: old.folder, state: 'old' })]),
   );

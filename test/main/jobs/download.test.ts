@@ -278,3 +278,74 @@ describe('storage', () => {
     ]);
   });
 });
+
+describe('only a whole output is saved or previewed', () => {
+  const table = Buffer.from('name\treads\n'.repeat(500) + 'x'.repeat(500));
+  const page = '<!DOCTYPE html><html><form>Sign in to the guest network</form></html>';
+  const spoilt = Buffer.from(table).fill('X', 3000, 3001);
+  const other = etagOf('other');
+  const kms = { etag: other, 'x-amz-server-side-encryption': 'aws:kms' };
+  const html = { 'content-type': 'text/html' };
+  const reply = (body, headers) => (_bytes, _request, response) =>
+    response.writeHead(200, { 'content-length': body.length, ...headers }).end(body);
+  /** With no length and no chunks, so that only the closing of the connection ends it. */
+  const unframed =
+    (length, { etag = '', ranges = false } = {}) =>
+    (bytes, request, response) =>
+      ranges && request.headers.range === 'bytes=0-0'
+        ? response.writeHead(206, { 'content-range': `bytes 0-0/${bytes.length}` }).end('n')
+        : response.socket.end(
+            `HTTP/1.1 200 OK\r\nConnection: close\r\n${etag && `ETag: ${etag}\r\n`}\r\n${bytes.subarray(0, length)}`,
+          );
+
+  test.each([
+    ['a wrong byte', reply(spoilt, { etag: etagOf(table) }), 'damaged-download'],
+    ['a wrong byte under SSE-S3', reply(spoilt, { etag: etagOf(table), 'x-amz-server-side-encryption': 'AES256' }), 'damaged-download'],
+    ['a wrong byte in a resumed download', (_, request, response) =>
+        request.headers.range
+          ? response.writeHead(206, { 'content-range': 'bytes 100-5999/6000' }).end(spoilt.subarray(100))
+          : request.count === 1
+            ? serveObject(table, request, response, 100)
+            : reply(spoilt, { etag: etagOf(table) })(_, request, response), 'damaged-download'],
+    ['a portal', reply(page, html), 'captive-portal'],
+    ['a portal that gives no type', reply(page, { etag: etagOf(page) }), 'captive-portal'],
+    ['a gzipped portal', reply(gzipSync(page), { 'content-encoding': 'gzip' }), 'captive-portal'],
+    ['a portal in place of a report', reply(page, { ...html, etag: '"5f3a-45"' }), 'captive-portal', 'r.html'],
+    ['a cut that the ETag shows', unframed(100, { etag: etagOf(table) }), 'damaged-download'],
+    ['a cut that a range shows', unframed(100, { ranges: true }), 'wrong-size'],
+    ['a cut that nothing shows', unframed(100), 'unknown-size'],
+  ])('not %s', async (_, serve, code, name = 'r.tsv') => {
+    const { download, dir, jobs } = await setUp({ [name]: table }, { serve, sizeOf: () => null });
+    expect((await download()).failed).toMatchObject([{ filename: name, code }]);
+    expect(readdirSync(dir)).toEqual([]);
+    await expect(jobs.preview(OWNER, 'j1', name)).rejects.toMatchObject({ code });
+  });
+
+  test.each([
+    ['multipart', reply(table, { etag: `${other.slice(0, -1)}-2"` })],
+    ['KMS', reply(table, kms)],
+    ['two layers of KMS', reply(table, { ...kms, 'x-amz-server-side-encryption': 'aws:kms:dsse' })],
+    ["a customer's key", reply(table, { etag: other, 'x-amz-server-side-encryption-customer-algorithm': 'AES256' })],
+    ['a directory bucket', reply(table, { etag: other, 'x-amz-storage-class': 'EXPRESS_ONEZONE' })],
+    ['a weak ETag', reply(table, { etag: `W/${other}` })],
+    ['a wrong type', reply(table, { ...html, etag: etagOf(table) })],
+    ['no length but an MD5', unframed(6000, { etag: etagOf(table) })],
+    ['no length but a range', unframed(6000, { ranges: true })],
+    ['a real report', reply(page, { ...html, ...kms }), 'r.html', page],
+  ])('a good one is, with %s', async (_, serve, name = 'r.tsv', body = table) => {
+    const { download, dir, jobs } = await setUp({ [name]: body }, { serve, sizeOf: () => null });
+    await download();
+    expect(contents(dir)).toEqual({ [name]: String(body) });
+    expect((await jobs.preview(OWNER, 'j1', name)).kind).toBe(name === 'r.tsv' ? 'table' : 'document');
+  });
+
+  test('a download under KMS resumes, and is not fetched over again', async () => {
+    const serve = (bytes, { headers }, response) =>
+      headers.range
+        ? response.writeHead(206, { ...kms, 'content-range': 'bytes 100-5999/6000' }).end(bytes.subarray(100))
+        : response.writeHead(200, { ...kms, 'content-length': 6000 }).write(bytes.subarray(0, 100), () => response.socket.end());
+    const { download, dir, storage } = await setUp({ 'r.tsv': table }, { serve });
+    await download();
+    expect([contents(dir), storage.requests.length]).toEqual([{ 'r.tsv': String(table) }, 2]);
+  });
+});

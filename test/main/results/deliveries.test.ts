@@ -100,8 +100,8 @@ test('outputs saved a few at a time get the marker with the last of them, unless
     return readdirSync(dir).filter((name) => /readlift/i.test(name));
   }
   expect(await marksAfter(rest)).toEqual(['.readlift-incomplete']);
-  expect(await marksAfter([first])).toEqual([COMPLETE]);
-  expect(await marksAfter([first])).toEqual([COMPLETE]);
+  expect(await marksAfter([first])).toEqual([COMPLETE, 'READLIFT_SAMPLES.csv']);
+  expect(await marksAfter([first])).toEqual([COMPLETE, 'READLIFT_SAMPLES.csv']);
   await lab.service.setJobStatus(jobId, 'marked_in_error');
   expect(await marksAfter()).toEqual(['.readlift-incomplete']);
 });

@@ -81,10 +81,13 @@ function passedOver(saved: FolderView[], dir: string): string[] {
 function report({ output }: Invocation, { deliveries }: Engine, notice: Notice): void {
   const { type, time, message, submission } = notice;
   // Where results are wanted, a script that sees `finished` can read them.
-  if (type === 'finished' && submission && deliveries.stateOf(submission.id)) return;
+  const wantsResults = submission !== null && deliveries.stateOf(submission.id) !== null;
+  if (type === 'finished' && wantsResults) return;
   if (!output.json) output.print(...`${localTime(time)}  ${message}`.split('\n'));
   else if (type === 'sign-in-ending' || type === 'credits-low') output.note(message);
-  else output.printJson(eventJson({ ...notice, type: type === 'results-saved' ? 'finished' : type }));
+  else output.printJson(eventJson(notice));
+  if (output.json && type === 'results-saved' && wantsResults)
+    output.printJson(eventJson({ ...notice, type: 'finished', resultsDir: undefined }));
   if (type === 'signed-out' || type === 'sign-in-ending') output.note('To sign in, run: readlift login');
 }
 

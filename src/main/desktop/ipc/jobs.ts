@@ -4,7 +4,6 @@ import type { DownloadOutcome } from '../../../shared/jobs';
 import type { Preview } from '../../../shared/preview';
 import { entryAt } from '../../jobs/local-files';
 import { namedDocument } from '../../jobs/named/rewrite';
-import { saveResultSet } from '../../results/result-set';
 import { Failure } from '../../support/errors';
 import { openInBrowser } from '../browser';
 import { pickSaveFolder } from '../pickers';
@@ -31,18 +30,27 @@ export function jobHandlers({ workspaces, window, push }: Context): HandlersOf<'
     filenames: string[] | undefined,
     signal: AbortSignal,
   ): Promise<DownloadOutcome | null> {
+    const { deliveries } = workspaces.engine();
     const { jobs, owner } = await signedIn();
     const folder = await pickSaveFolder(window, workspaces.preferences);
     if (folder === null) return null;
     const { results: job } = await jobs.results(owner, jobId, { signal });
-    return saveResultSet(jobs, owner, job, {
-      parent: folder,
-      filenames,
-      signal,
-      onProgress(progress) {
-        push('download', { jobId, ...progress });
-      },
-    });
+    const soFar: DownloadOutcome = { dir: folder, saved: [], named: [], failed: [], cancelled: true };
+    try {
+      return await deliveries.saveNow(owner, job, {
+        parent: folder,
+        filenames,
+        signal,
+        onFolder: (dir) => (soFar.dir = dir),
+        onSaved: (output) => soFar.saved.push(output),
+        onProgress(progress) {
+          push('download', { jobId, ...progress });
+        },
+      });
+    } catch (error) {
+      if (signal.aborted) return soFar;
+      throw error;
+    }
   }
 
   async function preview(jobId: string, filename: string, signal: AbortSignal): Promise<Preview> {

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { outputsBySample } from '../../../src/main/results/sample-outputs';
+
+function shared(names: string[], filenames: string[]) {
+  const outcomes = names.map((name) => ({ sample: name, remoteName: name, jobId: 'j1' }));
+  const outputs = filenames.map((filename) => ({ filename, path: filename }));
+  return Object.fromEntries(outputsBySample(outcomes, outputs).map((row) => [row.sample, row.outputs]));
+}
+
+test.each([
+  [['S1', 'S10', 'S1_A', 'S1-2', 'A', 'XS1']],
+  [['1', '2', '12', '1-2']],
+  [['S1', 'read', 'samples', 'summary', 'tsv', 'lengths']],
+])('each of %j gets its own outputs, and no others', (names) => {
+  const own = (name: string) => [
+    `samples/${name}/read-lengths.tsv`,
+    `${name}_amr.tsv.gz`,
+    `tables/kraken-${name.toLowerCase()}.tsv`,
+  ];
+  const general = ['report.html', 'summary/samples.tsv', 'summary/plots/read-counts.svg'];
+  expect(shared(names, [...general, ...names.flatMap(own)])).toEqual(
+    Object.fromEntries(names.map((name) => [name, own(name)])),
+  );
+});
+
+test('an output of several samples, or one that could be either’s, is nobody’s', () => {
+  expect(shared(['S1', 'S2'], ['S1_vs_S2.tsv', 'S1/S2.tsv', 'S1/S1.tsv', 'S3.tsv'])).toEqual({
+    S1: ['S1/S1.tsv'],
+    S2: [],
+  });
+  expect(shared(['S1', 'S1_amr'], ['S1_amr.tsv', 'S1_amr_amr.tsv'])).toEqual({
+    S1: [],
+    S1_amr: ['S1_amr_amr.tsv'],
+  });
+});
