@@ -81,7 +81,7 @@ export function submissionJson({
 }
 
 /** A notice as scripts get it. */
-export function eventJson({ type, time, path, submission, code, message }: Notice) {
+export function eventJson({ type, time, path, submission, code, message, resultsDir }: Notice) {
   return {
     type,
     time,
@@ -89,5 +89,6 @@ export function eventJson({ type, time, path, submission, code, message }: Notic
     submission: submission && submissionJson(submission),
     message,
     ...(code && { code }),
+    ...(resultsDir && { resultsDir }),
   };
 }

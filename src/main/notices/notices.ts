@@ -208,6 +208,9 @@ export class Notices {
 
   private toNotice({ id, eventSeq, type, time, path, submissionId, code, title, message }: StoredNotice): Notice {
     const submission = submissionId === null ? null : this.ports.submissions.get(submissionId);
-    return { id, type, time, path, submission, code, title, message };
+    const notice = { id, type, time, path, submission, code, title, message };
+    if (type !== 'results-saved' || submissionId === null) return notice;
+    const saved = this.ports.ledger.events(['results-saved'], { submissionId });
+    return { ...notice, resultsDir: saved.find(({ seq }) => seq === eventSeq)?.data.dir };
   }
 }

@@ -59,11 +59,18 @@ class Owners {
 
     const hasTwin = (mention: Mention, other: string): boolean =>
       other !== mention.name && this.filenames.has(swapped(filename, mention, other));
+    const isNumberedFolder = ({ name }: Mention): boolean => /^\d+$/.test(name) && `/${filename}`.includes(`/${name}/`);
     const named = whole(all).filter(
       (mention) =>
-        !COMMON_WORD.test(mention.name) || [...this.names].some((other) => hasTwin(mention, other)),
+        !COMMON_WORD.test(mention.name) ||
+        isNumberedFolder(mention) ||
+        [...this.names].some((other) => hasTwin(mention, other)),
     );
-    const [owner = null, ...others] = new Set(named.map(({ name }) => name));
+    // A name that stands in the same place in its own sample's output is only one of the pipeline's words there.
+    const owning = named.filter((mention) =>
+      named.every(({ name }) => name === mention.name || hasTwin(mention, name)),
+    );
+    const [owner = null, ...others] = new Set(owning.map(({ name }) => name));
     return others.length === 0 ? owner : null;
   }
 

@@ -65,6 +65,15 @@ test('people see and find their own names, which reach neither the service nor i
   expect(readdirSync(join(dir, 'named/samples'))).toEqual([SAMPLE]);
   expect(engine.deliveries.savedOutputsIn(dir).size).toBe(2 * outputs.length);
 
+  expect(parse(read('READLIFT_SAMPLES.csv'), { columns: true, bom: true })).toMatchObject([
+    {
+      sample: SAMPLE,
+      remoteName: sampleCode,
+      hostReads: '7',
+      outputs: `samples/${sampleCode}/read-lengths.tsv|named/samples/${SAMPLE}/read-lengths.tsv`,
+    },
+  ]);
+
   // A repeat adds nothing, and spares a copy that was edited.
   writeFileSync(join(dir, 'named/report.html'), 'my notes');
   await engine.jobs.download(owner, jobId, { dir });

@@ -7,6 +7,7 @@ import { openLedger } from '../../../src/main/ledger/ledger';
 import { startLab, submitIn } from '../../support/lab';
 import { writeFileIn, writeMinknowRun } from '../../support/runs';
 import { scratchDir } from '../../support/scratch';
+import { startWatching } from '../watch/rig';
 
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
 const rowsIn = (dir: string) => parse(read(dir, 'READLIFT_SAMPLES.csv'), { columns: true, bom: true });
@@ -68,4 +69,24 @@ test('a folder lists its samples, and says when it has been superseded or withdr
   await next.jobs.recheck();
   expect(read(later, `MARKED_IN_ERROR_analysis_${correction.jobId}.txt`)).toContain('withdrawn');
   expect(existsSync(superseded)).toBe(false);
+});
+
+test('an interim result says so, also where only its outputs are saved', async () => {
+  const { engine, run, jobs } = await startWatching({
+    before: (root) => writeMinknowRun(root, { barcodes: { barcode01: 'A' }, finished: false }),
+    includeExisting: true,
+  });
+  const { id, samples } = await run({ actions: expect.arrayContaining(['analyse-now']) });
+  await engine().folders.actions.analyseNow(id, [samples[0].id]);
+  const [job] = await jobs(1);
+  const owner = await engine().auth.requireOwner();
+  await expect.poll(() => engine().jobs.originOf(owner.service, job.id)).not.toBeNull();
+  const dir = await save(engine(), job.id, scratchDir());
+  const notice = `INTERIM_analysis_${job.id}.txt`;
+  expect([markerIn(dir).interim, rowsIn(dir)[0].interim]).toEqual([true, 'true']);
+  expect(read(dir, notice)).toContain('NOT FINAL');
+
+  const plain = scratchDir();
+  await engine().jobs.download(owner, job.id, { dir: plain });
+  expect(readdirSync(plain).filter((name) => /^[A-Z]/.test(name))).toEqual([notice]);
 });

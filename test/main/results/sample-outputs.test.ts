@@ -33,3 +33,7 @@ test('an output of several samples, or one that could be eitherâ€™s, is nobodyâ€
     S1_amr: ['S1_amr_amr.tsv'],
   });
 });
+
+test('a lone sample with a number for a name gets its folder, and no numbered plot', () => {
+  expect(shared(['1'], ['samples/1/a.tsv', 'plot_1.png'])).toEqual({ 1: ['samples/1/a.tsv'] });
+});
