@@ -4,11 +4,12 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { COLLEAGUE, REVIEWER_LAB } from '../support/practice';
 import { scratchDir } from '../support/scratch';
 import { inspect } from './looks';
-import { button, field, openScreen, startSignedIn } from './steps';
+import { button, field, openScreen, startSignedIn, startWithStorageProxy } from './steps';
 
 const PNG = readFileSync(new URL('../../resources/icon.png', import.meta.url));
 
@@ -74,6 +75,36 @@ test('10,000 analyses are paged and filtered, and results are previewed, saved a
   await look('analysis-in-error');
   const notice = join(dir, 'summary', 'plots', `MARKED_IN_ERROR_analysis_${job.id}.txt`);
   await expect.poll(() => existsSync(notice)).toBe(true);
+});
+
+test('a cancelled download names the files that it saved, and cut gzip is not taken for whole', async () => {
+  const { app, page, service, storage } = await startWithStorageProxy({ pastJobs: 4 });
+  const [{ id, user_provided_name: name }] = (await app.invoke('jobs:list', { offset: 0, limit: 1 })).items;
+  const table = Array.from({ length: 2000 }, (_, row) => `taxon ${row}\t${row * 7}\n`).join('');
+  await service.setJobOutputs(
+    id,
+    ['a.tsv', 'b.tsv', 'slow.tsv'].map((filename) => ({ filename, body: table })),
+  );
+  const isSlow = ({ url }) => url.href.includes('slow.tsv');
+  storage.fail(isSlow, 'hang');
+  await openScreen(page, 'Analyses');
+  await button(page, name).click();
+  const folder = scratchDir();
+  await app.answerDialog([folder]);
+  await button(page, 'Download all').click();
+  await page.getByText('Downloading: 2 of 3 files').waitFor();
+  await button(page, 'Cancel').click();
+  await page.getByText(/2 files were saved in .*: a\.tsv(,| and) b\.tsv\./).waitFor();
+  await inspect(app, 'download-cancelled', { practice: false });
+  const dir = join(folder, readdirSync(folder)[0]);
+  expect(readdirSync(dir).sort()).toEqual(['.readlift-incomplete', 'a.tsv', 'b.tsv']);
+
+  const headers = { 'content-encoding': 'gzip', 'transfer-encoding': 'identity' };
+  storage.fail(isSlow, { status: 200, headers, body: gzipSync(table).subarray(0, 2000) });
+  await app.answerDialog([folder]);
+  await button(page, 'Download all').click();
+  await page.getByText('Saved 3 files in').waitFor();
+  expect([readFileSync(join(dir, 'slow.tsv'), 'utf8') === table, storage.count(isSlow)]).toEqual([true, 3]);
 });
 
 /** A TCP and a UDP port of the test's own, which note whatever reaches them. */

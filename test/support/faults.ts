@@ -81,6 +81,13 @@ export async function startFaultProxy(target: string) {
     request.status = outcome.status;
     const kept = { ...outcome.headers };
     delete kept['content-length'];
+    // Only the closing of the connection ends such a reply.
+    if (kept['transfer-encoding'] === 'identity') {
+      outgoing.removeHeader('transfer-encoding');
+      delete kept['transfer-encoding'];
+      outgoing.writeHead(outcome.status, { ...kept, connection: 'close' }).end(outcome.body);
+      return;
+    }
     delete kept['transfer-encoding'];
     outgoing.writeHead(outcome.status, {
       ...kept,

@@ -27,6 +27,8 @@ export type HttpResponse = {
   headers: Record<string, string | undefined>;
   /** The bytes as they came, never inflated. Read it to the end, or leave the loop to drop the connection. */
   body: AsyncIterable<Uint8Array>;
+  /** Its gzip was packed anew, from a reply that marked no end: a cut in it would not show. */
+  hidesCut?: boolean;
 };
 
 /** Carries every request. It never retries and never follows a redirect. */

@@ -14,7 +14,11 @@ const PROMISES_GZIP = /\.(gz|gzip|tgz|bgz|bgzf|bam|svgz)$/i;
  * Makes a file that came with `Content-Encoding: gzip` what its name promises. A report is inflated.
  * A .gz file is kept as it came, unless it was compressed a second time on the way. False when it was no gzip after all.
  */
-export async function undoGzipEncoding(path: string, filename: string, signal: AbortSignal): Promise<boolean> {
+export async function undoGzipEncoding(
+  path: string,
+  filename: string,
+  signal: AbortSignal,
+): Promise<boolean> {
   if (!GZIP_MAGIC.equals(await startOf(path, 2))) return false;
   const inflatedPath = `${path}.inflated`;
   await removeFile(inflatedPath);

@@ -1,4 +1,5 @@
 /** Saves a job's outputs under a folder, a few at a time. */
+import { join } from 'node:path';
 import type { DownloadOutcome, SavedOutput } from '../../shared/jobs';
 import { hasEnded } from '../../shared/service/enums';
 import type { JobFile, JobResults } from '../../shared/service/responses';
@@ -12,6 +13,7 @@ import type { DownloadRecords } from './download-records';
 import { fetchOutput } from './fetch-output';
 import { digestFile, entryAt, freePath, holds, makeFolders, type Digest } from './local-files';
 import { LocalNames, type LocalName } from './local-names';
+import { isChecksumList } from './named/checksums';
 import { NAMED_FOLDER, NamedCopies } from './named/copies';
 import type { DownloadOptions, JobPorts } from './types';
 
@@ -34,6 +36,12 @@ export async function downloadOutputs(
     new NamedCopies(ledger, { ...results, service: owner.service }, codes, {
       dir,
       folder: names.spare({ folders: [], file: NAMED_FOLDER }).file,
+      savedAs: (filename) =>
+        records.savedIn(join(dir, ...names.of(filename).folders), {
+          service: owner.service,
+          jobId,
+          filename,
+        }),
     });
   const tally = createProgressTally(wanted, clock, options.onProgress);
 
@@ -100,22 +108,34 @@ export async function downloadOutputs(
   }
 
   const outcome: DownloadOutcome = { dir, saved: [], named: [], failed: [] };
-  await forEachAtOnce(wanted, PARALLEL_FILES, async (output) => {
-    const { filename } = output;
-    try {
-      const saved = await save(output);
-      options.onSaved?.(saved);
-      if (copies) outcome.named.push(await copies.save(saved, signal));
-      outcome.saved.push(saved);
-      tally.finish(filename, saved.size);
-    } catch (error) {
+  async function finish(saved: SavedOutput): Promise<void> {
+    if (copies) outcome.named.push(await copies.save(saved, signal));
+    outcome.saved.push(saved);
+    tally.finish(saved.filename, saved.size);
+  }
+  const noteFailure =
+    (filename: string) =>
+    (error: unknown): void => {
       signal.throwIfAborted();
       if (needsSignIn(error)) throw error;
       const failure = explain(error, filename, dir);
       log.warn('An output was not saved', { jobId, code: failure.code });
       outcome.failed.push(failure);
-    }
-  });
+    };
+
+  const lists: SavedOutput[] = [];
+  await forEachAtOnce(wanted, PARALLEL_FILES, (output) =>
+    save(output)
+      .then(async (saved) => {
+        options.onSaved?.(saved);
+        if (copies && isChecksumList(saved)) lists.push(saved);
+        else await finish(saved);
+      })
+      .catch(noteFailure(output.filename)),
+  );
+  // Their copies describe the other copies, and a longer list may describe a shorter one.
+  for (const list of lists.sort((a, b) => a.size - b.size))
+    await finish(list).catch(noteFailure(list.filename));
 
   const order = new Map(wanted.map(({ filename }, index) => [filename, index]));
   for (const list of [outcome.saved, outcome.named, outcome.failed]) {

@@ -9,7 +9,15 @@ import { undoGzipEncoding } from './content-encoding';
 import type { DownloadRecords, PartFile } from './download-records';
 import { digestFile, startOf, type Digest } from './local-files';
 import { discard, getFromStorage } from '../http/storage-get';
-import { isGzipEncoded, refusePortal, requireWhole, START_BYTES, statedSize, strongEtag, type Source } from './wholeness';
+import {
+  isGzipEncoded,
+  requireWhole,
+  requireWholeGzip,
+  START_BYTES,
+  statedSize,
+  strongEtag,
+  type Source,
+} from './wholeness';
 
 export type OutputFetch = Source & {
   records: DownloadRecords;
@@ -52,11 +60,12 @@ async function attempt(fetch: OutputFetch, progress: Progress): Promise<Digest> 
   } finally {
     await file.close();
   }
-  const wasGzip = isGzipEncoded(response) && (await undoGzipEncoding(part.path, fetch.filename, retry.signal));
+  const wasGzip =
+    isGzipEncoded(response) && (await undoGzipEncoding(part.path, fetch.filename, retry.signal));
   const digest = await digestFile(part.path, retry.signal);
   const arrived = { ...digest, start: await startOf(part.path, START_BYTES) };
   try {
-    if (wasGzip) refusePortal(fetch, response, arrived);
+    if (wasGzip) requireWholeGzip(fetch, response, arrived);
     else await requireWhole(fetch, response, arrived, retry.signal);
     return digest;
   } catch (error) {

@@ -9,7 +9,7 @@ import { groupBy } from '../support/collections';
 import { systemCode } from '../support/errors';
 import { removeFile } from '../support/files';
 import { entryAt } from './local-files';
-import { resultsFolderName } from './local-names';
+import { resultsFolderName, rootOf } from './local-names';
 import type { JobPorts } from './types';
 
 const text = z.string().nullable();
@@ -24,7 +24,7 @@ const jobRow = z.object({
   reason: text,
 });
 type SavedJob = z.infer<typeof jobRow> & { localName?: string };
-const pathRow = z.object({ path: z.string() });
+const pathRow = z.object({ filename: z.string(), path: z.string(), deeper: z.number() });
 
 /** One job, or else all whose standing may have changed since they were saved. */
 const JOBS = `
@@ -40,8 +40,8 @@ const JOBS = `
   LEFT JOIN manifests ON submission_id = own.id LEFT JOIN corrected USING (run_key)
   WHERE isWithdrawn OR wasCorrected OR laterJobId IS NOT NULL OR (isInterim AND ?1 IS NOT NULL)`;
 
-const PATHS = `SELECT path FROM saved_outputs WHERE service = ?1 AND job_id = ?2
-  UNION ALL SELECT path FROM named_copies WHERE service = ?1 AND job_id = ?2`;
+const PATHS = `SELECT filename, path, 0 AS deeper FROM saved_outputs WHERE service = ?1 AND job_id = ?2
+  UNION ALL SELECT filename, path, 1 FROM named_copies WHERE service = ?1 AND job_id = ?2`;
 
 const oneLine = (text: string): string => text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, ' ');
 
@@ -51,20 +51,31 @@ export async function leaveNotices(
   { jobId, signal }: { jobId?: string; signal?: AbortSignal },
 ): Promise<void> {
   for (const job of withLocalNames(ledger, ledger.all(jobRow, JOBS, jobId ?? null))) {
-    const paths = ledger.all(pathRow, PATHS, job.service, job.id).map(({ path }) => path);
-    for (const [folder, inside] of groupBy(paths, (path) => dirname(path))) {
+    // The top folder too, where a LIMS looks, though every output may lie deeper.
+    const places = ledger
+      .all(pathRow, PATHS, job.service, job.id)
+      .flatMap((output) =>
+        [rootOf(output, output.deeper), dirname(output.path)].map((folder) => ({
+          folder,
+          path: output.path,
+        })),
+      );
+    for (const [folder, inside] of groupBy(places, (place) => place.folder)) {
       signal?.throwIfAborted();
       try {
         if (await anyIsThere(inside)) await leaveIn(folder, job, clock.now());
       } catch (error) {
-        log.warn('Saved results could not be flagged', { jobId: job.id, code: systemCode(error) ?? 'unexpected' });
+        log.warn('Saved results could not be flagged', {
+          jobId: job.id,
+          code: systemCode(error) ?? 'unexpected',
+        });
       }
     }
   }
 }
 
-async function anyIsThere(paths: readonly string[]): Promise<boolean> {
-  for (const path of paths) if (await entryAt(path).catch(() => null)) return true;
+async function anyIsThere(files: readonly { path: string }[]): Promise<boolean> {
+  for (const { path } of files) if (await entryAt(path).catch(() => null)) return true;
   return false;
 }
 
@@ -75,7 +86,8 @@ async function leaveIn(folder: string, job: SavedJob, now: number): Promise<void
     const about = [`  Name: ${nameWithCode(job) ?? 'none'}`, `  ID: ${job.id}`];
     const notice = [heading, '', news, ...about, '', ...advice, ''].map(oneLine).join('\r\n');
     const path = pathOf(kind);
-    if (!(await entryAt(path))?.isFile() || (await readIfThere(path)) !== notice) await replaceFile(path, notice);
+    if (!(await entryAt(path))?.isFile() || (await readIfThere(path)) !== notice)
+      await replaceFile(path, notice);
   };
 
   if (job.isWithdrawn && !(await entryAt(pathOf('MARKED_IN_ERROR'))))

@@ -56,7 +56,9 @@ function shortName(name: string): string {
 /** Gives each of a job's outputs its own place, the same whatever their order and whichever are fetched. */
 export class LocalNames {
   private readonly planned = new Map<string, LocalName>();
-  private readonly taken = new Set([COMPLETE_FILE, SAMPLES_FILE, INCOMPLETE_FILE].map((name) => keyOf([name])));
+  private readonly taken = new Set(
+    [COMPLETE_FILE, SAMPLES_FILE, INCOMPLETE_FILE].map((name) => keyOf([name])),
+  );
 
   constructor(filenames: readonly string[], rename = (filename: string) => filename) {
     const wanted = [...new Set(filenames)]

@@ -6,11 +6,16 @@ import { json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { SampleStore } from '../samples/store';
 
-export type Origin = { submissionId: string; outcomes: Outcome[]; interim: boolean } & Pick<Receipt, 'supersedes'>;
+export type Origin = { submissionId: string; outcomes: Outcome[]; interim: boolean } & Pick<
+  Receipt,
+  'supersedes'
+>;
 
 const originRow = z.object({
   submissionId: z.string(),
-  supersedes: json(z.object({ submissionId: z.string(), jobId: z.string().nullable(), reason: z.string() })).nullable(),
+  supersedes: json(
+    z.object({ submissionId: z.string(), jobId: z.string().nullable(), reason: z.string() }),
+  ).nullable(),
 });
 
 export function originOf(ledger: Ledger, service: string, jobId: string): Origin | null {

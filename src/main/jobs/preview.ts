@@ -9,7 +9,7 @@ import { storageFailure } from '../http/storage-failure';
 import { Failure } from '../support/errors';
 import { getFromStorage } from '../http/storage-get';
 import type { JobPorts, UntrustedDocument } from './types';
-import { isGzipEncoded, refusePortal, requireWhole } from './wholeness';
+import { isGzipEncoded, refusePortal, requireWhole, requireWholeGzip } from './wholeness';
 
 const BYTE_LIMITS = { table: 500_000, text: 200_000, json: 200_000, image: 10_000_000, document: 30_000_000 };
 const ROWS = 501;
@@ -43,8 +43,9 @@ export async function fetchPreview(
   const head = await inflated(sent, limit).catch(() => {
     throw refusal('it is damaged');
   });
-  if (sent.isCut || (isGzipEncoded(response) && head !== sent))
-    refusePortal(source, response, { start: head.bytes, size: head.isCut ? null : head.bytes.length });
+  const shown = { start: head.bytes, size: head.isCut ? null : head.bytes.length };
+  if (sent.isCut) refusePortal(source, response, shown);
+  else if (isGzipEncoded(response) && head !== sent) requireWholeGzip(source, response, shown);
   else {
     const md5 = createHash('md5').update(sent.bytes).digest('hex');
     await requireWhole(source, response, { start: sent.bytes, size: sent.bytes.length, md5 }, signal);

@@ -17,7 +17,8 @@ export type Arrived = { size: number; md5: string; start: Buffer };
 /** As much of a file's start as shows whether it is a web page. */
 export const START_BYTES = 8192;
 
-const PAGE = /^\s*(<\?xml[^>]*>\s*|<!--[^]*?-->\s*){0,5}<(!doctype html|html|head|body|meta|script|form|title)\b/i;
+const PAGE =
+  /^\s*(<\?xml[^>]*>\s*|<!--[^]*?-->\s*){0,5}<(!doctype html|html|head|body|meta|script|form|title)\b/i;
 const PAGE_NAME = /\.x?html?(\.gz)?$/i;
 const DATA_NAME = /\.(tsv|csv|json|pdf|png|jpe?g|xlsx|zip|bam|vcf|f(ast)?[aq]|fna)(\.gz)?$/i;
 const S3_ETAG = /^"?[0-9a-f]{32}(-\d+)?"?$/i;
@@ -72,9 +73,21 @@ export async function requireWhole(
   const due = await askSize(source, signal);
   if (due !== null) requireSize(due, arrived.size);
   // Only a reply in chunks marks its own end. Any other that breaks off looks finished.
-  else if (!/\bchunked\b/i.test(response.headers['transfer-encoding'] ?? ''))
-    throw damaged('unknown-size', 'Storage did not say how long it is, so it may have been cut short.');
+  else if (!/\bchunked\b/i.test(response.headers['transfer-encoding'] ?? '')) throw unknownSize();
 }
+
+/** For what came as gzip, once that is undone. `size` is null when only its start was read. */
+export function requireWholeGzip(
+  source: Source,
+  response: HttpResponse,
+  arrived: { start: Buffer; size: number | null },
+): void {
+  refusePortal(source, response, arrived);
+  if (response.hidesCut && arrived.size !== null && arrived.size !== source.listedSize) throw unknownSize();
+}
+
+const unknownSize = (): RequestFailure =>
+  damaged('unknown-size', 'Storage did not say how long it is, so it may have been cut short.');
 
 function requireSize(due: number, size: number): void {
   if (due === size) return;
@@ -84,7 +97,12 @@ function requireSize(due: number, size: number): void {
 
 /** The reply to a request for one byte gives the size of the whole. */
 async function askSize(source: Source, signal: AbortSignal): Promise<number | null> {
-  const response = await getFromStorage(source.transport, await source.address(), { range: 'bytes=0-0' }, signal);
+  const response = await getFromStorage(
+    source.transport,
+    await source.address(),
+    { range: 'bytes=0-0' },
+    signal,
+  );
   if (![200, 206, 416].includes(response.status)) throw await storageFailure(response);
   await discard(response);
   return response.status === 416 ? 0 : statedSize(response);

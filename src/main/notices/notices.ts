@@ -206,7 +206,17 @@ export class Notices {
     for (const wording of wordingsOf(ports, event)) store.add(event, wording);
   }
 
-  private toNotice({ id, eventSeq, type, time, path, submissionId, code, title, message }: StoredNotice): Notice {
+  private toNotice({
+    id,
+    eventSeq,
+    type,
+    time,
+    path,
+    submissionId,
+    code,
+    title,
+    message,
+  }: StoredNotice): Notice {
     const submission = submissionId === null ? null : this.ports.submissions.get(submissionId);
     const notice = { id, type, time, path, submission, code, title, message };
     if (type !== 'results-saved' || submissionId === null) return notice;

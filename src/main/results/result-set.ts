@@ -91,8 +91,16 @@ export function incompleteDownload({ dir, failed }: DownloadOutcome): Failure {
   );
 }
 
-async function complete(job: Named<JobResults>, { dir, saved, named }: DownloadOutcome, origin: Origin | null): Promise<void> {
-  const entry = (output: SavedOutput) => ({ ...placed(dir, output), size: output.size, sha256: output.sha256 });
+async function complete(
+  job: Named<JobResults>,
+  { dir, saved, named }: DownloadOutcome,
+  origin: Origin | null,
+): Promise<void> {
+  const entry = (output: SavedOutput) => ({
+    ...placed(dir, output),
+    size: output.size,
+    sha256: output.sha256,
+  });
   const outcomes = origin?.outcomes ?? [];
   const table = samplesCsv(outputsBySample(outcomes, [...saved, ...named].map(entry)));
   const tablePath = join(dir, SAMPLES_FILE);

@@ -12,7 +12,7 @@ const WORD = /[\p{L}\p{N}\p{M}]+|[^]/gu;
 const EXTENSION = /(\.[a-z]\w*)?\.(gz|bz2|xz|zst)$|\.[a-z]\w*$/i;
 /** A sample may be called what a pipeline calls its own files. */
 const COMMON_WORD =
-  /^(\d{1,2}|r[12]|all|qc|index|summary|(report|result|sample|read|plot|file|input|output|count|checksum|log)s?)$/i;
+  /^(\d{1,2}|r[12]|all|qc|index|summary|(report|result|sample|read|length|plot|file|input|output|count|checksum|log)s?)$/i;
 
 /** In doubt an output is nobody's: filed under the wrong sample, it would be another patient's result. */
 export function outputsBySample(
@@ -59,16 +59,17 @@ class Owners {
 
     const hasTwin = (mention: Mention, other: string): boolean =>
       other !== mention.name && this.filenames.has(swapped(filename, mention, other));
-    const isNumberedFolder = ({ name }: Mention): boolean => /^\d+$/.test(name) && `/${filename}`.includes(`/${name}/`);
+    const isNumberedFolder = ({ name }: Mention): boolean =>
+      /^\d+$/.test(name) && `/${filename}`.includes(`/${name}/`);
     const named = whole(all).filter(
       (mention) =>
         !COMMON_WORD.test(mention.name) ||
         isNumberedFolder(mention) ||
         [...this.names].some((other) => hasTwin(mention, other)),
     );
-    // A name that stands in the same place in its own sample's output is only one of the pipeline's words there.
+    // A common word that stands in the same place in its own sample's output is only the pipeline's word there.
     const owning = named.filter((mention) =>
-      named.every(({ name }) => name === mention.name || hasTwin(mention, name)),
+      named.every(({ name }) => name === mention.name || (COMMON_WORD.test(name) && hasTwin(mention, name))),
     );
     const [owner = null, ...others] = new Set(owning.map(({ name }) => name));
     return others.length === 0 ? owner : null;
@@ -76,14 +77,17 @@ class Owners {
 
   /** Each begins and ends with a word, so "S10" does not mention S1. */
   private mentions(filename: string): Mention[] {
-    const text = filename.replace(EXTENSION, '');
-    const edges = [...Array.from(text.matchAll(WORD), ({ index }) => index), text.length];
-    return edges.flatMap((start, at) =>
-      edges
-        .slice(at + 1, at + 1 + this.longest)
-        .map((end) => ({ name: text.slice(start, end), start, end }))
-        .filter(({ name }) => this.names.has(name)),
-    );
+    const stem = filename.replace(EXTENSION, '');
+    const edges = [...Array.from(filename.matchAll(WORD), ({ index }) => index), filename.length];
+    // None begins in the extension, but "S1.b" may end in what looks like one.
+    return edges
+      .filter((start) => start < stem.length)
+      .flatMap((start, at) =>
+        edges
+          .slice(at + 1, at + 1 + this.longest)
+          .map((end) => ({ name: filename.slice(start, end), start, end }))
+          .filter(({ name }) => this.names.has(name)),
+      );
   }
 }
 

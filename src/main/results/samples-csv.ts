@@ -22,6 +22,9 @@ const FIELDS = [
 export function samplesCsv(samples: readonly SampleOutputs[]): string {
   return toCsv([
     [...FIELDS, 'outputs'],
-    ...samples.map((sample) => [...FIELDS.map((field) => String(sample[field] ?? '')), sample.outputs.join('|')]),
+    ...samples.map((sample) => [
+      ...FIELDS.map((field) => String(sample[field] ?? '')),
+      sample.outputs.join('|'),
+    ]),
   ]);
 }

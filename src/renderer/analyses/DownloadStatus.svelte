@@ -46,8 +46,10 @@
       <p>
         <strong>The download was cancelled.</strong>
         {#if saved.length > 0}
-          {plural(saved.length, 'file was', 'files were')} saved in {dir}: {firstFew(saved.map(({ filename }) => filename), MOST_NAMED)}.
-          Download to the same folder again to get the rest.
+          {plural(saved.length, 'file was', 'files were')} saved in {dir}: {firstFew(
+            saved.map(({ filename }) => filename),
+            MOST_NAMED,
+          )}. Download to the same folder again to get the rest.
         {:else}
           No file was saved.
         {/if}

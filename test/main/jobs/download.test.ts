@@ -300,17 +300,30 @@ describe('only a whole output is saved or previewed', () => {
 
   test.each([
     ['a wrong byte', reply(spoilt, { etag: etagOf(table) }), 'damaged-download'],
-    ['a wrong byte under SSE-S3', reply(spoilt, { etag: etagOf(table), 'x-amz-server-side-encryption': 'AES256' }), 'damaged-download'],
-    ['a wrong byte in a resumed download', (_, request, response) =>
+    [
+      'a wrong byte under SSE-S3',
+      reply(spoilt, { etag: etagOf(table), 'x-amz-server-side-encryption': 'AES256' }),
+      'damaged-download',
+    ],
+    [
+      'a wrong byte in a resumed download',
+      (_, request, response) =>
         request.headers.range
           ? response.writeHead(206, { 'content-range': 'bytes 100-5999/6000' }).end(spoilt.subarray(100))
           : request.count === 1
             ? serveObject(table, request, response, 100)
-            : reply(spoilt, { etag: etagOf(table) })(_, request, response), 'damaged-download'],
+            : reply(spoilt, { etag: etagOf(table) })(_, request, response),
+      'damaged-download',
+    ],
     ['a portal', reply(page, html), 'captive-portal'],
     ['a portal that gives no type', reply(page, { etag: etagOf(page) }), 'captive-portal'],
     ['a gzipped portal', reply(gzipSync(page), { 'content-encoding': 'gzip' }), 'captive-portal'],
-    ['a portal in place of a report', reply(page, { ...html, etag: '"5f3a-45"' }), 'captive-portal', 'r.html'],
+    [
+      'a portal in place of a report',
+      reply(page, { ...html, etag: '"5f3a-45"' }),
+      'captive-portal',
+      'r.html',
+    ],
     ['a cut that the ETag shows', unframed(100, { etag: etagOf(table) }), 'damaged-download'],
     ['a cut that a range shows', unframed(100, { ranges: true }), 'wrong-size'],
     ['a cut that nothing shows', unframed(100), 'unknown-size'],
@@ -325,7 +338,10 @@ describe('only a whole output is saved or previewed', () => {
     ['multipart', reply(table, { etag: `${other.slice(0, -1)}-2"` })],
     ['KMS', reply(table, kms)],
     ['two layers of KMS', reply(table, { ...kms, 'x-amz-server-side-encryption': 'aws:kms:dsse' })],
-    ["a customer's key", reply(table, { etag: other, 'x-amz-server-side-encryption-customer-algorithm': 'AES256' })],
+    [
+      "a customer's key",
+      reply(table, { etag: other, 'x-amz-server-side-encryption-customer-algorithm': 'AES256' }),
+    ],
     ['a directory bucket', reply(table, { etag: other, 'x-amz-storage-class': 'EXPRESS_ONEZONE' })],
     ['a weak ETag', reply(table, { etag: `W/${other}` })],
     ['a wrong type', reply(table, { ...html, etag: etagOf(table) })],
@@ -343,7 +359,9 @@ describe('only a whole output is saved or previewed', () => {
     const serve = (bytes, { headers }, response) =>
       headers.range
         ? response.writeHead(206, { ...kms, 'content-range': 'bytes 100-5999/6000' }).end(bytes.subarray(100))
-        : response.writeHead(200, { ...kms, 'content-length': 6000 }).write(bytes.subarray(0, 100), () => response.socket.end());
+        : response
+            .writeHead(200, { ...kms, 'content-length': 6000 })
+            .write(bytes.subarray(0, 100), () => response.socket.end());
     const { download, dir, storage } = await setUp({ 'r.tsv': table }, { serve });
     await download();
     expect([contents(dir), storage.requests.length]).toEqual([{ 'r.tsv': String(table) }, 2]);

@@ -1,5 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { strFromU8, unzipSync } from 'fflate';
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -197,6 +198,58 @@ test('people see and find their own names, which reach neither the service nor i
   expect(bundle).toContain('stumbled over');
   expect(bundle).not.toMatch(key);
   expect(bundle).not.toMatch(/zebraf|quillf/i);
+});
+
+test('checksum lists verify against the named copies, and each code’s outputs go to its own sample', async () => {
+  const lab = await startLab();
+  const names = ['S1', 'S10', 'S1_B'];
+  const sources = names.map((name, at) =>
+    writeFileIn(lab.reads, `${name}.fastq`, fastqText({ reads: 5 + at })),
+  );
+  const first = await lab.engine();
+  const keyId = first.codes.addKey(KEY);
+  first.codes.makeCurrent(keyId);
+  await first.close();
+  const { engine, done } = await submitIn(lab, sources, { options: { ...OPTIONS, codedNames: true } });
+  const { jobId } = await done;
+  const owner = await engine.auth.requireOwner();
+  await engine.jobs.waitUntilEnded(owner, jobId);
+
+  const hash = (algorithm: string, body) => createHash(algorithm).update(body).digest('hex');
+  const codes = names.map((name) => engine.codes.codeOf(keyId, 'sample', name));
+  const tables = codes.map((code) => ({ filename: `tables/${code}.tsv`, body: `${code}\t1\n` }));
+  const wrong = hash('sha256', 'something else');
+  await lab.service.setJobOutputs(jobId, [
+    {
+      filename: 'checksums.txt',
+      body: [
+        ...tables.map(({ filename, body }) => `${hash('sha256', body)}  ./${filename}\n`),
+        `${wrong} *${tables[0].filename}\n${wrong}  ${codes[0]}.fastq\n`,
+      ].join(''),
+    },
+    { filename: 'tables/MD5SUMS', body: `MD5 (${codes[1]}.tsv) = ${hash('md5', tables[1].body)}\r\n` },
+    ...tables,
+  ]);
+  const { results: job } = await engine.jobs.results(owner, jobId);
+  const parent = scratchDir();
+  // The list arrives before what it lists.
+  await saveResultSet(engine.jobs, owner, job, { parent, filenames: ['checksums.txt'] });
+  const { dir, failed } = await saveResultSet(engine.jobs, owner, job, { parent });
+  const read = (path: string) => readFileSync(join(dir, path), 'utf8');
+  expect([failed, read('named/tables/S10.tsv')]).toEqual([[], 'S10\t1\n']);
+  expect(read('named/checksums.txt').split('\n')).toEqual([
+    ...names.map((name) => `${hash('sha256', read(`named/tables/${name}.tsv`))}  tables/${name}.tsv`),
+    `${wrong} *tables/S1.tsv`,
+    `${wrong}  S1.fastq`,
+    '',
+  ]);
+  expect(read('named/tables/MD5SUMS')).toBe(`MD5 (S10.tsv) = ${hash('md5', 'S10\t1\n')}\r\n`);
+  for (const { path, sha256 } of JSON.parse(read('READLIFT_COMPLETE.json')).named)
+    expect(await sha256Of(join(dir, path))).toBe(sha256);
+  const rows = parse(read('READLIFT_SAMPLES.csv'), { columns: true, bom: true });
+  expect(Object.fromEntries(rows.map(({ sample, outputs }) => [sample, outputs]))).toEqual(
+    Object.fromEntries(names.map((name, at) => [name, `${tables[at].filename}|named/tables/${name}.tsv`])),
+  );
 });
 
 test('a search stays here as soon as coding is set up, and looks through the whole list', async () => {

@@ -22,7 +22,11 @@ async function save(engine, jobId: string, parent: string) {
 test('a folder lists its samples, and says when it has been superseded or withdrawn', async () => {
   const lab = await startLab();
   const run = writeMinknowRun(lab.reads, { batches: 1 });
-  const sheet = writeFileIn(lab.reads, 'names.csv', 'barcode,sample\nbarcode01,S1\nbarcode02,S10\nbarcode09,@S9\n');
+  const sheet = writeFileIn(
+    lab.reads,
+    'names.csv',
+    'barcode,sample\nbarcode01,S1\nbarcode02,S10\nbarcode09,@S9\n',
+  );
   const { engine, id, done } = await submitIn(lab, [run.folder], { options: { sampleType: 'STOOL' }, sheet });
   const { jobId } = await done;
   const results = scratchDir();
@@ -37,7 +41,8 @@ test('a folder lists its samples, and says when it has been superseded or withdr
   expect(markerIn(dir)).toMatchObject({ outcomes, interim: false, supersedes: null });
   expect(JSON.stringify(markerIn(dir).files)).not.toContain('READLIFT');
 
-  const written = () => readdirSync(dir).map((name) => statSync(join(dir, name)).isFile() && statSync(join(dir, name)).mtimeMs);
+  const written = () =>
+    readdirSync(dir).map((name) => statSync(join(dir, name)).isFile() && statSync(join(dir, name)).mtimeMs);
   const before = written();
   await save(engine, jobId, results);
   expect(written()).toEqual(before);
@@ -47,7 +52,9 @@ test('a folder lists its samples, and says when it has been superseded or withdr
   ledger.close();
 
   const draftId = engine.submissions.reopen(id, 'Mislabelled');
-  const changes = [{ id: engine.drafts.get(draftId).samples.find(({ name }) => name === 'S1').id, name: 'S2' }];
+  const changes = [
+    { id: engine.drafts.get(draftId).samples.find(({ name }) => name === 'S1').id, name: 'S2' },
+  ];
   await engine.drafts.edit(draftId, { type: 'samples', changes });
   const [sent] = await engine.submissions.submitDraft(draftId, { again: false });
   const [correction] = await engine.submissions.follow([sent.id]);

@@ -9,12 +9,14 @@ function shared(names: string[], filenames: string[]) {
 
 test.each([
   [['S1', 'S10', 'S1_A', 'S1-2', 'A', 'XS1']],
+  [['S1', 'S1_2', 'S1.b', 'S1.2']],
   [['1', '2', '12', '1-2']],
   [['S1', 'read', 'samples', 'summary', 'tsv', 'lengths']],
 ])('each of %j gets its own outputs, and no others', (names) => {
   const own = (name: string) => [
     `samples/${name}/read-lengths.tsv`,
     `${name}_amr.tsv.gz`,
+    `contigs/${name}.gz`,
     `tables/kraken-${name.toLowerCase()}.tsv`,
   ];
   const general = ['report.html', 'summary/samples.tsv', 'summary/plots/read-counts.svg'];

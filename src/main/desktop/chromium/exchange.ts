@@ -78,10 +78,19 @@ export function exchange(request: HttpRequest & { stallMs: number }, link: Link)
       // Chromium inflates whatever it is sent. A caller that reads encodings itself gets gzip back as gzip.
       const encoding = headers['content-encoding'] ?? 'identity';
       const repacks = wantsRaw && /\bgzip\b/i.test(encoding);
+      const marksEnd =
+        message.httpVersionMajor !== 1 ||
+        'content-length' in headers ||
+        /\bchunked\b/i.test(headers['transfer-encoding'] ?? '');
       if (encoding !== 'identity') delete headers['content-length'];
       if (!wantsRaw) delete headers['content-encoding'];
       const bytes = repacks ? pipeline(incoming, createGzip(), () => undefined) : incoming;
-      resolve({ status, headers, body: replyBody(bytes, { stall, signal, failure, finish }) });
+      resolve({
+        status,
+        headers,
+        body: replyBody(bytes, { stall, signal, failure, finish }),
+        hidesCut: repacks && !marksEnd,
+      });
     }
 
     try {
