@@ -43,6 +43,7 @@ import { Folders } from './watch/folders/folders';
 import { restartFreedFolders } from './watch/folders/lifted-locks';
 import { Reports } from './overview/report';
 import { Notices } from './notices/notices';
+import { RemoteAlerts } from './notices/remote/remote-alerts';
 
 const SETTINGS_REFRESH_MS = 5000;
 const FORMAT_CHECK_MS = 5000;
@@ -83,6 +84,7 @@ export type Engine = {
   folders: Folders;
   deliveries: Deliveries;
   notices: Notices;
+  remoteAlerts: RemoteAlerts;
   records: Records;
   reports: Reports;
   diagnostics: Diagnostics;
@@ -244,6 +246,11 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     });
   }
 
+  const remoteAlerts = new RemoteAlerts(
+    { ledger, transport, submissions, folders, notices, clock, log },
+    home,
+  );
+
   const refreshJobs: Jobs['refresh'] = (...args) => jobs.refresh(...args);
   const records = new Records({ ledger, settings, clock, log, refreshJobs });
   for (const changed of [settings.changed, jobs.changed, deliveries.changed]) {
@@ -275,6 +282,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     submissions.work();
     jobs.startPolling();
     notices.start();
+    remoteAlerts.start();
     deliveries.start();
     records.copies.start();
     folders.watchWhenFree(program);
@@ -282,7 +290,13 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
 
   async function stopWork(): Promise<void> {
     drafts.close();
-    await Promise.all([folders.close(), deliveries.close(), notices.close(), records.copies.close()]);
+    await Promise.all([
+      folders.close(),
+      deliveries.close(),
+      notices.close(),
+      remoteAlerts.close(),
+      records.copies.close(),
+    ]);
     await Promise.all([submissions.close(), jobs.close(), formatCheck.stop(), hostIndexes.close()]);
   }
   // Stopping frees the locks for the newer release.
@@ -317,6 +331,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     folders,
     deliveries,
     notices,
+    remoteAlerts,
     records,
     reports: new Reports({ ledger, auth, account, records, clock }),
     diagnostics,

@@ -14,6 +14,7 @@ export const ALERT_TYPES = [
   'signed-out',
   'sign-in-ending',
   'credits-low',
+  'notify-failing',
 ] as const;
 export const NOTICE_TYPES = [...ALERT_TYPES, 'watching', 'waiting', 'results-saved'] as const;
 export type NoticeType = (typeof NOTICE_TYPES)[number];

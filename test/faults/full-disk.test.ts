@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { cliPath } from '../support/built';
@@ -7,6 +7,7 @@ import { startProcess } from '../support/cli';
 import { posting, postingForm } from '../support/faults';
 import { FLAGS, startLab, submitIn } from '../support/lab';
 import { MIB, writePair } from '../support/reads';
+import { startReceiver } from '../support/receiver';
 import { writeMinknowRun } from '../support/runs';
 import { scratchDir } from '../support/scratch';
 
@@ -95,21 +96,42 @@ describe.runIf(process.platform === 'linux' && canMount)('a full disk', () => {
       const disk = await smallDisk();
       const home = join(disk.dir, 'home');
       mkdirSync(lab.reads);
-      const watch = watching(disk, { ...lab.env, READLIFT_HOME: home }, lab.reads);
+      const chat = await startReceiver();
+      const watch = watching(disk, { ...lab.env, READLIFT_HOME: home }, lab.reads, '--notify-url', chat.url);
       await watch.untilStdout(/"watching"/);
       if (at) lab[at].fail(match, ({ forward }) => (disk.fill(), forward()));
       else disk.fill();
       const run = writeMinknowRun(lab.reads);
       const full = [{ code: 'full', path: home, message: expect.stringContaining('data folder') }];
       await expect.poll(() => watch.told('disk-low')).toMatchObject([full, full]);
+      await expect.poll(chat.taken).toMatchObject([{ type: 'disk-low', code: 'full' }]);
       await expect.poll(() => lab.service.jobs()).toHaveLength(jobs);
 
       disk.free();
       await expect.poll(() => watch.told('submitted').flat()).toHaveLength(2);
       await lab.expectOneJobWith(run.files);
+      await expect.poll(chat.types).toEqual(['disk-low', 'submitted']);
       expect(watch.told('disk-low')).toMatchObject([full, full]);
     },
   );
+
+  test('under the ledger stops the heartbeat until there is room', async () => {
+    const lab = await startLab({ analyse: false });
+    const [disk, chat, monitor] = [await smallDisk(), await startReceiver(), await startReceiver()];
+    const env = { ...lab.env, READLIFT_HOME: join(disk.dir, 'home') };
+    mkdirSync(lab.reads);
+    const watch = watching(disk, env, lab.reads, '--notify-url', chat.url);
+    await watch.untilStdout(/"watching"/);
+    // A new address is due at once. It is put in place only when the disk is full.
+    const file = join(disk.seen, 'home', 'alerts.json');
+    writeFileSync(`${file}.new`, JSON.stringify({ heartbeatUrl: monitor.url }));
+    disk.fill();
+    renameSync(`${file}.new`, file);
+    await expect.poll(chat.types).toEqual(['disk-low']);
+    expect(monitor.requests).toEqual([]);
+    disk.free();
+    await expect.poll(() => monitor.requests).toHaveLength(1);
+  });
 
   test('under the sequencer and the results is one alert while it is only nearly full, and none after a restart', async () => {
     const lab = await startLab({ analyse: false, jobStepMs: Infinity });

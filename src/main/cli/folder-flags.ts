@@ -4,6 +4,7 @@ import { Option, type Command } from 'commander';
 import type { FolderConfigInput, WatchMode } from '../../shared/watch';
 import { ensureFolder } from '../support/files';
 import { liesWithin } from '../support/paths';
+import { addAlertFlags, type AlertFlags } from './alert-flags';
 import {
   addAnalysisFlags,
   addDraftFlags,
@@ -18,7 +19,8 @@ import { writableFolder } from './paths';
 
 const MODES = ['automatic', 'ask-before-submit', 'ask-before-upload'] satisfies WatchMode[];
 
-export type FolderFlags = Partial<Record<'path' | 'barcode' | 'alias' | 'project', string[]>> &
+export type FolderFlags = AlertFlags &
+  Partial<Record<'path' | 'barcode' | 'alias' | 'project', string[]>> &
   Pick<
     FolderConfigInput,
     | 'join'
@@ -48,7 +50,7 @@ function filterFlag(kind: string, what: string): Option {
 }
 
 export function addFolderFlags(command: Command): Command {
-  return addAnalysisFlags(
+  addAnalysisFlags(
     addDraftFlags(command, 'name of each analysis, with {run}, {flowcell} and {date} filled in'),
   )
     .addOption(downloadFlag())
@@ -87,6 +89,7 @@ export function addFolderFlags(command: Command): Command {
       'run for each alert, with the event as JSON on standard input',
       nonEmpty,
     );
+  return addAlertFlags(command);
 }
 
 /** Only what was given, so that it can be laid over a folder's saved settings. */

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
+import { addAlerts } from './commands/alerts';
 import { addAudit } from './commands/audit';
 import { addCredits } from './commands/credits';
 import { addDoctor } from './commands/doctor';
@@ -39,6 +40,7 @@ const COMMANDS = [
   addQueue,
   addWatch,
   addFolders,
+  addAlerts,
   addPresets,
   addHostIndex,
   addJobs,

@@ -189,6 +189,9 @@ const TELLERS: { [T in EventType]?: Teller<EventData<T>> } = {
   ],
   'disk-low': (_, { data: { wasTold, path, code, title, message } }) =>
     wasTold ? [] : [{ type: 'disk-low', path, code, title, message }],
+  'notify-failing': (_, { data: { code, message } }) => [
+    { type: 'notify-failing', code, title: 'Alerts are not getting through', message },
+  ],
   'folder-signed-out': ofPlace('signed-out', 'Sign in to go on'),
   'sign-in-needed': ofUser('signed-out', 'Sign in to go on'),
   'sign-in-ending': ofUser('sign-in-ending', 'A sign-in ends soon'),

@@ -5,6 +5,7 @@ import { JOB_STATUS_LABELS, labelOf, type Labels } from '../../shared/labels';
 import { FAILED_QC } from '../../shared/limits';
 import { describeChoices, preset } from '../../shared/presets';
 import { CONNECTION_LABELS } from '../../shared/settings';
+import { REMOTE_LABELS } from '../../shared/remote-alerts';
 import { isEventType, parseEvent, type EventData, type EventType } from '../ledger/events';
 import { EMPTIED } from '../samples/outcomes';
 
@@ -86,6 +87,7 @@ const DURING_POST = 'was asked for while the service was being asked to start it
 
 const SETTINGS: Labels = {
   ...CONNECTION_LABELS,
+  ...REMOTE_LABELS,
   proxyUrl: 'Proxy address',
   caFile: 'CA certificate',
   limitRate: 'Speed limit (bytes a second)',

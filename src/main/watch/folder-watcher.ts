@@ -21,6 +21,8 @@ import type { RunOutline } from './runs/store';
 type Condition = 'folder-watching' | 'folder-signed-out';
 
 const LEAST_REST_MS = 250;
+/** A share that hangs gives no error, only a scan that does not end. */
+const LONGEST_SCAN_MS = 600_000;
 
 /** Watches one folder: finds its runs, and keeps a loop going for each that is not parked. */
 export class FolderWatcher {
@@ -35,6 +37,7 @@ export class FolderWatcher {
   private unreadable: string[] = [];
   private identity: string | null = null;
   private isLost = false;
+  private scannedAt = -Infinity;
   private told = { watching: false, signedOut: false };
 
   constructor(
@@ -59,6 +62,11 @@ export class FolderWatcher {
     this.folder = folder;
     this.alarm.ring();
     this.loops.wake();
+  }
+
+  isWell(): boolean {
+    const sinceMs = this.tools.clock.monotonic() - this.scannedAt;
+    return !this.isLost && sinceMs < this.folder.config.rescanSeconds * 1000 + LONGEST_SCAN_MS;
   }
 
   async stop(): Promise<void> {
@@ -112,6 +120,7 @@ export class FolderWatcher {
 
     const wasLost = this.isLost;
     this.isLost = false;
+    this.scannedAt = tools.clock.monotonic();
     this.events ??= this.openEvents();
     if (isRescan || wasLost) this.loops.wake();
     const limited =

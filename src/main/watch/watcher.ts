@@ -51,6 +51,10 @@ export class Watcher {
     this.alarm.ring();
   }
 
+  isWell(): boolean {
+    return this.watchers.size > 0 && [...this.watchers.values()].every(({ watcher }) => watcher.isWell());
+  }
+
   async stop(): Promise<void> {
     this.stopper.abort();
     await this.done;

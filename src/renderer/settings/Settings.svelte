@@ -10,6 +10,7 @@
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
   import AdvancedSettings from './AdvancedSettings.svelte';
+  import AlertSettings from './AlertSettings.svelte';
   import BackgroundSettings from './BackgroundSettings.svelte';
   import Diagnostics from './Diagnostics.svelte';
   import NetworkSettings from './NetworkSettings.svelte';
@@ -51,6 +52,7 @@
         <h2 id="background">In the background</h2>
         <BackgroundSettings />
       </section>
+      {#if !practice}<AlertSettings />{/if}
       <PresetSettings />
       <Diagnostics />
       <section class="card padded stack" aria-labelledby="practice">

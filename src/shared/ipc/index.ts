@@ -6,6 +6,7 @@ import type { LeftOut } from '../draft-sample';
 import { REASON_LIMIT } from '../limits';
 import type { DoctorReport } from '../diagnostics';
 import { draftEdit, type DraftFileView, type DraftSummary, type DraftView } from '../draft-view';
+import { ALERT_CHANNELS, type AlertReplies } from './alerts';
 import { AUDIT_CHANNELS, type AuditReplies } from './audit';
 import { OUTGOING_CHANNELS, type OutgoingReplies } from './outgoing';
 import { PRESET_CHANNELS, type PresetReplies } from './presets';
@@ -135,6 +136,7 @@ export const CHANNELS = {
   ...FOLDER_CHANNELS,
   ...RECORD_CHANNELS,
   ...AUDIT_CHANNELS,
+  ...ALERT_CHANNELS,
   ...PRESET_CHANNELS,
   ...HOST_INDEX_CHANNELS,
   ...OUTGOING_CHANNELS,
@@ -144,6 +146,7 @@ export const CHANNELS = {
 /** What every channel answers. */
 export type Replies = AuditReplies &
   PresetReplies &
+  AlertReplies &
   HostIndexReplies &
   OutgoingReplies &
   FolderReplies &

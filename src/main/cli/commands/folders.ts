@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { plural } from '../../../shared/format';
+import { remotePatchOf } from '../alert-flags';
 import { limitOf, nonEmpty } from '../flags';
 import { addFolderFlags, folderConfigOf, makeResultsFolder, type FolderFlags } from '../folder-flags';
 import { printFolders } from '../folder-report';
@@ -75,8 +76,10 @@ async function add(invocation: Invocation, dir: string, flags: FolderFlags): Pro
   const { output } = invocation;
   const { includeExisting = false, notifyCommand } = flags;
   const config = await folderConfigOf(flags);
-  const { folders, settings, hostIndexes } = await invocation.engine();
+  const { folders, settings, hostIndexes, remoteAlerts } = await invocation.engine();
   settings.check({ notifyCommand, ...limitOf(flags) });
+  const alerts = remotePatchOf(flags);
+  remoteAlerts.use(alerts ?? {});
   const { path, counts } = await folders.add(dir, config, { includeExisting });
   await makeResultsFolder(config);
   output.note(
@@ -94,6 +97,10 @@ async function add(invocation: Invocation, dir: string, flags: FolderFlags): Pro
   if (flags.limitRate !== undefined) {
     await settings.save(limitOf(flags));
     output.note('The rate limit is saved for all folders and all other transfers.');
+  }
+  if (alerts) {
+    await remoteAlerts.save(alerts);
+    output.note('The alert settings are saved for all folders. To try them, run: readlift alerts test');
   }
   if (notifyCommand === undefined) return;
   await settings.save({ notifyCommand });

@@ -4,6 +4,7 @@ import type { FolderView } from '../../../shared/watch';
 import type { Engine } from '../../engine';
 import { Failure } from '../../support/errors';
 import { isSamePath } from '../../support/paths';
+import { remotePatchOf } from '../alert-flags';
 import { limitOf, nonEmpty } from '../flags';
 import { addFolderFlags, folderConfigOf, makeResultsFolder, type FolderFlags } from '../folder-flags';
 import { examples } from '../help';
@@ -44,6 +45,7 @@ async function watch(invocation: Invocation, dir: string | undefined, flags: Fol
     );
   const config = await folderConfigOf(flags);
   const engine = await invocation.engine({ notifyCommand, ...limitOf(flags) });
+  engine.remoteAlerts.use(remotePatchOf(flags) ?? {});
   engine.notices.arrived.on((notice) => {
     report(invocation, engine, notice);
   });
@@ -60,6 +62,8 @@ async function watch(invocation: Invocation, dir: string | undefined, flags: Fol
   engine.start(PROGRAM);
   const saved = await engine.folders.list();
   output.note(...(dir === undefined ? remarksOn(saved) : passedOver(saved, dir)));
+  const { failure } = engine.remoteAlerts.view();
+  if (failure !== null) output.note(failure);
   await invocation.stopped;
 }
 

@@ -2,6 +2,7 @@ import { openInBrowser } from '../browser';
 import { SignInFlow } from '../sign-in-flow';
 import { accountHandlers } from './account';
 import { activityHandlers } from './activity';
+import { alertHandlers } from './alerts';
 import { appHandlers } from './app';
 import { auditHandlers } from './audit';
 import type { Context } from './context';
@@ -42,6 +43,7 @@ export function createHandlers(shell: Omit<Context, 'signIn'>): Handlers {
     ...hostIndexHandlers(context),
     ...outgoingHandlers(context),
     ...auditHandlers(context),
+    ...alertHandlers(context),
     ...diagnosticsHandlers(context),
   };
 }

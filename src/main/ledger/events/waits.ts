@@ -9,6 +9,7 @@ const alert = z.looseObject({
 
 export const WAIT_EVENTS = {
   overdue: alert,
+  'notify-failing': alert.pick({ code: true, message: true }),
   /** `wasTold`: a person was told while the ledger could not be written. */
   'disk-low': alert.extend({ wasTold: z.boolean() }),
 };

@@ -96,6 +96,11 @@ export class Folders {
     return awaitedRuns(this.tools);
   }
 
+  /** This process watches folders, and can read them all. */
+  isWatchingWell(): boolean {
+    return this.watcher.isWell();
+  }
+
   /** Those that some process is watching, with this one's flags. */
   inUse(): Folder[] {
     const { folders, rules } = this.tools;

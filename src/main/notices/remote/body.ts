@@ -1,0 +1,102 @@
+/** What a webhook is told. Every word is chosen from the tables here, so no name or path of a notice can get in. */
+import { hostname } from 'node:os';
+import { plural } from '../../../shared/format';
+import type { NoticeType } from '../../../shared/notice';
+
+/** All that is known here of a notice. */
+export type Signal = {
+  type: NoticeType | 'test';
+  code: string | null;
+  time: string;
+  counts?: { samples: number; notSent: number };
+};
+type Type = Signal['type'];
+
+const HEADLINES: Partial<Record<Type, string>> = {
+  submitted: 'An analysis was submitted.',
+  finished: 'An analysis has finished.',
+  failed: 'An analysis did not succeed.',
+  held: 'Work is held until a person looks at it.',
+  'samples-not-sent': 'A run was submitted without some of its samples.',
+  overdue: 'Work is overdue.',
+  'disk-low': 'A disk needs attention.',
+  'folder-lost': 'A watched folder cannot be read.',
+  'folder-back': 'A watched folder can be read again.',
+  'signed-out': 'Work is waiting for someone to sign in.',
+  'sign-in-ending': 'A sign-in ends soon.',
+  'credits-low': 'Credits are running low.',
+  test: 'This is a test. Alerts will arrive here.',
+};
+
+const CAUSES = new Map([
+  ['withdrawn', 'The service has withdrawn it: do not rely on its results.'],
+  ['needs-sheet', 'A finished run has no sample sheet.'],
+  ['needs-approval', 'A finished run is waiting for approval.'],
+  ['nothing-chosen', 'The folder’s filters skip a whole run.'],
+  ['signed-out', 'Someone must sign in.'],
+  ['folder-lost', 'Its folder cannot be read.'],
+  ['service', 'The service is not answering.'],
+  ['network', 'The service cannot be reached.'],
+  ['paused', 'It is paused.'],
+  ['held', 'It is held.'],
+  ['uploading', 'It is still uploading.'],
+  ['analysis-slow', 'An analysis has not ended after a day.'],
+  ['nearly-full', 'It is nearly full.'],
+  ['full', 'It is full.'],
+  ['unwritable', 'Readlift cannot write to it.'],
+]);
+
+const ROUTINE: readonly Type[] = ['submitted', 'finished'];
+const GOOD_NEWS: readonly Type[] = [...ROUTINE, 'folder-back', 'test'];
+
+/** Connectors, and the two kinds of address that Workflows gives out. */
+const TEAMS_HOST =
+  /(^|\.)((webhook|outlook)\.office(365)?\.(com|us)|logic\.azure\.(com|us)|api\.powerplatform\.com)$/;
+
+/** The end of a problem is not routine: whoever heard of it should hear that too. */
+export function isRoutine({ type }: Signal): boolean {
+  return ROUTINE.includes(type);
+}
+
+export function bodyFor(url: string, { type, code, time, counts }: Signal): object {
+  const cause = CAUSES.get(code ?? '');
+  const problem = !GOOD_NEWS.includes(type);
+  // A chat would read other characters as markup.
+  const workstation = hostname().replace(/[^\p{L}\p{N}.-]/gu, '-');
+  const headline = HEADLINES[type] ?? 'Something needs a look.';
+  const unsent = counts?.notSent ? `; ${String(counts.notSent)} more of its run did not go` : '';
+  const size = counts?.samples ? `It has ${plural(counts.samples, 'sample')}${unsent}.` : null;
+  const text = [`Readlift on ${workstation}:`, headline, cause, size].filter(Boolean).join(' ');
+  const fields = {
+    text,
+    type,
+    time,
+    event: type,
+    code: cause ? code : null,
+    problem,
+    workstation,
+    ...counts,
+  };
+  // An alert that had to wait arrives late, so it says when it was raised.
+  const raised = `Raised ${time.slice(0, 16).replace('T', ' ')} UTC.`;
+  const note = problem ? `${raised} Open Readlift on that computer for the details.` : raised;
+
+  if (!TEAMS_HOST.test(new URL(url).hostname)) {
+    // Mattermost refuses a `type` that is not its own, unless there is an attachment.
+    return {
+      ...fields,
+      attachments: [{ fallback: text, text: note, color: problem ? '#c62828' : '#2e7d32' }],
+    };
+  }
+  const content = {
+    $schema: 'http://adaptivecards.io/schemas/adaptive-card.json',
+    type: 'AdaptiveCard',
+    version: '1.2',
+    body: [
+      { type: 'TextBlock', text, wrap: true },
+      { type: 'TextBlock', text: note, wrap: true, isSubtle: true },
+    ],
+  };
+  const card = { contentType: 'application/vnd.microsoft.card.adaptive', contentUrl: null, content };
+  return { ...fields, type: 'message', attachments: [card] };
+}
