@@ -12,6 +12,7 @@ import { createForesight } from './privacy/foresight';
 import { HostIndexes } from './privacy/indexes/host-indexes';
 import { StagedFiles, type StagingLimits } from './privacy/staged-files';
 import type { PlanContext } from './intake/plan/plan';
+import { Overview } from './overview/overview';
 import { Presets } from './presets/presets';
 import { createJobs, type Jobs } from './jobs/jobs';
 import { openLedger, type Ledger } from './ledger/ledger';
@@ -25,7 +26,7 @@ import { ProxyPassword } from './secrets/proxy-password';
 import { openSecrets, type Keychain } from './secrets/secrets';
 import { createClient, type ClientFor } from './service/client';
 import { policyPlaces, type PolicyPlaces } from './settings/policy-file';
-import { baseUrlOf } from './settings/service-key';
+import { baseUrlOf, serviceKey } from './settings/service-key';
 import { openSettings, type Settings } from './settings/settings';
 import type { OpenSettingsFile } from './settings/settings-file';
 import { Submissions } from './submissions/submissions';
@@ -85,6 +86,7 @@ export type Engine = {
   deliveries: Deliveries;
   notices: Notices;
   remoteAlerts: RemoteAlerts;
+  overview: Overview;
   records: Records;
   reports: Reports;
   diagnostics: Diagnostics;
@@ -251,6 +253,13 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     home,
   );
 
+  const failure = (): Failure | null => ledger.failure() ?? settings.policy.failure();
+  function isOfService(key: string): boolean {
+    const { service } = settings.current();
+    return !service || serviceKey(service) === key;
+  }
+  const overview = new Overview({ ledger, clock, auth, submissions, folders, deliveries, notices, isOfService, failure });
+
   const refreshJobs: Jobs['refresh'] = (...args) => jobs.refresh(...args);
   const records = new Records({ ledger, settings, clock, log, refreshJobs });
   for (const changed of [settings.changed, jobs.changed, deliveries.changed]) {
@@ -283,6 +292,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     jobs.startPolling();
     notices.start();
     remoteAlerts.start();
+    overview.start();
     deliveries.start();
     records.copies.start();
     folders.watchWhenFree(program);
@@ -332,10 +342,11 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     deliveries,
     notices,
     remoteAlerts,
+    overview,
     records,
     reports: new Reports({ ledger, auth, account, records, clock }),
     diagnostics,
-    failure: () => ledger.failure() ?? settings.policy.failure(),
+    failure,
     outdated: ledger.outdated,
     start,
     close,

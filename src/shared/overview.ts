@@ -25,6 +25,8 @@ export type RunStage =
   | 'analysing'
   | 'saving'
   | 'done'
+  /** Its analysis failed or was withdrawn, and a person has seen that. */
+  | 'failed'
   | 'needs-you'
   | 'paused'
   | 'not-sent';
@@ -73,8 +75,15 @@ export type RunPage = RunRow & {
   /** Null for a drop. */
   watched: RunView | null;
   /** Interims, repeats and corrections too, newest first. */
-  analyses: { submission: SubmissionView; credits: number | null; resultsDir: string | null }[];
-  /** `outputs` are the paths that are this sample's alone. */
+  analyses: {
+    submission: SubmissionView;
+    interim: boolean;
+    /** An estimate, at one for each sample: the service does not say. Null until it has its job. */
+    credits: number | null;
+    resultsDir: string | null;
+  }[];
+  /** `outputs` are the paths that are this sample's alone, from its analysis's `resultsDir`. */
   samples: (Outcome & { outputs: string[] })[];
-  timeline: Pick<Notice, 'time' | 'type' | 'title' | 'message'>[];
+  /** Oldest first. A `step` raised no notice, as an approval or a pause. */
+  timeline: (Pick<Notice, 'time' | 'title' | 'message'> & { type: Notice['type'] | 'step' })[];
 };

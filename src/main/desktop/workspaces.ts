@@ -15,6 +15,7 @@ const TOPICS = [
   'queue',
   'jobs',
   'folders',
+  'overview',
   'presets',
   'host-indexes',
   'index-work',
@@ -161,8 +162,13 @@ export class Workspaces {
       engine.auth.changed,
       engine.submissions.changed,
       engine.folders.changed,
+      engine.jobs.changed,
+      engine.deliveries.changed,
+      engine.notices.changed,
+      engine.overview.changed,
       engine.outdated,
     ]) {
+      forward(news, 'overview');
       news.on(() => {
         this.workChanged.emit();
       });

@@ -4,6 +4,7 @@ import { DRAFT_TABLES } from './schema/drafts';
 import { EVENT_TABLES } from './schema/events';
 import { NAMED_COPIES } from './schema/format-2/named-copies';
 import { NOTICE_CODES } from './schema/format-2/notice-codes';
+import { OVERVIEW } from './schema/format-2/overview';
 import { PIECES } from './schema/format-2/pieces';
 import { RUN_WAITS } from './schema/format-2/run-waits';
 import { RUNS } from './schema/format-2/runs';
@@ -48,5 +49,6 @@ export const MIGRATIONS: readonly Migration[] = [
     SAMPLES,
     CODE_KEYS,
     NOTICE_CODES,
+    OVERVIEW,
   ].flat(),
 ];

@@ -98,7 +98,7 @@ export class SubmissionStore {
   find(idOrPrefix: string): Submission {
     const [match, rival] = this.ledger.all(
       submission,
-      `${SELECT} WHERE substr(id, 1, length(?1)) = ?1 LIMIT 2`,
+      `${SELECT} WHERE id >= ?1 AND id < ?1 || char(1114111) LIMIT 2`,
       idOrPrefix.trim().toLowerCase(),
     );
     if (match && !rival && idOrPrefix.trim() !== '') return match;

@@ -9,6 +9,7 @@ import { draftEdit, type DraftFileView, type DraftSummary, type DraftView } from
 import { ALERT_CHANNELS, type AlertReplies } from './alerts';
 import { AUDIT_CHANNELS, type AuditReplies } from './audit';
 import { OUTGOING_CHANNELS, type OutgoingReplies } from './outgoing';
+import { OVERVIEW_CHANNELS, type OverviewReplies } from './overview';
 import { PRESET_CHANNELS, type PresetReplies } from './presets';
 import { FOLDER_CHANNELS, type FolderReplies } from './folders';
 import { HOST_INDEX_CHANNELS, type HostIndexReplies } from './host-indexes';
@@ -140,6 +141,7 @@ export const CHANNELS = {
   ...PRESET_CHANNELS,
   ...HOST_INDEX_CHANNELS,
   ...OUTGOING_CHANNELS,
+  ...OVERVIEW_CHANNELS,
   ...JOB_CHANNELS,
 } as const;
 
@@ -149,6 +151,7 @@ export type Replies = AuditReplies &
   AlertReplies &
   HostIndexReplies &
   OutgoingReplies &
+  OverviewReplies &
   FolderReplies &
   RecordReplies &
   JobReplies & {
@@ -243,6 +246,7 @@ export type Topics = {
   queue: undefined;
   jobs: undefined;
   folders: undefined;
+  overview: undefined;
   presets: undefined;
   'host-indexes': undefined;
   'index-work': undefined;

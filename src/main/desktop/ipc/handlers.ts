@@ -13,6 +13,7 @@ import { folderHandlers } from './folders';
 import { hostIndexHandlers } from './host-indexes';
 import { jobHandlers } from './jobs';
 import { outgoingHandlers } from './outgoing';
+import { overviewHandlers } from './overview';
 import { practiceHandlers } from './practice';
 import { preferenceHandlers } from './preferences';
 import { presetHandlers } from './presets';
@@ -42,6 +43,7 @@ export function createHandlers(shell: Omit<Context, 'signIn'>): Handlers {
     ...presetHandlers(context),
     ...hostIndexHandlers(context),
     ...outgoingHandlers(context),
+    ...overviewHandlers(context),
     ...auditHandlers(context),
     ...alertHandlers(context),
     ...diagnosticsHandlers(context),

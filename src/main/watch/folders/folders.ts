@@ -92,6 +92,11 @@ export class Folders {
     };
   }
 
+  run(id: number): RunView | null {
+    const run = this.tools.runs.get(id);
+    return run && runView(this.tools, run);
+  }
+
   awaited(): AwaitedRun[] {
     return awaitedRuns(this.tools);
   }

@@ -1,0 +1,102 @@
+/** What has gone wrong for good. It stands until a later analysis makes up for it, or a person has seen it. */
+import { z } from 'zod';
+import { firstFew, plural } from '../../../shared/format';
+import { isUnsent } from '../../../shared/outcome';
+import type { Need } from '../../../shared/overview';
+import { sampleInWords } from '../../../shared/receipt-wording';
+import { json } from '../../ledger/columns';
+import { savedResultsOf } from '../../results/saved-results';
+import { deciding } from '../../samples/outcomes';
+import { rowsOfRuns } from '../../samples/rows';
+import { groupBy } from '../../support/collections';
+import { pathOf } from './path';
+import { trouble, type Scene, type Trouble } from './trouble';
+
+const MOST_NAMED = 8;
+
+const sent = z.object({ id: z.string(), submissionId: z.string(), name: z.string(), runKey: z.string() });
+const failedRow = sent.extend({ status: z.string() });
+const missedRow = sent.extend({ samples: json(z.array(z.object({ sample: z.string() }))) });
+const noticeRow = z.object({ id: z.string(), submissionId: z.string(), title: z.string(), message: z.string() });
+
+const unseen = (id: string): string => `NOT EXISTS (SELECT 1 FROM acknowledged WHERE acknowledged.id = ${id})`;
+
+function news(
+  { keys, ledger }: Scene,
+  submissionId: string,
+  words: Pick<Need, 'id' | 'code' | 'title' | 'message'>,
+): Trouble[] {
+  const key = keys.of({ submissionId });
+  if (key === null) return [];
+  const remedy = { type: 'open-run', key } as const;
+  return [trouble({ ...words, path: pathOf(ledger, submissionId), remedy, canAcknowledge: true }, [key])];
+}
+
+export function failedAnalyses(scene: Scene): Trouble[] {
+  const { ledger } = scene;
+  const needId = `jobs.status || ':' || own.id`;
+  return ledger
+    .all(
+      failedRow,
+      `SELECT ${needId} AS id, own.id AS submissionId, name, run_key AS runKey, jobs.status
+       FROM jobs CROSS JOIN submission_facts AS own ON own.service = jobs.service AND job_id = jobs.id
+       CROSS JOIN manifests ON submission_id = own.id
+       WHERE jobs.status != 'success' AND jobs.status IN ('failure', 'marked_in_error') AND ${unseen(needId)}
+         AND (jobs.status != 'failure' OR NOT EXISTS (SELECT 1 FROM submission_facts WHERE follows = own.id AND state != 'cancelled'))`,
+    )
+    .flatMap(({ id, submissionId, name, runKey, status }) => {
+      if (status === 'marked_in_error') {
+        const dir = savedResultsOf(ledger, submissionId)?.dir;
+        const message = `The service has withdrawn the analysis ${name}. Do not rely on its results${dir ? `, which were saved in ${dir}` : ''}.`;
+        return news(scene, submissionId, { id, code: 'withdrawn', title: 'An analysis was withdrawn', message });
+      }
+      const isStanding = deciding(rowsOfRuns(ledger, [runKey])).some(
+        (row) => row.submissionId === submissionId && row.outcome.outcome === 'analysis-failed',
+      );
+      const message = `${name} failed at the service, whose page may say why. It can be run again.`;
+      return isStanding ? news(scene, submissionId, { id, code: 'analysis-failed', title: 'An analysis failed', message }) : [];
+    });
+}
+
+export function samplesNotSent(scene: Scene): Trouble[] {
+  const { ledger } = scene;
+  const needId = `'samples-not-sent:' || events.seq`;
+  return ledger
+    .all(
+      missedRow,
+      `SELECT ${needId} AS id, own.id AS submissionId, name, run_key AS runKey, data -> 'samples' AS samples
+       FROM events CROSS JOIN submission_facts AS own ON own.id = events.submission_id
+       CROSS JOIN manifests ON manifests.submission_id = own.id
+       WHERE type = 'samples-not-sent' AND ${unseen(needId)} AND json_valid(data)`,
+    )
+    .flatMap(({ id, submissionId, name, runKey, samples }) => {
+      const told = new Set(samples.map(({ sample }) => sample));
+      const missed = deciding(rowsOfRuns(ledger, [runKey]))
+        .map(({ outcome }) => outcome)
+        .filter((outcome) => isUnsent(outcome) && told.has(outcome.sample));
+      if (missed.length === 0) return [];
+      const causes = [...groupBy(missed, ({ reason }) => reason)].map(
+        ([reason, alike]) => `${firstFew(alike.map(sampleInWords), MOST_NAMED)}: ${reason ?? ''}`,
+      );
+      const rest = causes.length > MOST_NAMED ? ' The run’s page has the rest.' : '';
+      return news(scene, submissionId, {
+        id,
+        code: 'samples-not-sent',
+        title: `${plural(missed.length, 'sample was', 'samples were')} not sent`,
+        message: `${name} was submitted without ${causes.slice(0, MOST_NAMED).join(' ')}${rest}`,
+      });
+    });
+}
+
+/** Reads that left under privacy options which have since been changed. */
+export function readsThatLeft(scene: Scene): Trouble[] {
+  const needId = `'already-left:' || seq`;
+  return scene.ledger
+    .all(
+      noticeRow,
+      `SELECT ${needId} AS id, events.submission_id AS submissionId, title, message
+       FROM events CROSS JOIN notices ON notices.submission_id = events.submission_id AND event_seq = seq
+       WHERE events.type = 'recipe-changed' AND ${unseen(needId)}`,
+    )
+    .flatMap(({ submissionId, ...words }) => news(scene, submissionId, { ...words, code: 'already-left' }));
+}

@@ -1,0 +1,21 @@
+import type { LowDisk, Overdue } from '../../shared/notice';
+import type { Auth } from '../auth/auth';
+import type { Ledger } from '../ledger/ledger';
+import type { Deliveries } from '../results/deliveries';
+import type { Submissions } from '../submissions/submissions';
+import type { Clock } from '../support/clock';
+import type { Failure } from '../support/errors';
+import type { Folders } from '../watch/folders/folders';
+
+export type OverviewPorts = {
+  ledger: Ledger;
+  clock: Clock;
+  auth: Pick<Auth, 'current' | 'expectedEnd'>;
+  submissions: Pick<Submissions, 'get'>;
+  folders: Pick<Folders, 'run'>;
+  deliveries: Pick<Deliveries, 'stateOf'>;
+  notices: { overdue(): Overdue[]; lowDisks(): Promise<LowDisk[]> };
+  /** Whether it is the service that is set up now. */
+  isOfService: (service: string) => boolean;
+  failure: () => Failure | null;
+};
