@@ -258,7 +258,17 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     const { service } = settings.current();
     return !service || serviceKey(service) === key;
   }
-  const overview = new Overview({ ledger, clock, auth, submissions, folders, deliveries, notices, isOfService, failure });
+  const overview = new Overview({
+    ledger,
+    clock,
+    auth,
+    submissions,
+    folders,
+    deliveries,
+    notices,
+    isOfService,
+    failure,
+  });
 
   const refreshJobs: Jobs['refresh'] = (...args) => jobs.refresh(...args);
   const records = new Records({ ledger, settings, clock, log, refreshJobs });

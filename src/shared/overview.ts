@@ -31,6 +31,19 @@ export type RunStage =
   | 'paused'
   | 'not-sent';
 
+export const RUN_STAGE_LABELS: Record<RunStage, string> = {
+  sequencing: 'Sequencing',
+  checking: 'Checking',
+  uploading: 'Uploading',
+  analysing: 'Analysing',
+  saving: 'Saving results',
+  done: 'Done',
+  failed: 'Failed',
+  'needs-you': 'Needs you',
+  paused: 'Paused',
+  'not-sent': 'Not sent',
+};
+
 /** A watched run, or what one drop sent, with every analysis that came of it. */
 export type RunRow = {
   /** Names its page. */

@@ -61,7 +61,7 @@ test('settings for running unattended, renewing, and the warnings about watched 
   await page.getByText('Nothing is sent from your 1 watched folder').waitFor();
   await inspect(app, 'sign-out-warning', { practice: false });
   await button(page.getByRole('dialog').or(page.getByRole('alertdialog')), 'Sign out').click();
-  await expect.poll(async () => (await app.desktop()).tray.tip).toBe('Readlift: Needs attention');
+  await expect.poll(async () => (await app.desktop()).tray.tip).toBe('Readlift: 1 thing needs you');
   await app.quit();
 
   const hidden = await station.launch(['--hidden']);

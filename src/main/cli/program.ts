@@ -22,6 +22,7 @@ import { addReceipt } from './commands/receipt';
 import { addReceipts } from './commands/receipts';
 import { addReport } from './commands/report';
 import { addResume } from './commands/resume';
+import { addStatus } from './commands/status';
 import { addSubmit } from './commands/submit';
 import { addWatch } from './commands/watch';
 import { addWhoami } from './commands/whoami';
@@ -34,6 +35,7 @@ const COMMANDS = [
   addWhoami,
   addLabs,
   addCredits,
+  addStatus,
   addInspect,
   addSubmit,
   addResume,

@@ -10,8 +10,7 @@ export type Workload = {
   sending: boolean;
   percentSent: number;
   folders: number;
-  /** Submissions, folders and runs that need a person. */
-  needsAttention: number;
+  needsYou: number;
 };
 
 export type TrayState = { icon: 'ready' | 'busy' | 'attention'; summary: string };
@@ -26,16 +25,13 @@ export async function workloadOf(engines: readonly Engine[]): Promise<Workload> 
     sending: bytesSent < bytes || engines.some((engine) => engine.submissions.unfinished().length > 0),
     percentSent: bytes > 0 ? Math.floor((100 * bytesSent) / bytes) : 0,
     folders: folders.length,
-    needsAttention:
-      sumOf(queues, (queue) => queue.needsAttention) +
-      sumOf(folders, ({ health, counts }) =>
-        health === 'lost' || health === 'signed-out' ? 1 : counts.attention,
-      ),
+    needsYou: (await Promise.all(engines.map((engine) => engine.overview.needs()))).flat().length,
   };
 }
 
-export function trayStateOf({ sending, percentSent, folders, needsAttention }: Workload): TrayState {
-  if (needsAttention > 0) return { icon: 'attention', summary: 'Needs attention' };
+export function trayStateOf({ sending, percentSent, folders, needsYou }: Workload): TrayState {
+  if (needsYou > 0)
+    return { icon: 'attention', summary: `${plural(needsYou, 'thing needs', 'things need')} you` };
   if (sending) return { icon: 'busy', summary: `Uploading, ${formatCount(percentSent)}% sent` };
   return { icon: 'ready', summary: folders > 0 ? `Watching ${plural(folders, 'folder')}` : 'Ready' };
 }

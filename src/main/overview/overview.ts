@@ -4,7 +4,8 @@ import type { Need, RunPage, RunRow } from '../../shared/overview';
 import type { Page, PageRequest } from '../../shared/page';
 import { Emitter } from '../support/emitter';
 import { Failure } from '../support/errors';
-import { FolderStore } from '../watch/folders/store';
+import { isRunning } from '../support/processes';
+import { FolderStore, type Folder } from '../watch/folders/store';
 import { submissionsInHand } from './in-hand';
 import { RunKeys } from './keys';
 import { findTroubles, needOfFailure } from './needs/needs';
@@ -59,8 +60,17 @@ export class Overview {
   async run(key: string): Promise<RunPage> {
     const troubles = await this.troubles();
     const run = readRun(this.ports, key);
-    if (!run) throw new Failure('unknown-run', 'This run is no longer listed. Look for its samples under Records.', 'input');
-    return { ...this.rowOf(run, troubles), needs: needsOf(key, troubles), ...detailsOf(this.ports.ledger, run) };
+    if (!run)
+      throw new Failure(
+        'unknown-run',
+        'This run is no longer listed. Look for its samples under Records.',
+        'input',
+      );
+    return {
+      ...this.rowOf(run, troubles),
+      needs: needsOf(key, troubles),
+      ...detailsOf(this.ports.ledger, run),
+    };
   }
 
   keyOf(mention: RunMention): string | null {
@@ -68,18 +78,30 @@ export class Overview {
   }
 
   /** One that has ended meanwhile, or that a colleague has acknowledged, is no error. */
-  async acknowledge(id: string): Promise<void> {
-    const need = (await this.needs()).find((own) => own.id === id);
-    if (!need) return;
-    const { title, message, code } = need;
-    if (!need.canAcknowledge)
-      throw new Failure('not-possible', `“${title}” stays until it is put right. ${message}`, 'input');
+  async acknowledge(ids: readonly string[]): Promise<void> {
+    const needs = (await this.needs()).filter(({ id }) => ids.includes(id));
+    if (needs.length === 0) return;
     const { ledger } = this.ports;
     ledger.transaction(() => {
-      if (ledger.run('INSERT OR IGNORE INTO acknowledged VALUES (?)', id) > 0)
-        ledger.record({ type: 'acknowledged', data: { code, message } });
+      for (const { id, title, message, code, canAcknowledge } of needs) {
+        if (!canAcknowledge)
+          throw new Failure('not-possible', `“${title}” stays until it is put right. ${message}`, 'input');
+        if (ledger.run('INSERT OR IGNORE INTO acknowledged VALUES (?)', id) > 0)
+          ledger.record({ type: 'acknowledged', data: { code, message } });
+      }
     });
     this.changed.emit();
+  }
+
+  /** The paths of the saved folders that no process is watching. */
+  unwatched(): string[] {
+    return this.folders().flatMap(({ saved, scan, path }) =>
+      saved && !isRunning(scan?.pid ?? null) ? path : [],
+    );
+  }
+
+  private folders(): Folder[] {
+    return new FolderStore(this.ports.ledger).all().filter(({ service }) => this.ports.isOfService(service));
   }
 
   private async troubles(): Promise<Trouble[]> {
@@ -88,8 +110,7 @@ export class Overview {
     const failure = ports.failure();
     const first = failure ? [{ need: needOfFailure(failure), keys: [] }] : [];
     if (ledger.failure()) return first;
-    const watched = new FolderStore(ledger).all().filter((folder) => ports.isOfService(folder.service));
-    const scene = { ...ports, keys, watched, inHand: submissionsInHand(ledger) };
+    const scene = { ...ports, keys, watched: this.folders(), inHand: submissionsInHand(ledger) };
     return [...first, ...(await findTroubles(scene, this.willWatch))];
   }
 

@@ -26,7 +26,10 @@ const dated = z.object({ seq: z.number(), time: z.string() });
 const noticeRow = dated.extend({ type: z.enum(NOTICE_TYPES), title: z.string(), message: z.string() });
 const eventRow = dated.extend({ type: z.string(), data: z.string() });
 
-export function detailsOf(ledger: Ledger, run: Run): Pick<RunPage, 'watched' | 'analyses' | 'samples' | 'timeline'> {
+export function detailsOf(
+  ledger: Ledger,
+  run: Run,
+): Pick<RunPage, 'watched' | 'analyses' | 'samples' | 'timeline'> {
   const outputs = new Map(run.analyses.map((analysis) => [analysis, outputsOf(ledger, analysis)]));
   return {
     watched: run.watched?.view ?? null,
@@ -66,7 +69,9 @@ function timelineOf(ledger: Ledger, { analyses, watched }: Run): RunPage['timeli
       .all(eventRow, 'SELECT seq, time, type, data FROM events WHERE submission_id = ?', id)
       .flatMap(({ seq, time, type, data }) => {
         const title = TITLES[type];
-        return title ? { seq, time, type: 'step' as const, title, message: entryInWords(type, data, view.name) } : [];
+        return title
+          ? { seq, time, type: 'step' as const, title, message: entryInWords(type, data, view.name) }
+          : [];
       }),
   );
   return [...notices, ...steps]

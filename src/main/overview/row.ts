@@ -1,7 +1,14 @@
 /** How far a run has got. Pure. */
 import { formatCount, plural } from '../../shared/format';
 import { isUnsent } from '../../shared/outcome';
-import { RUN_STEPS, type Need, type RunRow, type RunStage, type RunStep, type StepView } from '../../shared/overview';
+import {
+  RUN_STEPS,
+  type Need,
+  type RunRow,
+  type RunStage,
+  type RunStep,
+  type StepView,
+} from '../../shared/overview';
 import { WAIT_LABELS, type SubmissionView } from '../../shared/submission';
 import { sumOf } from '../support/collections';
 import type { Analysis, Run, Sample } from './run';
@@ -35,7 +42,8 @@ export function rowOf(run: Run, needs: readonly Need[], now: number): RunRow {
   const ending = next?.state === 'trouble' ? 'failed' : next ? STAGES[next.step] : 'done';
   const isPaused = open.some(({ state }) => state === 'paused');
   const stage = needs.length > 0 ? 'needs-you' : isDropped ? 'not-sent' : isPaused ? 'paused' : ending;
-  if (next && stage === 'needs-you' && needs.some(({ canAcknowledge }) => !canAcknowledge)) next.state = 'trouble';
+  if (next && stage === 'needs-you' && needs.some(({ canAcknowledge }) => !canAcknowledge))
+    next.state = 'trouble';
   const named = analyses.findLast(({ interim }) => !interim) ?? analyses[0];
   return {
     key,
@@ -53,7 +61,12 @@ export function rowOf(run: Run, needs: readonly Need[], now: number): RunRow {
   };
 }
 
-function stepsOf({ watched, samples }: Run, current: Analysis[], isDropped: boolean, now: number): StepView[] {
+function stepsOf(
+  { watched, samples }: Run,
+  current: Analysis[],
+  isDropped: boolean,
+  now: number,
+): StepView[] {
   // An interim analysis brings a run no nearer to its end.
   const finals = current.filter(({ interim }) => !interim || watched?.view.state !== 'waiting');
   const meant = samples.filter(isMeant);
@@ -61,8 +74,9 @@ function stepsOf({ watched, samples }: Run, current: Analysis[], isDropped: bool
   const hasFinished = finishedAt !== null && finishedAt <= now;
   const isSequenced = !watched || isDropped || hasFinished || finals.some(({ sealed }) => sealed);
   const passing = (test: (analysis: Analysis, sample: Sample) => boolean): number =>
-    meant.filter((sample) => sample.analysis && finals.includes(sample.analysis) && test(sample.analysis, sample))
-      .length;
+    meant.filter(
+      (sample) => sample.analysis && finals.includes(sample.analysis) && test(sample.analysis, sample),
+    ).length;
   const wantsResults =
     finals.some(({ delivery, saved }) => delivery ?? saved?.savedAt) ||
     (watched?.wantsResults === true && !finals.some(({ sealed }) => sealed));
@@ -104,10 +118,16 @@ function stepsOf({ watched, samples }: Run, current: Analysis[], isDropped: bool
   }));
 }
 
-function detailOf({ watched, samples, analyses }: Run, stage: RunStage, open: SubmissionView[]): string | null {
+function detailOf(
+  { watched, samples, analyses }: Run,
+  stage: RunStage,
+  open: SubmissionView[],
+): string | null {
   if (stage === 'paused') return 'It is paused.';
-  if (stage === 'failed') return samples.find(({ outcome }) => outcome.outcome === 'analysis-failed')?.outcome.reason ?? null;
-  if (stage === 'saving') return analyses.findLast(({ delivery }) => delivery?.detail)?.delivery?.detail ?? null;
+  if (stage === 'failed')
+    return samples.find(({ outcome }) => outcome.outcome === 'analysis-failed')?.outcome.reason ?? null;
+  if (stage === 'saving')
+    return analyses.findLast(({ delivery }) => delivery?.detail)?.delivery?.detail ?? null;
   if (stage === 'not-sent')
     return watched && watched.view.state !== 'queued' ? watched.view.detail : 'Its submission was cancelled.';
   if (watched?.view.state === 'waiting') return watched.view.detail;
@@ -119,7 +139,8 @@ function detailOf({ watched, samples, analyses }: Run, stage: RunStage, open: Su
 
 function uploadOf(open: SubmissionView[]): RunRow['upload'] {
   const moving = open.filter(({ state }) => state === 'collecting' || state === 'uploading');
-  const total = (figure: 'bytes' | 'bytesSent' | 'bytesPerSecond'): number => sumOf(moving, (view) => view[figure]);
+  const total = (figure: 'bytes' | 'bytesSent' | 'bytesPerSecond'): number =>
+    sumOf(moving, (view) => view[figure]);
   const [bytes, bytesSent, bytesPerSecond] = [total('bytes'), total('bytesSent'), total('bytesPerSecond')];
   if (bytesSent >= bytes) return null;
   const secondsLeft = bytesPerSecond > 0 ? Math.ceil((bytes - bytesSent) / bytesPerSecond) : null;

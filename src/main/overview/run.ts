@@ -86,7 +86,12 @@ export function readRun(ports: OverviewPorts, key: string): Run | null {
     outcome,
     analysis: byId.get(submissionId) ?? null,
   }));
-  return { key, watched, analyses, samples: samples.length === 0 && watched ? unplanned(watched.view) : samples };
+  return {
+    key,
+    watched,
+    analyses,
+    samples: samples.length === 0 && watched ? unplanned(watched.view) : samples,
+  };
 }
 
 /** A sample's id is its own only within one part of a run. */
@@ -130,7 +135,10 @@ function runKeysOf(ledger: Ledger, { view, kind }: NonNullable<Run['watched']>):
     .map(({ runKey }) => runKey);
 }
 
-function analysisOf({ ledger, submissions, deliveries }: OverviewPorts, sent: z.infer<typeof sentRow>): Analysis {
+function analysisOf(
+  { ledger, submissions, deliveries }: OverviewPorts,
+  sent: z.infer<typeof sentRow>,
+): Analysis {
   const view = submissions.get(sent.id);
   const samplesWith = (condition: string): Set<string> => {
     const sql = `SELECT DISTINCT sample_id AS id FROM uploads WHERE submission_id = ? AND ${condition}`;

@@ -8,6 +8,6 @@ export function overviewHandlers({ workspaces }: Context): HandlersOf<'overview'
     'overview:runs': ({ page }) => overview().runs(page),
     'overview:run': ({ key }) => overview().run(key),
     'overview:key-of': (mention) => overview().keyOf(mention),
-    'overview:acknowledge': ({ id }) => overview().acknowledge(id),
+    'overview:acknowledge': ({ id }) => overview().acknowledge([id]),
   };
 }

@@ -5,13 +5,25 @@ import type { Failure } from '../../support/errors';
 import { failedAnalyses, readsThatLeft, samplesNotSent } from './news';
 import { overdueTroubles, runTroubles, submissionTroubles } from './stopped';
 import { trouble, type Scene, type Trouble } from './trouble';
-import { creditTroubles, deliveryTroubles, diskTroubles, folderTroubles, signInTroubles } from './workstation';
+import {
+  creditTroubles,
+  deliveryTroubles,
+  diskTroubles,
+  folderTroubles,
+  signInTroubles,
+} from './workstation';
 
 const anyRow = z.object({});
 
 /** Such as a damaged ledger or a broken policy. */
 export function needOfFailure({ code, message }: Failure): Need {
-  return trouble({ id: code, code, title: 'Nothing is being sent', message, remedy: { type: 'open-settings' } }).need;
+  return trouble({
+    id: code,
+    code,
+    title: 'Nothing is being sent',
+    message,
+    remedy: { type: 'open-settings' },
+  }).need;
 }
 
 /** What stops the most comes first. */

@@ -17,9 +17,15 @@ const MOST_NAMED = 8;
 const sent = z.object({ id: z.string(), submissionId: z.string(), name: z.string(), runKey: z.string() });
 const failedRow = sent.extend({ status: z.string() });
 const missedRow = sent.extend({ samples: json(z.array(z.object({ sample: z.string() }))) });
-const noticeRow = z.object({ id: z.string(), submissionId: z.string(), title: z.string(), message: z.string() });
+const noticeRow = z.object({
+  id: z.string(),
+  submissionId: z.string(),
+  title: z.string(),
+  message: z.string(),
+});
 
-const unseen = (id: string): string => `NOT EXISTS (SELECT 1 FROM acknowledged WHERE acknowledged.id = ${id})`;
+const unseen = (id: string): string =>
+  `NOT EXISTS (SELECT 1 FROM acknowledged WHERE acknowledged.id = ${id})`;
 
 function news(
   { keys, ledger }: Scene,
@@ -48,13 +54,20 @@ export function failedAnalyses(scene: Scene): Trouble[] {
       if (status === 'marked_in_error') {
         const dir = savedResultsOf(ledger, submissionId)?.dir;
         const message = `The service has withdrawn the analysis ${name}. Do not rely on its results${dir ? `, which were saved in ${dir}` : ''}.`;
-        return news(scene, submissionId, { id, code: 'withdrawn', title: 'An analysis was withdrawn', message });
+        return news(scene, submissionId, {
+          id,
+          code: 'withdrawn',
+          title: 'An analysis was withdrawn',
+          message,
+        });
       }
       const isStanding = deciding(rowsOfRuns(ledger, [runKey])).some(
         (row) => row.submissionId === submissionId && row.outcome.outcome === 'analysis-failed',
       );
       const message = `${name} failed at the service, whose page may say why. It can be run again.`;
-      return isStanding ? news(scene, submissionId, { id, code: 'analysis-failed', title: 'An analysis failed', message }) : [];
+      return isStanding
+        ? news(scene, submissionId, { id, code: 'analysis-failed', title: 'An analysis failed', message })
+        : [];
     });
 }
 

@@ -56,7 +56,9 @@ function remedyOf({ id: runId, code, actions }: RunView): Remedy {
   if (['needs-sheet', 'needs-control', 'sheet-mismatch'].includes(code) && actions.includes('attach-sheet'))
     return { type: 'attach-sheet', key, runId };
   const isOfItsFiles = code === 'stalled' || code === 'unreadable';
-  return actions.includes('review') && !isOfItsFiles ? { type: 'review', key, runId } : { type: 'open-run', key };
+  return actions.includes('review') && !isOfItsFiles
+    ? { type: 'review', key, runId }
+    : { type: 'open-run', key };
 }
 
 const awaitingRow = z.object({ runId: z.number().nullable() });
@@ -84,18 +86,29 @@ export function submissionTroubles(scene: Scene): Trouble[] {
         path: pathOf(ledger, id),
       };
       const isRuns = run?.code === 'needs-approval';
-      return run && !isRuns ? [] : trouble({ ...need, remedy: run ? remedyOf(run) : { type: 'open-run', key } }, [key]);
+      return run && !isRuns
+        ? []
+        : trouble({ ...need, remedy: run ? remedyOf(run) : { type: 'open-run', key } }, [key]);
     }
     const stop = stopOf(view);
     if (!stop) return [];
     const message = `${view.name}: ${view.reason ?? stop.title}`;
     const remedy = { type: 'open-run', key } as const;
-    return trouble({ ...stop, id: `${stop.code}:${key}`, message, path: pathOf(ledger, id), remedy }, [key]);
+    return trouble(
+      {
+        ...stop,
+        id: `${stop.code}:${view.reasonCode ?? ''} ${key}`,
+        message,
+        path: pathOf(ledger, id),
+        remedy,
+      },
+      [key],
+    );
   });
 }
 
-function stopOf({ state, reasonCode, waitingFor }: SubmissionView): { code: string; title: string } | null {
-  if (state === 'held') return { code: reasonCode ?? 'held', title: 'A submission is held' };
+function stopOf({ state, waitingFor }: SubmissionView): { code: string; title: string } | null {
+  if (state === 'held') return { code: 'held', title: 'A submission is held' };
   return waitingFor === 'files' ? { code: 'files', title: WAIT_LABELS.files } : null;
 }
 

@@ -10,7 +10,12 @@ import { trouble, type Scene, type Trouble } from './trouble';
 
 const idRow = z.object({ id: z.number() });
 const creditRow = z.object({ seq: z.number(), message: z.string() });
-const deliveryRow = z.object({ id: z.string(), name: z.string(), dir: z.string(), detail: z.string().nullable() });
+const deliveryRow = z.object({
+  id: z.string(),
+  name: z.string(),
+  dir: z.string(),
+  detail: z.string().nullable(),
+});
 
 /** A folder that a command once named, and that nothing watches now, is not. */
 export const isInUse = ({ saved, scan }: Folder): boolean => saved || isRunning(scan?.pid ?? null);
@@ -26,9 +31,11 @@ export async function signInTroubles(scene: Scene): Promise<Trouble[]> {
   const { auth, clock, keys } = scene;
   const current = await auth.current();
   const work = [
-    ...scene.watched
-      .filter(isInUse)
-      .map((folder) => ({ owner: folder.owner ?? current, isLasting: true, keys: () => runsWaitingIn(scene, folder) })),
+    ...scene.watched.filter(isInUse).map((folder) => ({
+      owner: folder.owner ?? current,
+      isLasting: true,
+      keys: () => runsWaitingIn(scene, folder),
+    })),
     ...scene.inHand
       .filter(({ state }) => state !== 'paused' && state !== 'held')
       .map(({ id, owner }) => ({ owner, isLasting: false, keys: () => [keys.of({ submissionId: id })] })),
@@ -42,8 +49,19 @@ export async function signInTroubles(scene: Scene): Promise<Trouble[]> {
     const remedy = { type: 'sign-in', email: owner?.email ?? null } as const;
     if (end === null) {
       const message = `Work is waiting for ${who} to sign in. Nothing is lost meanwhile.`;
-      const need = { id: `signed-out:${name}`, code: 'signed-out', title: 'Sign in to go on', message, remedy };
-      troubles.push(trouble(need, own.flatMap((waiting) => waiting.keys())));
+      const need = {
+        id: `signed-out:${name}`,
+        code: 'signed-out',
+        title: 'Sign in to go on',
+        message,
+        remedy,
+      };
+      troubles.push(
+        trouble(
+          need,
+          own.flatMap((waiting) => waiting.keys()),
+        ),
+      );
     } else if (end - clock.now() <= RENEWAL_WARNING_MS && own.some(({ isLasting }) => isLasting)) {
       troubles.push(
         trouble({
@@ -77,13 +95,26 @@ export function folderTroubles(scene: Scene, willWatch: boolean): Trouble[] {
     }
     if (willWatch || !saved || !scan?.pid || isRunning(scan.pid)) return [];
     const message = `The Readlift that watched ${path} has stopped unasked. Open the app, or run "readlift watch".`;
-    return trouble({ id: `unwatched:${id}`, code: 'unwatched', title: 'A folder is not being watched', message, ...about });
+    return trouble({
+      id: `unwatched:${id}`,
+      code: 'unwatched',
+      title: 'A folder is not being watched',
+      message,
+      ...about,
+    });
   });
 }
 
 export async function diskTroubles({ notices }: Scene): Promise<Trouble[]> {
   return (await notices.lowDisks()).map(({ path, title, message }) =>
-    trouble({ id: `disk-low:${path}`, code: 'disk-low', title, message, path, remedy: { type: 'open-settings' } }),
+    trouble({
+      id: `disk-low:${path}`,
+      code: 'disk-low',
+      title,
+      message,
+      path,
+      remedy: { type: 'open-settings' },
+    }),
   );
 }
 
@@ -100,7 +131,12 @@ export function deliveryTroubles({ ledger, keys }: Scene): Trouble[] {
     if (!first || key === undefined) return [];
     const others = own.length > 1 ? ` and ${String(own.length - 1)} more` : '';
     const message = `${first.name}${others}: ${first.detail ?? ''} Readlift keeps trying.`;
-    const need = { id: `results-failing:${dir}`, code: 'results-failing', title: 'Results cannot be saved', message };
+    const need = {
+      id: `results-failing:${dir}`,
+      code: 'results-failing',
+      title: 'Results cannot be saved',
+      message,
+    };
     return trouble({ ...need, path: dir, remedy: { type: 'open-run', key } }, runs);
   });
 }
