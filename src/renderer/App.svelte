@@ -15,7 +15,7 @@
 <div class="window">
   <Loaded query={state}>
     {#snippet children(app: AppState)}
-      {#if app.practice}<PracticeMark />{/if}
+      {#if app.practice}<PracticeMark realFolders={app.realFolders} />{/if}
       {#if app.startupFailure}
         <StartupFailure failure={app.startupFailure} />
       {:else if app.firstRun}

@@ -22,9 +22,9 @@ export function formOf(key: LimitKey): string {
     : 'a whole number, such as 5000, 20k or 1.5M';
 }
 
-/** Undefined for text that is no such limit. A comma only groups thousands, so "1,5M" is not read as 15M. */
+/** Undefined for text that is no such limit. A comma before one or two digits is a decimal one; before three it groups thousands. */
 export function parseLimit(key: LimitKey, written: string): number | undefined {
-  const text = written.trim().toLowerCase();
+  const text = written.trim().toLowerCase().replace(/,(?=\d{1,2}(?!\d))/, '.');
   if (key === 'minQuality') {
     const score = Number(/^q?(\d*\.?\d+)$/.exec(text)?.[1]);
     return score <= MAX_QUALITY ? score : undefined;

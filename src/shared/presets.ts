@@ -74,6 +74,15 @@ export function overPreset(base: Preset | null | undefined, own: Choices): Requi
   return { options: overOptions(base?.options ?? {}, own.options), join: own.join ?? base?.join ?? false };
 }
 
+/** In words, what a preset sets in vain because a folder has its own. */
+export function keptOverPreset(base: Choices, own: Choices): string[] {
+  const keys = PRESET_OPTION_KEYS.filter(
+    (key) => base.options[key] !== undefined && own.options[key] !== undefined,
+  );
+  const titles = keys.map((key) => PRESET_OPTIONS[key].title.toLowerCase());
+  return own.join === undefined ? titles : [...titles, 'joining'];
+}
+
 /** One more heading or word adds to a mapping, and does not replace it. */
 function overOptions(base: ChosenOptions, own: ChosenOptions): ChosenOptions {
   const given = Object.entries<unknown>(own).filter(([, value]) => value !== undefined);

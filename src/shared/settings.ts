@@ -136,6 +136,9 @@ export const CONNECTION_LABELS: Record<keyof ServiceConnection, string> = {
   redirectUri: 'Redirect address',
 };
 
+/** An address that was tried and did not work. The message names its field. */
+export type AddressFault = { key: keyof ServiceConnection; message: string };
+
 /** Strongest first. */
 export const SETTING_SOURCES = ['policy', 'flag', 'variable', 'saved', 'policy-default'] as const;
 export type SettingSource = (typeof SETTING_SOURCES)[number];

@@ -57,7 +57,7 @@ test('a watched run becomes exactly one job across a kill, and its results come 
   await page.getByText('Filters').click();
   await page.getByText('Times', { exact: true }).click();
   await enter(page, 'Quiet time (seconds)', 'soon');
-  await page.getByText('“soon” was not kept').waitFor();
+  await page.getByText('“soon” cannot be used').waitFor();
   await enter(page, 'Quiet time (seconds)', '0.3');
   await enter(page, 'Scan every (seconds)', '1');
   await inspect(app, 'folder-form-unfolded', REAL);

@@ -98,6 +98,6 @@ function cancelled(): Failure {
 }
 
 function timedOut(): Failure {
-  const message = `Sign-in was not finished within ${WAIT_MINUTES} minutes. Try again; if the browser showed an error, check the client ID and the redirect address.`;
+  const message = `Sign-in was not finished within ${WAIT_MINUTES} minutes. Try again. If its page did not load, check the sign-in address; if the page showed an error, check the client ID and the redirect address.`;
   return new Failure('sign-in-timeout', message, 'sign-in');
 }

@@ -104,6 +104,10 @@ export class Workspaces {
     return { active, needsAttention, unread: real.notices.unread() };
   }
 
+  realFolders(): number {
+    return this.realFailure() ? 0 : (this.realEngines()[0]?.folders.count() ?? 0);
+  }
+
   /** Switches take turns, so a double click starts one practice service. */
   setPractising(practice: boolean): Promise<void> {
     const switched = this.switching.then(async () => {
@@ -181,7 +185,7 @@ export class Workspaces {
 
   /** Practice mode shows real work as a notice, which changes with its counts and not with its progress. */
   private reportRealWork(): void {
-    const work = JSON.stringify([this.realWork(), this.realFailure()?.message]);
+    const work = JSON.stringify([this.realWork(), this.realFolders(), this.realFailure()?.message]);
     if (work !== this.lastRealWork) this.changed.emit('app');
     this.lastRealWork = work;
   }

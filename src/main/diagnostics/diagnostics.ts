@@ -1,6 +1,7 @@
 import type { Check, DoctorReport } from '../../shared/diagnostics';
-import { POLICY_BROKEN } from '../../shared/settings';
+import { POLICY_BROKEN, type AddressFault } from '../../shared/settings';
 import { messageOf } from '../support/errors';
+import { tryAddresses, type Addresses } from './addresses';
 import { saveBundle } from './bundle';
 import { checkOf, failed, passed, skipped, timeLimit, warning } from './check';
 import { checkHostIndexes } from './index-checks';
@@ -13,16 +14,21 @@ import { checkService, SERVICE_CHECKS, SIGN_IN_NEEDED } from './service-checks';
 export type Diagnostics = {
   /** Reports whatever it finds, and contacts only the service's own hosts. */
   run(): Promise<DoctorReport>;
+  /** Those that do not work, saved or not. */
+  tryAddresses(addresses: Addresses): Promise<AddressFault[]>;
   saveBundle(path: string, report: DoctorReport): Promise<void>;
 };
 
 const LONGEST_STEP_SECONDS = 15;
 
 export function createDiagnostics(ports: DiagnosticsPorts): Diagnostics {
+  function timedTools(): Tools {
+    const seconds = Math.min(ports.settings.current().stallSeconds, LONGEST_STEP_SECONDS);
+    return { ...ports, inTime: timeLimit(seconds * 1000) };
+  }
   return {
     async run() {
-      const seconds = Math.min(ports.settings.current().stallSeconds, LONGEST_STEP_SECONDS);
-      const tools = { ...ports, inTime: timeLimit(seconds * 1000) };
+      const tools = timedTools();
       const [remote, local] = await Promise.all([checkLinks(tools), checkComputer(tools)]);
       const checks = [...checkPolicy(tools), ...remote.checks, ...local, ...(await checkHostIndexes(tools))];
       return {
@@ -32,6 +38,7 @@ export function createDiagnostics(ports: DiagnosticsPorts): Diagnostics {
         checks,
       };
     },
+    tryAddresses: (addresses) => tryAddresses(timedTools(), addresses),
     saveBundle: (path, report) => saveBundle(ports, path, report),
   };
 }

@@ -1,15 +1,16 @@
-<!-- Adds a folder or, given `saved`, changes one. Nothing is kept until its button is pressed. -->
+<!-- Adds or changes a folder. Nothing is in force until its button is pressed. -->
 <script lang="ts">
   import { untrack } from 'svelte';
   import { plural } from '../../shared/format';
   import { overPreset } from '../../shared/presets';
   import { resolveOptions } from '../../shared/resolve-options';
-  import { folderConfig, type FolderView } from '../../shared/watch';
   import { call } from '../bridge';
   import Button from '../components/Button.svelte';
+  import { stopAtFaultyField } from '../components/faulty-field';
   import Loaded from '../components/Loaded.svelte';
   import Screen from '../components/Screen.svelte';
   import TaskError from '../components/TaskError.svelte';
+  import type { FolderEntry } from '../stores/forms.svelte';
   import { Query } from '../stores/query.svelte';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
@@ -19,12 +20,14 @@
   import FolderPreset from './FolderPreset.svelte';
   import FolderRules from './FolderRules.svelte';
 
-  const { path, saved, close }: { path: string; saved?: FolderView; close: () => void } = $props();
+  const props: { entry: FolderEntry; close: () => void } = $props();
+  const { entry, close } = untrack(() => ({ ...props }));
+  const { path, saved } = entry;
   const workspace = getWorkspace();
   const task = new Task();
 
-  let config = $state(untrack(() => folderConfig.parse(saved?.config ?? {})));
-  let includeExisting = $state(false);
+  const { config, includeExisting } = $derived(entry);
+  let fields = $state<HTMLElement>();
 
   const preview = new Query(() => call('folders:preview', { path }), { enabled: () => !saved });
   const finished = $derived(preview.value?.filter((run) => run.finished).length ?? 0);
@@ -40,12 +43,13 @@
 
   // A refusal is about the settings as they were.
   $effect(() => {
-    $state.snapshot(config);
+    $state.snapshot([config, entry.refusedTimes]);
     task.error = null;
   });
 
   const save = () =>
     task.run(async () => {
+      await stopAtFaultyField(fields);
       if (needsSampleType)
         throw new Error('Choose a sample type, or have each run wait for a sheet that gives it.');
       const entered = $state.snapshot(config);
@@ -66,17 +70,17 @@
       <p>Changes apply to runs in progress and to later ones.</p>
     {:else}
       <Loaded query={preview}>
-        {#snippet children(runs)}<ExistingRuns {runs} bind:includeExisting />{/snippet}
+        {#snippet children(runs)}<ExistingRuns {runs} bind:includeExisting={entry.includeExisting} />{/snippet}
       </Loaded>
     {/if}
   </div>
   <Loaded query={workspace.account}>
     {#snippet children({ labs })}
-      <div class="columns">
-        <FolderOptions bind:options={config.options} {resolved} {labs} {needsSampleType} inForce={options}>
-          <FolderPreset bind:config presets={presets.value ?? []} />
+      <div class="columns" bind:this={fields}>
+        <FolderOptions bind:options={entry.config.options} {resolved} {labs} {needsSampleType} inForce={options}>
+          <FolderPreset bind:config={entry.config} presets={presets.value ?? []} />
         </FolderOptions>
-        <FolderRules bind:config joins={inForce.join} />
+        <FolderRules bind:config={entry.config} bind:refused={entry.refusedTimes} joins={inForce.join} />
       </div>
     {/snippet}
   </Loaded>

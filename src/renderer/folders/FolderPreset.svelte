@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { PRESET_OPTION_KEYS, PRESET_OPTIONS, type Preset } from '../../shared/presets';
+  import { keptOverPreset, PRESET_OPTION_KEYS, type Preset } from '../../shared/presets';
   import type { FolderConfig } from '../../shared/watch';
   import Button from '../components/Button.svelte';
   import Field from '../components/Field.svelte';
@@ -9,12 +9,14 @@
 
   const find = (name?: string | null) => presets.find((own) => own.name === name);
   const preset = $derived(find(config.preset));
-  const overlaid = $derived([
-    ...PRESET_OPTION_KEYS.filter(
-      (key) => preset?.options[key] !== undefined && config.options[key] !== undefined,
-    ).map((key) => PRESET_OPTIONS[key].title.toLowerCase()),
-    ...(preset && config.join !== undefined ? ['joining'] : []),
-  ]);
+  const overlaid = $derived(preset ? keptOverPreset(preset, config) : []);
+  const hint = $derived.by(() => {
+    if (!preset) return undefined;
+    const keepsLab = preset.options.lab === undefined;
+    const own = [...(keepsLab ? ['lab'] : []), ...overlaid];
+    const reach = 'Later changes to the preset reach this folder';
+    return own.length > 0 ? `${reach}, but it keeps its own ${own.join(', ')}.` : `${reach}.`;
+  });
 
   /** The folder gives up its own choice of whatever the preset sets. */
   function choose(name?: string): Promise<void> {
@@ -30,9 +32,7 @@
   <div>
     <Field
       label="Preset"
-      hint={overlaid.length > 0
-        ? `This folder has its own ${overlaid.join(', ')}.`
-        : preset && 'Later changes to the preset reach this folder.'}
+      {hint}
     >
       {#snippet children(control)}
         <Select

@@ -7,9 +7,12 @@
     type FolderConfig,
     type WatchMode,
   } from '../../shared/watch';
+  import { messageOf } from '../bridge';
   import CheckboxField from '../components/CheckboxField.svelte';
   import Field from '../components/Field.svelte';
   import TextInput from '../components/TextInput.svelte';
+  import type { FolderEntry } from '../stores/forms.svelte';
+  import { readNumber } from '../typed-number';
   import { joinFacts } from '../wording';
   import FolderField from './FolderField.svelte';
   import { joinPatterns, splitPatterns } from './patterns';
@@ -50,10 +53,17 @@
       unit: 3600,
       hint: 'It may have been stopped.',
     },
+    {
+      key: 'overdueSeconds',
+      label: 'Overdue after (minutes)',
+      unit: 60,
+      hint: 'You are told if a finished run has no analysis by then.',
+    },
   ] as const;
 
-  let { config = $bindable(), joins }: { config: FolderConfig; joins: boolean } = $props();
-  let refused = $state.raw<{ key: string; message: string } | null>(null);
+  type Props = { config: FolderConfig; refused: FolderEntry['refusedTimes']; joins: boolean };
+  let { config = $bindable(), refused = $bindable(), joins }: Props = $props();
+  let showsTimes = $state(TIMES.some(({ key }) => refused[key]));
 
   const waitsForSheet = $derived(config.requireSheet || config.sheetsDir !== null);
   const filtering = $derived(FILTER_KINDS.filter((kind) => config.filters[kind].length > 0));
@@ -64,11 +74,19 @@
   }
 
   function setTime(key: (typeof TIMES)[number]['key'], text: string, unit: number): Promise<void> {
-    // An emptied field goes back to the usual time.
-    const { data } = folderConfig.shape[key].safeParse(text === '' ? undefined : Number(text) * unit);
-    const message = `“${text}” was not kept. Enter a number above 0, for a time of up to 30 days.`;
-    refused = data === undefined ? { key, message } : null;
-    return set({ [key]: data ?? config[key] });
+    let message = `“${text}” cannot be used. Enter a number above 0, such as 2 or 0.5, for a time of up to 30 days.`;
+    try {
+      // An emptied field goes back to the usual time.
+      const { data } = folderConfig.shape[key].safeParse(text === '' ? undefined : readNumber(text) * unit);
+      if (data !== undefined) {
+        refused[key] = undefined;
+        return set({ [key]: data });
+      }
+    } catch (error) {
+      message = messageOf(error);
+    }
+    refused[key] = { text, message };
+    return Promise.resolve();
   }
 </script>
 
@@ -140,16 +158,16 @@
       {/each}
     </div>
   </details>
-  <details>
+  <details bind:open={showsTimes}>
     <summary>Times</summary>
     <div class="pairs">
       {#each TIMES as { key, label, unit, hint } (key)}
-        <Field {label} {hint} error={refused?.key === key ? refused.message : undefined}>
+        <Field {label} {hint} error={refused[key]?.message}>
           {#snippet children(control)}
             <TextInput
               {...control}
               inputmode="decimal"
-              value={String(Number((config[key] / unit).toFixed(3)))}
+              value={refused[key]?.text ?? String(Number((config[key] / unit).toFixed(3)))}
               save={(text: string) => setTime(key, text, unit)}
             />
           {/snippet}

@@ -10,6 +10,7 @@
   import Screen from '../components/Screen.svelte';
   import TaskError from '../components/TaskError.svelte';
   import SignIn from '../sign-in/SignIn.svelte';
+  import { FolderEntry } from '../stores/forms.svelte';
   import { Query } from '../stores/query.svelte';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
@@ -22,7 +23,8 @@
   const workspace = getWorkspace();
   const folders = new Query(() => call('folders:list'), { topics: ['folders', 'app'] });
   const task = new Task();
-  let form = $state.raw<{ path: string; saved?: FolderView } | null>(null);
+  const { forms } = workspace;
+  const entry = $derived(forms.folder?.userId === workspace.user?.userId ? forms.folder : null);
   const isEmpty = $derived(folders.value?.length === 0);
 
   $effect(() => {
@@ -32,10 +34,15 @@
     };
   });
 
+  function open(path: string, saved?: FolderView) {
+    task.error = null;
+    forms.folder = new FolderEntry(workspace.user?.userId, path, saved);
+  }
+
   const add = () =>
     task.run(async () => {
       const path = await call('folders:pick', { purpose: 'watch' });
-      if (path !== null) form = { path };
+      if (path !== null) open(path);
     });
   const play = () => task.run(() => call('folders:play-sequencer'));
 </script>
@@ -53,8 +60,8 @@
 
 {#if workspace.app.signingIn || (isEmpty && !workspace.user)}
   <SignIn />
-{:else if form}
-  <FolderForm {...form} close={() => (form = null)} />
+{:else if entry}
+  <FolderForm {entry} close={() => (forms.folder = null)} />
 {:else}
   <Screen title="Watched folders" actions={isEmpty ? undefined : nextSteps}>
     <TaskError {task} />
@@ -62,7 +69,7 @@
     <Loaded query={folders}>
       {#snippet children(all: FolderView[])}
         {#each all as folder (folder.id)}
-          <FolderCard {folder} edit={() => (form = { path: folder.path, saved: folder })} />
+          <FolderCard {folder} edit={() => { open(folder.path, folder); }} />
         {:else}
           <EmptyState
             icon={FolderSync}

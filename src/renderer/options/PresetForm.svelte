@@ -1,17 +1,21 @@
-<!-- Makes a preset or, given `saved`, changes one. -->
+<!-- Makes or changes a preset. -->
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { ChosenOptions } from '../../shared/options';
-  import { PRESET_NAME_LIMIT, type PresetView } from '../../shared/presets';
+  import { PRESET_NAME_LIMIT } from '../../shared/presets';
   import { resolveOptions } from '../../shared/resolve-options';
+  import type { FolderView } from '../../shared/watch';
   import { call } from '../bridge';
   import Button from '../components/Button.svelte';
   import CheckboxField from '../components/CheckboxField.svelte';
+  import { stopAtFaultyField } from '../components/faulty-field';
   import Field from '../components/Field.svelte';
   import Select from '../components/Select.svelte';
   import TaskError from '../components/TaskError.svelte';
+  import type { PresetEntry } from '../stores/forms.svelte';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
+  import KeptByFolders from './KeptByFolders.svelte';
   import MoreOptions from './MoreOptions.svelte';
   import OptionSelect from './OptionSelect.svelte';
   import { savePreset } from './preset-actions';
@@ -20,14 +24,15 @@
   const NO_LAB = ' none';
   const blank = 'Leave open';
 
-  const { saved, close }: { saved?: PresetView; close: () => void } = $props();
+  const props: { entry: PresetEntry; folders: FolderView[]; close: () => void } = $props();
+  const { entry, close } = untrack(() => ({ ...props }));
+  const { saved } = entry;
   const workspace = getWorkspace();
   const { account } = workspace;
   const task = new Task();
 
-  let name = $state(untrack(() => saved?.name ?? ''));
-  let join = $state(untrack(() => saved?.join ?? false));
-  let options = $state.raw<ChosenOptions>(untrack(() => saved?.options ?? {}));
+  const { name, join, options } = $derived(entry);
+  let fields = $state<HTMLElement>();
 
   // Only what the preset itself says is shown: a lab's rules apply when it is used.
   const { resolved } = resolveOptions({}, {}, null);
@@ -41,17 +46,18 @@
   });
 
   function choose(change: ChosenOptions): Promise<void> {
-    options = { ...options, ...change };
+    entry.options = { ...options, ...change };
     return Promise.resolve();
   }
 
   function setJoin(value: boolean): Promise<void> {
-    join = value;
+    entry.join = value;
     return Promise.resolve();
   }
 
   const save = () =>
     task.run(async () => {
+      await stopAtFaultyField(fields);
       const preset = { name, options, join };
       if (await (saved ? call('presets:save', { preset, replace: true }) : savePreset(preset))) close();
     });
@@ -64,7 +70,7 @@
       type="text"
       maxlength={PRESET_NAME_LIMIT}
       readonly={saved !== undefined}
-      bind:value={name}
+      bind:value={entry.name}
       {@attach (input: HTMLInputElement) => {
         input.focus();
       }}
@@ -94,10 +100,11 @@
   checked={join}
   save={setJoin}
 />
-<PrivacyOptions chosen={shown} {choose} />
-<MoreOptions {draft} {choose} />
+<div class="stack" bind:this={fields}><PrivacyOptions chosen={shown} {choose} />
+<MoreOptions {draft} {choose} /></div>
 {#if saved?.folders.length}
   <p class="muted small name">Changes reach runs in progress and later ones in {saved.folders.join(', ')}.</p>
+<KeptByFolders preset={{ name, options, join }} folders={props.folders} />
 {/if}
 <TaskError {task} />
 <div class="row">

@@ -6,16 +6,18 @@
   import Loaded from '../components/Loaded.svelte';
   import TaskError from '../components/TaskError.svelte';
   import PolicyNote from '../settings/PolicyNote.svelte';
+  import { PresetEntry } from '../stores/forms.svelte';
   import { Query } from '../stores/query.svelte';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
+  import KeptByFolders from './KeptByFolders.svelte';
   import { askingToReplace, deletePreset } from './preset-actions';
   import PresetForm from './PresetForm.svelte';
 
-  const { account } = getWorkspace();
+  const { account, forms } = getWorkspace();
   const presets = new Query(() => call('presets:list'), { topics: ['presets', 'folders'] });
+  const folders = new Query(() => call('folders:list'), { topics: ['folders'] });
   const task = new Task();
-  let editing = $state.raw<{ saved?: PresetView } | null>(null);
   let done = $state<string | null>(null);
 
   const run = (work: () => Promise<unknown>) => {
@@ -41,8 +43,8 @@
 
 <section class="card padded stack" aria-labelledby="presets">
   <h2 id="presets">Presets</h2>
-  {#if editing}
-    <PresetForm saved={editing.saved} close={() => (editing = null)} />
+  {#if forms.preset}
+    <PresetForm entry={forms.preset} folders={folders.value ?? []} close={() => (forms.preset = null)} />
   {:else}
     <Loaded query={presets}>
       {#snippet children(all: PresetView[])}
@@ -54,11 +56,12 @@
               {#if preset.folders.length > 0}<p class="muted small">
                   Used by {preset.folders.join(', ')}
                 </p>{/if}
+              <KeptByFolders {preset} folders={folders.value ?? []} />
               <PolicyNote rule={preset.policy} />
             </div>
             {#if preset.policy !== 'locked'}<Button
                 aria-label="Edit {preset.name}"
-                onclick={() => (editing = { saved: preset })}
+                onclick={() => (forms.preset = new PresetEntry(preset))}
               >
                 Edit
               </Button>{/if}
@@ -81,7 +84,7 @@
     <TaskError {task} />
     {#if done}<Banner tone="success" compact>{done}</Banner>{/if}
     <div class="row">
-      <Button onclick={() => (editing = {})}>New preset</Button>
+      <Button onclick={() => (forms.preset = new PresetEntry())}>New preset</Button>
       <Button onclick={() => run(importFile)}>Import presets…</Button>
       <Button disabled={!presets.value?.length} onclick={() => run(exportAll)}>Export presets…</Button>
     </div>

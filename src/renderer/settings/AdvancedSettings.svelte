@@ -3,6 +3,7 @@
   import { call } from '../bridge';
   import Loaded from '../components/Loaded.svelte';
   import { Query } from '../stores/query.svelte';
+  import { readNumber } from '../typed-number';
   import { lockOf } from './locks';
   import SettingField from './SettingField.svelte';
 
@@ -13,13 +14,13 @@
       key: 'stallSeconds',
       label: 'Stall time (seconds)',
       hint: 'A transfer that is silent this long is tried again.',
-      read: Number,
+      read: readNumber,
     },
     {
       key: 'settleSeconds',
       label: 'Settle time (seconds)',
       hint: 'How long to look for an analysis when the service’s answer was lost.',
-      read: Number,
+      read: readNumber,
     },
     { key: 'storageRegion', label: 'Storage region', hint: 'Empty leaves it to the service.', read: orNone },
     { key: 'cloudRegion', label: 'Cloud region', hint: 'Empty leaves it to the service.', read: orNone },
@@ -39,7 +40,7 @@
       key: 'signInDays',
       label: 'Days a sign-in lasts',
       hint: 'Readlift warns five days before the end.',
-      read: Number,
+      read: readNumber,
     },
   ] as const;
 

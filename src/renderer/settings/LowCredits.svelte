@@ -2,13 +2,14 @@
   import { flatSettings } from '../../shared/settings';
   import { call } from '../bridge';
   import { Query } from '../stores/query.svelte';
+  import { readNumber } from '../typed-number';
   import { lockOf } from './locks';
   import SettingField from './SettingField.svelte';
 
   const settings = new Query(() => call('settings:view'), { topics: ['settings'] });
 
   async function save(typed: string) {
-    const { data, error } = flatSettings.shape.lowCredits.safeParse(Number(typed));
+    const { data, error } = flatSettings.shape.lowCredits.safeParse(readNumber(typed));
     if (error) throw new Error(`The level ${error.issues[0]?.message ?? 'is not valid'}.`);
     settings.set(await call('settings:save', { lowCredits: data }));
   }

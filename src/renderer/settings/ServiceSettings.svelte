@@ -1,7 +1,9 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import {
     CONNECTION_LABELS,
     serviceConnection,
+    type AddressFault,
     type ServiceConnection,
     type SettingsView,
   } from '../../shared/settings';
@@ -25,13 +27,16 @@
     redirectUri: 'Exactly as registered, such as http://localhost:8411/callback',
   };
 
-  const { saveLabel }: { saveLabel: string } = $props();
+  /** `fault` is one found elsewhere, which a person has come to correct. */
+  const { saveLabel, fault = null }: { saveLabel: string; fault?: AddressFault | null } = $props();
 
   const settings = new Query(() => call('settings:view'), { topics: ['settings'] });
   const saving = new Task();
   const typed = $state<Partial<ServiceConnection>>({});
   let attempted = $state(false);
-  let saved = $state(false);
+  let saved = $state<'tried' | 'untried' | null>(null);
+  let faults = $state.raw<AddressFault[]>(untrack(() => (fault ? [fault] : [])));
+  let trying = $state(false);
 
   const entered = $derived({
     baseUrl: '',
@@ -48,27 +53,47 @@
 
   function errorOf(key: Key) {
     const issue = attempted ? parsed.error?.issues.find(({ path }) => path[0] === key) : undefined;
-    return issue && `${CONNECTION_LABELS[key]} ${issue.message}.`;
+    return issue ? `${CONNECTION_LABELS[key]} ${issue.message}.` : faults.find((own) => own.key === key)?.message;
   }
 
-  async function onsubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }) {
-    event.preventDefault();
+  function enter(key: Key, value: string) {
+    typed[key] = value;
+    saved = null;
+    faults = faults.filter((own) => own.key !== key);
+  }
+
+  async function save(form: HTMLFormElement | null, { tryFirst }: { tryFirst: boolean }) {
+    const goTo = (key: PropertyKey | undefined) => form?.querySelector<HTMLElement>(`[name=${String(key)}]`)?.focus();
     attempted = true;
+    saved = null;
     const { data, error } = parsed;
     if (error) {
-      event.currentTarget.querySelector<HTMLElement>(`[name=${String(error.issues[0]?.path[0])}]`)?.focus();
+      goTo(error.issues[0]?.path[0]);
       return;
     }
-    await saving.run(async () => {
-      await call('settings:save-service', data);
-      saved = true;
-    });
+    if (tryFirst) {
+      faults = [];
+      trying = true;
+      faults = await call('settings:try-service', data).finally(() => (trying = false));
+      if (faults.length > 0) {
+        goTo(faults[0]?.key);
+        return;
+      }
+    }
+    await call('settings:save-service', data);
+    faults = [];
+    saved = tryFirst ? 'tried' : 'untried';
+  }
+
+  function onsubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }) {
+    event.preventDefault();
+    void saving.run(() => save(event.currentTarget, { tryFirst: true }));
   }
 </script>
 
 <Loaded query={settings}>
   {#snippet children(view: SettingsView)}
-    <form class="stack" novalidate {onsubmit} oninput={() => (saved = false)}>
+    <form class="stack" novalidate {onsubmit}>
       {#each view.notices as notice (notice)}<Banner tone="warning">{notice}</Banner>{/each}
       {#each KEYS as key (key)}
         <Field
@@ -82,16 +107,26 @@
               {...control}
               name={key}
               spellcheck="false"
-              bind:value={() => entered[key], (value) => (typed[key] = value)}
+              bind:value={() => entered[key], (value) => { enter(key, value); }}
+ readonly={trying}
+ {@attach (input: HTMLInputElement) => { if (fault?.key === key) input.focus(); }}
             />
           {/snippet}
         </Field>
       {/each}
       <TaskError task={saving} />
-      {#if saved}<Banner tone="success">Saved.</Banner>{/if}
+      {#if saved === 'tried'}<Banner tone="success">Saved. The addresses answer.</Banner>
+      {:else if saved}<Banner tone="warning">Saved, though not every address works. Nothing can be sent until they do.</Banner>
+      {:else if attempted && faults.length > 0}<Banner tone="warning" compact>
+        Not saved yet. If you are offline, or need to set a proxy in Settings first, you can save anyway.
+      </Banner>{/if}
       {#if KEYS.some((key) => !view.locked.includes(key))}
         <div class="row">
           <Button type="submit" variant="primary" disabled={saving.busy}>{saveLabel}</Button>
+          {#if attempted && faults.length > 0}
+            <Button disabled={saving.busy} onclick={({ currentTarget }) => saving.run(() => save(currentTarget.form, { tryFirst: false }))}>Save anyway</Button>
+          {/if}
+          <p class="muted" aria-live="polite">{trying ? 'Trying the addresses…' : ''}</p>
         </div>
       {/if}
     </form>

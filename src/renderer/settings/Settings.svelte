@@ -21,12 +21,41 @@
   const { practice, version, dataFolder } = $derived(workspace.app);
   const preferences = new Query(() => call('preferences:view'), { topics: ['settings'] });
   const task = new Task();
+
+  /** By the id of each one's heading. */
+  const sections = $derived(
+    Object.entries({
+      service: 'Service',
+      background: 'In the background',
+      ...(!practice && { 'remote-alerts': 'Alerts' }),
+      presets: 'Presets',
+      privacy: 'Privacy',
+      ...(!practice && { network: 'Network', advanced: 'Advanced' }),
+      diagnostics: 'Diagnostics',
+      practice: 'Practice',
+      about: 'About Readlift',
+    }),
+  );
+
+  /** The keyboard carries on from there. */
+  function goTo(id: string) {
+    const heading = document.getElementById(id);
+    if (!heading) return;
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+    heading.closest('section')?.scrollIntoView();
+  }
 </script>
 
 <Screen title="Settings">
   <TaskError {task} />
-  <div class="columns">
-    <div class="stack">
+  <div class="layout">
+    <nav aria-label="Parts of Settings">
+      {#each sections as [id, title] (id)}
+        <button type="button" class="link" onclick={() => { goTo(id); }}>{title}</button>
+      {/each}
+    </nav>
+    <div class="parts stack">
       <section class="card padded stack" aria-labelledby="service">
         <h2 id="service">Service</h2>
         {#if practice}
@@ -34,9 +63,15 @@
             Readlift is using its own practice service. Leave practice mode to set up or change your real one.
           </p>
         {:else}
-          <ServiceSettings saveLabel="Save" />
+          <ServiceSettings saveLabel="Save" fault={workspace.navigation.addressFault} />
         {/if}
       </section>
+      <section class="card padded stack" aria-labelledby="background">
+        <h2 id="background">In the background</h2>
+        <BackgroundSettings />
+      </section>
+      {#if !practice}<AlertSettings />{/if}
+      <PresetSettings />
       <PrivacySettings />
       {#if !practice}<section class="card padded stack" aria-labelledby="network">
           <h2 id="network">Network</h2>
@@ -46,20 +81,12 @@
           <h2 id="advanced">Advanced</h2>
           <AdvancedSettings />
         </section>{/if}
-    </div>
-    <div class="stack">
-      <section class="card padded stack" aria-labelledby="background">
-        <h2 id="background">In the background</h2>
-        <BackgroundSettings />
-      </section>
-      {#if !practice}<AlertSettings />{/if}
-      <PresetSettings />
       <Diagnostics />
       <section class="card padded stack" aria-labelledby="practice">
         <h2 id="practice">Practice</h2>
         <p class="muted">
           A service on this computer, for learning and training. Its drafts, queue and analyses are kept apart
-          from your real ones.
+          from your real ones. Real watched folders and uploads carry on while you practise.
         </p>
         <div class="row">
           <Button
@@ -90,3 +117,36 @@
     </div>
   </div>
 </Screen>
+
+<style>
+  .layout {
+    display: grid;
+    grid-template-columns: minmax(0, 760px) max-content;
+    align-items: start;
+    gap: 12px 24px;
+  }
+  nav {
+    position: sticky;
+    top: 14px;
+    display: flex;
+    flex-direction: column;
+    order: 1;
+  }
+  nav button {
+    padding: 4px 0;
+  }
+  .parts > :global(section) {
+    scroll-margin-top: 14px;
+  }
+  @media (width < 900px) {
+    .layout {
+      grid-template-columns: minmax(0, 1fr);
+    }
+    nav {
+      position: static;
+      flex-flow: row wrap;
+      column-gap: 16px;
+      order: 0;
+    }
+  }
+</style>

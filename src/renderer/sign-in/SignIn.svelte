@@ -9,6 +9,7 @@
   import TaskError from '../components/TaskError.svelte';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
+  import AddressFaults from './AddressFaults.svelte';
 
   const workspace = getWorkspace();
   const { signIn, signingIn, practice } = $derived(workspace.app);
@@ -31,6 +32,7 @@
       <Button onclick={() => waiting.run(() => call('sign-in:cancel'))}>Cancel</Button>
     </div>
     <TaskError task={waiting} />
+    {#if !practice}<AddressFaults />{/if}
   </EmptyState>
 {:else}
   <EmptyState
@@ -42,6 +44,7 @@
   >
     <Button variant="primary" onclick={() => workspace.beginSignIn()}>Sign in</Button>
     <TaskError task={workspace.signIn} />
+    {#if workspace.signIn.error && !practice}<AddressFaults />{/if}
     <TaskError task={workspace.intake.task} />
     {#if signIn.state === 'signed-out'}
       {#if signIn.lapse}<Banner tone="warning">{signIn.lapse.message}</Banner>{/if}

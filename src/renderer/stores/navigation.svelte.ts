@@ -1,4 +1,5 @@
 import type { ScreenId } from '../../shared/screens';
+import type { AddressFault } from '../../shared/settings';
 
 /** A run, by whatever is known of it. `runId` is a watched run's. */
 export type RunTarget = { key: string } | { submissionId: string } | { jobId: string } | { runId: number };
@@ -10,17 +11,24 @@ export class Navigation {
   jobId = $state<string | null>(null);
   receiptId = $state<string | null>(null);
   run = $state.raw<RunTarget | null>(null);
+  addressFault = $state.raw<AddressFault | null>(null);
 
   open(screen: ScreenId): void {
     this.screen = screen;
     this.jobId = null;
     this.receiptId = null;
     this.run = null;
+    this.addressFault = null;
   }
 
   openRun(target: RunTarget): void {
     this.open('today');
     this.run = target;
+  }
+
+  openAddress(fault: AddressFault): void {
+    this.open('settings');
+    this.addressFault = fault;
   }
 
   openDraft(id: string): void {

@@ -4,6 +4,7 @@ import type { LockableOption, LockedOptions } from '../../shared/locked-options'
 import type { Notice } from '../../shared/notice';
 import { call } from '../bridge';
 import { Downloads } from './downloads.svelte';
+import { Forms } from './forms.svelte';
 import { Intake } from './intake';
 import { Navigation } from './navigation.svelte';
 import { Query } from './query.svelte';
@@ -14,6 +15,7 @@ export class Workspace {
   readonly navigation = new Navigation();
   readonly intake = new Intake(this.navigation);
   readonly downloads = new Downloads();
+  readonly forms = new Forms();
   readonly signIn = new Task();
   readonly drafts = new Query(() => call('drafts:list'), { topics: ['drafts'] });
   readonly queue = new Query(() => call('queue:summary'), { topics: ['queue'] });

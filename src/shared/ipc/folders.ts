@@ -35,7 +35,7 @@ export type FolderReplies = {
   'folders:list': FolderView[];
   /** Those that need a person come first, and old ones last. */
   'folders:runs': Page<RunWithResults>;
-  /** Null when the dialog was cancelled. */
+  /** Null when the dialog was cancelled. Refuses a folder to watch that is already watched. */
   'folders:pick': string | null;
   'folders:preview': RunPreview[];
   /** What an imagined run's analysis would be called. Fails for a template that cannot be filled in. */

@@ -22,7 +22,7 @@ import type { RepeatQuestion } from '../repeats';
 import { pageRequest, type Page } from '../page';
 import { limitSpan } from '../rate';
 import type { MenuCommand } from '../screens';
-import type { SettingsView } from '../settings';
+import type { AddressFault, SettingsView } from '../settings';
 import type { SignInStatus } from '../sign-in';
 import {
   SUBMISSION_ACTIONS,
@@ -36,6 +36,7 @@ import {
 const none = z.undefined();
 const text = z.string().max(2000);
 const path = z.string().min(1).max(32_768);
+const connection = z.strictObject({ baseUrl: text, authUrl: text, clientId: text, redirectUri: text });
 
 /** The arguments of every channel. The main process refuses whatever does not match. */
 export const CHANNELS = {
@@ -82,12 +83,9 @@ export const CHANNELS = {
     .partial(),
   'settings:proxy-password': z.strictObject({ password: z.string().max(1000) }),
   'settings:ca-file': z.strictObject({ action: z.enum(['choose', 'remove']) }),
-  'settings:save-service': z.strictObject({
-    baseUrl: text,
-    authUrl: text,
-    clientId: text,
-    redirectUri: text,
-  }),
+  'settings:save-service': connection,
+  'settings:try-service': connection,
+  'settings:try-saved-service': none,
 
   'practice:enter': none,
   'practice:leave': none,
@@ -180,6 +178,10 @@ export type Replies = AuditReplies &
     'settings:view': SettingsView;
     'settings:save': SettingsView;
     'settings:save-service': SettingsView;
+    /** Saves nothing. It ends a sign-in under way, which holds the redirect address. */
+    'settings:try-service': AddressFault[];
+    /** Leaves the redirect address alone. */
+    'settings:try-saved-service': AddressFault[];
     'settings:save-network': SettingsView;
     /** The password goes to the keychain and never comes back. Empty forgets it. */
     'settings:proxy-password': SettingsView;
@@ -260,6 +262,8 @@ export type AppState = {
   firstRun: boolean;
   /** When this changes, every other channel answers from another ledger. */
   practice: boolean;
+  /** How many real folders are watched, which practice mode does not stop. */
+  realFolders: number;
   signIn: SignInStatus;
   /** The browser is open for a sign-in. */
   signingIn: boolean;

@@ -14,7 +14,8 @@ const PAGE = { offset: 0, limit: 100 };
 test('a limit is read as it is meant, or not at all', () => {
   const read = (text: string) => parseLimit('minReads', text);
   expect(['50M', '1.1k', '5,000', '0'].map(read)).toEqual([50e6, 1100, 5000, 0]);
-  expect(['1,5M', '5.000', '-1', 'many', ''].map(read)).toEqual(Array(5).fill(undefined));
+  expect([read('1,5M'), parseLimit('minQuality', '12,5')]).toEqual([1_500_000, 12.5]);
+  expect(['1,500M', '1,5', '5.000', '-1', 'many', ''].map(read)).toEqual(Array(6).fill(undefined));
 });
 
 test('what fails stays behind with its figures, and an override sends only that, once', async () => {

@@ -13,7 +13,7 @@ export function addPractice(program: Command, invocation: Invocation): void {
     .command('practice')
     .summary('run a practice service, to try everything with no account')
     .description(
-      'Runs a practice service on this computer until stopped, and prints the variables that point at it. Nothing leaves the computer, and practice has a ledger of its own.',
+      'Runs a practice service on this computer until stopped, and prints the variables that point at it. What is sent to it stays on the computer, and practice has a ledger of its own.',
     )
     .option(
       '--port <number>',

@@ -16,6 +16,7 @@ export function appHandlers({ workspaces, signIn, push, quit }: Context): Handle
         dataFolder: workspaces.home,
         firstRun: !failed && shown.settings.current().service === null,
         practice: practising,
+        realFolders: workspaces.realFolders(),
         signIn: failed ? { state: 'not-configured' } : await shown.auth.status(),
         signingIn: signIn.underWay,
         startupFailure: failure && errorForWindow(failure),

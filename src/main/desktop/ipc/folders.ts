@@ -22,7 +22,11 @@ export function folderHandlers({ workspaces, window }: Context): HandlersOf<'fol
         })),
       };
     },
-    'folders:pick': ({ purpose }) => pickFolderFor(window, purpose),
+    async 'folders:pick'({ purpose }) {
+      const path = await pickFolderFor(window, purpose);
+      if (path !== null && purpose === 'watch') await folders().refuseIfWatched(path);
+      return path;
+    },
     'folders:preview': ({ path }) => folders().preview(path),
     'folders:name-example': ({ template }) => nameExample(template),
     'folders:add': ({ path, config, includeExisting }) => folders().add(path, config, { includeExisting }),

@@ -1,4 +1,4 @@
-import type { SettingsPatch, SettingsView } from '../../../shared/settings';
+import { serviceConnection, type SettingsPatch, type SettingsView } from '../../../shared/settings';
 import { readCaFile } from '../../http/trust';
 import { Failure } from '../../support/errors';
 import { pickCaFile } from '../pickers';
@@ -32,6 +32,15 @@ export function settingsHandlers({ workspaces, signIn, window }: Context): Handl
       if (caFile === null) return workspaces.engine().settings.view();
       await readCaFile(caFile);
       return save({ caFile });
+    },
+    async 'settings:try-service'(service) {
+      await signIn.cancel();
+      return workspaces.engine().diagnostics.tryAddresses(serviceConnection.parse(service));
+    },
+    'settings:try-saved-service'() {
+      const { diagnostics, settings } = workspaces.engine();
+      const { baseUrl, authUrl } = settings.service();
+      return diagnostics.tryAddresses({ baseUrl, authUrl });
     },
     async 'settings:save-service'(service) {
       if (workspaces.practising) {

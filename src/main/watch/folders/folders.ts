@@ -83,6 +83,10 @@ export class Folders {
     return Promise.all(this.saved().map((folder) => folderView(this.tools, folder)));
   }
 
+  count(): number {
+    return this.saved().length;
+  }
+
   runs(folderId: string, page: PageRequest): Page<RunView> {
     const { runs, submissions } = this.tools;
     const needy = submissions.collector.needingPerson();
@@ -128,6 +132,15 @@ export class Folders {
     return previewRuns(this.tools, await readable(given));
   }
 
+  async refuseIfWatched(given: string): Promise<void> {
+    const path = absolutePath(given);
+    await this.refuseIfLeadsToLock(path);
+    await this.policy.follow();
+    if (!this.tools.folders.at(this.service(), path)?.saved) return;
+    const message = `${path} is already a watched folder. Change its settings, or remove it first.`;
+    throw new Failure('already-watched', message, 'input');
+  }
+
   /** Saves a folder under the signed-in user. Runs that have already finished are sent only with `includeExisting`. */
   async add(
     given: string,
@@ -139,14 +152,7 @@ export class Folders {
     const path = await readable(given);
     const config = withKnownPreset(tools, parseConfig(input));
     const owner = await tools.auth.requireOwner();
-    await this.policy.follow();
-    if (tools.folders.at(owner.service, path)?.saved) {
-      throw new Failure(
-        'already-watched',
-        `${path} is already a watched folder. Change its settings, or remove it first.`,
-        'input',
-      );
-    }
+    await this.refuseIfWatched(path);
     await checkOptions(tools, config, owner);
     const wanted = {
       service: owner.service,

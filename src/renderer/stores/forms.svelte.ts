@@ -1,0 +1,38 @@
+import type { ChosenOptions } from '../../shared/options';
+import type { PresetView } from '../../shared/presets';
+import { folderConfig, type FolderConfig, type FolderView } from '../../shared/watch';
+
+/** What has been entered for a new folder or, given `saved`, for a change to one. */
+export class FolderEntry {
+  config: FolderConfig;
+  includeExisting = $state(false);
+  /** By setting, what was typed and is no time. */
+  refusedTimes = $state<Partial<Record<keyof FolderConfig, { text: string; message: string }>>>({});
+
+  constructor(
+    readonly userId: string | undefined,
+    readonly path: string,
+    readonly saved?: FolderView,
+  ) {
+    this.config = $state(folderConfig.parse(saved?.config ?? {}));
+  }
+}
+
+/** The same for a preset. */
+export class PresetEntry {
+  name: string;
+  join: boolean;
+  options: ChosenOptions;
+
+  constructor(readonly saved?: PresetView) {
+    this.name = $state(saved?.name ?? '');
+    this.join = $state(saved?.join ?? false);
+    this.options = $state.raw(saved?.options ?? {});
+  }
+}
+
+/** The forms that are open. They outlive their screens, so that a look elsewhere loses nothing. */
+export class Forms {
+  folder = $state.raw<FolderEntry | null>(null);
+  preset = $state.raw<PresetEntry | null>(null);
+}
