@@ -102,7 +102,7 @@ test('the folder and preset forms keep their entries, stop at bad ones, and say 
   await openScreen(page, 'Settings');
   const kept = page.getByText('The folder GridION keeps its own lab.');
   await kept.waitFor();
-  for (const fold of [/^More options/, /^Limits/]) await page.locator('summary', { hasText: fold }).click();
+  await page.locator('summary', { hasText: 'Limits' }).click();
   await enter(page, 'Minimum quality', 'good');
   await button(page, 'Save preset').click();
   await page.getByText('Nothing was saved. Correct “Minimum quality” first.').waitFor();
