@@ -24,7 +24,10 @@ export function formOf(key: LimitKey): string {
 
 /** Undefined for text that is no such limit. A comma before one or two digits is a decimal one; before three it groups thousands. */
 export function parseLimit(key: LimitKey, written: string): number | undefined {
-  const text = written.trim().toLowerCase().replace(/,(?=\d{1,2}(?!\d))/, '.');
+  const text = written
+    .trim()
+    .toLowerCase()
+    .replace(/,(?=\d{1,2}(?!\d))/, '.');
   if (key === 'minQuality') {
     const score = Number(/^q?(\d*\.?\d+)$/.exec(text)?.[1]);
     return score <= MAX_QUALITY ? score : undefined;

@@ -30,8 +30,8 @@ test('an address that does not work is named and led back to, and can be saved a
   await button(page, 'Save and continue').click();
   const unreachable = page.getByText(`Sign-in address: ${closed} cannot be reached`);
   await unreachable.waitFor();
-  await page.getByText(/^Service address: .* has no analysis service/).waitFor();
-  await page.getByText(/^Redirect address: .* already in use/).waitFor();
+  await page.getByText(/Service address: .* has no analysis service/).waitFor();
+  await page.getByText(/Redirect address: .* already in use/).waitFor();
   await expectFocusOn(field(page, 'Service address'));
   expect((await app.invoke('app:state')).firstRun).toBe(true);
   await inspect(app, 'first-run-faults', REAL);
@@ -89,7 +89,11 @@ test('the folder and preset forms keep their entries, stop at bad ones, and say 
   await field(page, 'Batch time (minutes)').fill('1,5');
   await button(page, 'Start watching').click();
   await page.getByText('Preset: Night').waitFor();
-  expect(await config()).toMatchObject({ overdueSeconds: 30, batchSeconds: 90, options: { name: 'Night {run}' } });
+  expect(await config()).toMatchObject({
+    overdueSeconds: 30,
+    batchSeconds: 90,
+    options: { name: 'Night {run}' },
+  });
 
   await app.answerDialog([watched]);
   await button(page, 'Watch a folder…').click();
@@ -120,6 +124,9 @@ test('the folder and preset forms keep their entries, stop at bad ones, and say 
   expect((await config()).options.lab).toBeUndefined();
 
   await app.invoke('practice:enter');
-  await page.getByRole('region', { name: 'Practice mode' }).getByText('1 real folder is still watched').waitFor();
+  await page
+    .getByRole('region', { name: 'Practice mode' })
+    .getByText('1 real folder is still watched')
+    .waitFor();
   await inspect(app, 'practice-real-folders', { practice: true });
 });

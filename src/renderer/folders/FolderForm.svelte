@@ -70,14 +70,23 @@
       <p>Changes apply to runs in progress and to later ones.</p>
     {:else}
       <Loaded query={preview}>
-        {#snippet children(runs)}<ExistingRuns {runs} bind:includeExisting={entry.includeExisting} />{/snippet}
+        {#snippet children(runs)}<ExistingRuns
+            {runs}
+            bind:includeExisting={entry.includeExisting}
+          />{/snippet}
       </Loaded>
     {/if}
   </div>
   <Loaded query={workspace.account}>
     {#snippet children({ labs })}
       <div class="columns" bind:this={fields}>
-        <FolderOptions bind:options={entry.config.options} {resolved} {labs} {needsSampleType} inForce={options}>
+        <FolderOptions
+          bind:options={entry.config.options}
+          {resolved}
+          {labs}
+          {needsSampleType}
+          inForce={options}
+        >
           <FolderPreset bind:config={entry.config} presets={presets.value ?? []} />
         </FolderOptions>
         <FolderRules bind:config={entry.config} bind:refused={entry.refusedTimes} joins={inForce.join} />

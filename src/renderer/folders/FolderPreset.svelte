@@ -30,10 +30,7 @@
 
 {#if presets.length > 0}
   <div>
-    <Field
-      label="Preset"
-      {hint}
-    >
+    <Field label="Preset" {hint}>
       {#snippet children(control)}
         <Select
           {...control}

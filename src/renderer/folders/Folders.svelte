@@ -69,7 +69,12 @@
     <Loaded query={folders}>
       {#snippet children(all: FolderView[])}
         {#each all as folder (folder.id)}
-          <FolderCard {folder} edit={() => { open(folder.path, folder); }} />
+          <FolderCard
+            {folder}
+            edit={() => {
+              open(folder.path, folder);
+            }}
+          />
         {:else}
           <EmptyState
             icon={FolderSync}

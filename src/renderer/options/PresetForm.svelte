@@ -100,11 +100,13 @@
   checked={join}
   save={setJoin}
 />
-<div class="stack" bind:this={fields}><PrivacyOptions chosen={shown} {choose} />
-<MoreOptions {draft} {choose} /></div>
+<div class="stack" bind:this={fields}>
+  <PrivacyOptions chosen={shown} {choose} />
+  <MoreOptions {draft} {choose} />
+</div>
 {#if saved?.folders.length}
   <p class="muted small name">Changes reach runs in progress and later ones in {saved.folders.join(', ')}.</p>
-<KeptByFolders preset={{ name, options, join }} folders={props.folders} />
+  <KeptByFolders preset={{ name, options, join }} folders={props.folders} />
 {/if}
 <TaskError {task} />
 <div class="row">

@@ -53,7 +53,9 @@
 
   function errorOf(key: Key) {
     const issue = attempted ? parsed.error?.issues.find(({ path }) => path[0] === key) : undefined;
-    return issue ? `${CONNECTION_LABELS[key]} ${issue.message}.` : faults.find((own) => own.key === key)?.message;
+    return issue
+      ? `${CONNECTION_LABELS[key]} ${issue.message}.`
+      : faults.find((own) => own.key === key)?.message;
   }
 
   function enter(key: Key, value: string) {
@@ -63,7 +65,8 @@
   }
 
   async function save(form: HTMLFormElement | null, { tryFirst }: { tryFirst: boolean }) {
-    const goTo = (key: PropertyKey | undefined) => form?.querySelector<HTMLElement>(`[name=${String(key)}]`)?.focus();
+    const goTo = (key: PropertyKey | undefined) =>
+      form?.querySelector<HTMLElement>(`[name=${String(key)}]`)?.focus();
     attempted = true;
     saved = null;
     const { data, error } = parsed;
@@ -107,24 +110,38 @@
               {...control}
               name={key}
               spellcheck="false"
-              bind:value={() => entered[key], (value) => { enter(key, value); }}
- readonly={trying}
- {@attach (input: HTMLInputElement) => { if (fault?.key === key) input.focus(); }}
+              bind:value={
+                () => entered[key],
+                (value) => {
+                  enter(key, value);
+                }
+              }
+              readonly={trying}
+              {@attach (input: HTMLInputElement) => {
+                if (fault?.key === key) input.focus();
+              }}
             />
           {/snippet}
         </Field>
       {/each}
       <TaskError task={saving} />
       {#if saved === 'tried'}<Banner tone="success">Saved. The addresses answer.</Banner>
-      {:else if saved}<Banner tone="warning">Saved, though not every address works. Nothing can be sent until they do.</Banner>
+      {:else if saved}<Banner tone="warning">
+          Saved, though not every address works. Nothing can be sent until they do.
+        </Banner>
       {:else if attempted && faults.length > 0}<Banner tone="warning" compact>
-        Not saved yet. If you are offline, or need to set a proxy in Settings first, you can save anyway.
-      </Banner>{/if}
+          Not saved yet. If you are offline, or need to set a proxy in Settings first, you can save anyway.
+        </Banner>{/if}
       {#if KEYS.some((key) => !view.locked.includes(key))}
         <div class="row">
           <Button type="submit" variant="primary" disabled={saving.busy}>{saveLabel}</Button>
           {#if attempted && faults.length > 0}
-            <Button disabled={saving.busy} onclick={({ currentTarget }) => saving.run(() => save(currentTarget.form, { tryFirst: false }))}>Save anyway</Button>
+            <Button
+              disabled={saving.busy}
+              onclick={({ currentTarget }) => saving.run(() => save(currentTarget.form, { tryFirst: false }))}
+            >
+              Save anyway
+            </Button>
           {/if}
           <p class="muted" aria-live="polite">{trying ? 'Trying the addresses…' : ''}</p>
         </div>

@@ -52,7 +52,15 @@
   <div class="layout">
     <nav aria-label="Parts of Settings">
       {#each sections as [id, title] (id)}
-        <button type="button" class="link" onclick={() => { goTo(id); }}>{title}</button>
+        <button
+          type="button"
+          class="link"
+          onclick={() => {
+            goTo(id);
+          }}
+        >
+          {title}
+        </button>
       {/each}
     </nav>
     <div class="parts stack">

@@ -14,7 +14,8 @@
   <p class="grow">
     <strong>Practice mode.</strong> Practice runs stay on this computer and cost nothing.
     {#if realFolders > 0}
-      <strong>{plural(realFolders, 'real folder is', 'real folders are')} still watched:</strong> real runs are sent and use credits.
+      <strong>{plural(realFolders, 'real folder is', 'real folders are')} still watched:</strong> real runs are
+      sent and use credits.
     {/if}
   </p>
   <button type="button" disabled={task.busy} onclick={() => task.run(() => call('practice:leave'))}>
