@@ -67,6 +67,7 @@ test('the folder and preset forms keep their entries, stop at bad ones, and say 
   await app.invoke('presets:save', { preset, replace: false });
   const config = async () => (await app.invoke('folders:list'))[0].config;
 
+  await page.setViewportSize({ width: 1280, height: 720 });
   await openScreen(page, 'Watched folders');
   await app.answerDialog([watched]);
   await button(page, 'Watch a folder…').click();
@@ -85,6 +86,11 @@ test('the folder and preset forms keep their entries, stop at bad ones, and say 
   await button(page, 'Start watching').click();
   await page.getByText('Nothing was saved. Correct “Batch time (minutes)” first.').waitFor();
   await expectFocusOn(field(page, 'Batch time (minutes)'));
+  const [note, bar] = await Promise.all([
+    page.getByText('“soon” cannot be used').boundingBox(),
+    page.getByRole('alert').boundingBox(),
+  ]);
+  expect(note.y + note.height).toBeLessThan(bar.y);
   await inspect(app, 'folder-form-fault', REAL);
   await field(page, 'Batch time (minutes)').fill('1,5');
   await button(page, 'Start watching').click();

@@ -9,5 +9,6 @@ export async function stopAtFaultyField(form: HTMLElement | undefined): Promise<
   if (!input) return;
   for (const fold of form?.querySelectorAll('details') ?? []) fold.open ||= fold.contains(input);
   input.focus();
+  input.scrollIntoView({ block: 'center' });
   throw new Error(`Nothing was saved. Correct “${input.labels?.[0]?.textContent ?? input.value}” first.`);
 }

@@ -5,6 +5,7 @@
   import Button from '../components/Button.svelte';
   import Loaded from '../components/Loaded.svelte';
   import TaskError from '../components/TaskError.svelte';
+  import { goToPart } from '../settings/go-to-part';
   import PolicyNote from '../settings/PolicyNote.svelte';
   import { PresetEntry } from '../stores/forms.svelte';
   import { Query } from '../stores/query.svelte';
@@ -25,6 +26,11 @@
     return task.run(work);
   };
 
+  function close() {
+    forms.preset = null;
+    goToPart('presets');
+  }
+
   async function exportAll() {
     const path = await call('presets:export');
     if (path) done = `Saved ${path}`;
@@ -44,7 +50,7 @@
 <section class="card padded stack" aria-labelledby="presets">
   <h2 id="presets">Presets</h2>
   {#if forms.preset}
-    <PresetForm entry={forms.preset} folders={folders.value ?? []} close={() => (forms.preset = null)} />
+    <PresetForm entry={forms.preset} folders={folders.value ?? []} {close} />
   {:else}
     <Loaded query={presets}>
       {#snippet children(all: PresetView[])}

@@ -13,6 +13,7 @@
   import AlertSettings from './AlertSettings.svelte';
   import BackgroundSettings from './BackgroundSettings.svelte';
   import Diagnostics from './Diagnostics.svelte';
+  import { goToPart } from './go-to-part';
   import NetworkSettings from './NetworkSettings.svelte';
   import PrivacySettings from './PrivacySettings.svelte';
   import ServiceSettings from './ServiceSettings.svelte';
@@ -36,15 +37,6 @@
       about: 'About Readlift',
     }),
   );
-
-  /** The keyboard carries on from there. */
-  function goTo(id: string) {
-    const heading = document.getElementById(id);
-    if (!heading) return;
-    heading.tabIndex = -1;
-    heading.focus({ preventScroll: true });
-    heading.closest('section')?.scrollIntoView();
-  }
 </script>
 
 <Screen title="Settings">
@@ -56,7 +48,7 @@
           type="button"
           class="link"
           onclick={() => {
-            goTo(id);
+            goToPart(id);
           }}
         >
           {title}
