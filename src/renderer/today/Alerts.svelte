@@ -2,28 +2,19 @@
   import Bell from '@lucide/svelte/icons/bell';
   import type { Reply } from '../../shared/ipc';
   import type { Notice } from '../../shared/notice';
-  import { bridge, call } from '../bridge';
+  import { call } from '../bridge';
   import type { Tone } from '../components/appearance';
   import Button from '../components/Button.svelte';
   import EmptyState from '../components/EmptyState.svelte';
   import Loaded from '../components/Loaded.svelte';
   import Pager from '../components/Pager.svelte';
-  import Screen from '../components/Screen.svelte';
   import { Query } from '../stores/query.svelte';
   import { getWorkspace } from '../stores/workspace';
   import { formatMoment } from '../wording';
 
   const LIMIT = 50;
-  const TONES: Partial<Record<Notice['type'], Tone>> = {
-    finished: 'success',
-    failed: 'error',
-    held: 'warning',
-    'samples-not-sent': 'warning',
-    'folder-lost': 'warning',
-    'signed-out': 'warning',
-    'sign-in-ending': 'warning',
-    'credits-low': 'warning',
-  };
+  /** None is green: that an analysis ended does not mean that nothing is left to do. */
+  const toneOf = ({ type }: Notice): Tone => (type === 'submitted' || type === 'finished' ? 'neutral' : 'warning');
 
   const workspace = getWorkspace();
   let offset = $state(0);
@@ -34,12 +25,6 @@
   const unread = $derived(workspace.unread.value ?? 0);
 </script>
 
-<Screen title="Activity">
-  {#snippet actions()}
-    <Button disabled={unread === 0} onclick={() => bridge.invoke('activity:mark-read')}>
-      Mark all as read
-    </Button>
-  {/snippet}
   <Loaded query={notices}>
     {#snippet children(page: Reply<'activity:list'>)}
       {#if page.total === 0}
@@ -49,10 +34,10 @@
           text="When an analysis is submitted or ends, or something needs you, it is listed here."
         />
       {:else}
-        <ul class="stack" aria-label="Events">
+        <ul aria-label="Alerts">
           {#each page.items as notice, index (notice.id)}
             {const isNew = $derived(offset + index < unread)}
-            <li class="card row tone-{TONES[notice.type] ?? 'info'}">
+            <li class="row tone-{toneOf(notice)}">
               <div class="words name">
                 <p>
                   <strong>{notice.title}</strong>
@@ -72,18 +57,15 @@
             </li>
           {/each}
         </ul>
-        <Pager label="events" bind:offset limit={LIMIT} extent={page} />
+        <Pager label="alerts" bind:offset limit={LIMIT} extent={page} />
       {/if}
     {/snippet}
   </Loaded>
-</Screen>
 
 <style>
-  ul {
-    gap: 6px;
-  }
   li {
     padding: 8px 12px;
+    border-top: 1px solid var(--line);
     border-left: 4px solid var(--tone);
   }
   .words {

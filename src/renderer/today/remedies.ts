@@ -1,0 +1,49 @@
+import type { Remedy } from '../../shared/overview';
+import { call } from '../bridge';
+import { beforeApproving } from '../folders/questions';
+import { confirmation } from '../stores/confirmation.svelte';
+import type { Workspace } from '../stores/workspace';
+
+export const REMEDY_LABELS: Record<Remedy['type'], string> = {
+  'open-run': 'Open the run',
+  approve: 'Approve',
+  'attach-sheet': 'Attach a sheet…',
+  review: 'Review',
+  'sign-in': 'Sign in',
+  'open-folder': 'Open Watched folders',
+  'open-account': 'Open Account',
+  'open-settings': 'Open Settings',
+};
+
+export async function applyRemedy(remedy: Remedy, workspace: Workspace): Promise<void> {
+  const { navigation, user } = workspace;
+  switch (remedy.type) {
+    case 'open-run':
+      navigation.openRun({ key: remedy.key });
+      return;
+    case 'approve': {
+      const { watched } = await call('overview:run', { key: remedy.key });
+      const question = watched && beforeApproving(watched);
+      if (question && !(await confirmation.ask(question))) return;
+      return call('folders:ask', { runId: remedy.runId, action: 'approve' });
+    }
+    case 'attach-sheet':
+      return call('folders:attach-sheet', { runId: remedy.runId });
+    case 'review': {
+      const [draftId] = await call('folders:review', { runId: remedy.runId });
+      if (!draftId) throw new Error('This run holds no reads to review.');
+      navigation.openDraft(draftId);
+      return;
+    }
+    case 'sign-in':
+      return workspace.beginSignIn({ switchUser: user !== null && user.email !== remedy.email });
+    case 'open-folder':
+      navigation.open('folders');
+      return;
+    case 'open-account':
+      navigation.open('account');
+      return;
+    case 'open-settings':
+      navigation.open('settings');
+  }
+}
