@@ -2,11 +2,9 @@
 export const SCREEN_LIST = [
   { id: 'today', label: 'Today' },
   { id: 'new-analysis', label: 'New analysis' },
-  { id: 'queue', label: 'Queue' },
   { id: 'analyses', label: 'Analyses' },
   { id: 'folders', label: 'Watched folders' },
   { id: 'records', label: 'Records' },
-  { id: 'activity', label: 'Activity' },
   { id: 'account', label: 'Account' },
   { id: 'settings', label: 'Settings' },
 ] as const;

@@ -120,6 +120,7 @@ export type UploadView = {
 
 export type QueueSummary = {
   active: number;
+  paused: number;
   needsAttention: number;
   bytes: number;
   bytesSent: number;

@@ -16,7 +16,7 @@ export function announcementsOf(workspaces: Workspaces): Announcement[] {
     announcements.push(
       announce(
         'warning',
-        `Outside practice mode, ${submissionsAre(needsAttention)} waiting for you. Leave practice mode and open the queue.`,
+        `Outside practice mode, ${submissionsAre(needsAttention)} waiting for you. Leave practice mode and open Today.`,
       ),
     );
   } else if (active > 0) {
@@ -27,7 +27,7 @@ export function announcementsOf(workspaces: Workspaces): Announcement[] {
   if (unread > 0) {
     const events = plural(unread, 'event is', 'events are');
     announcements.push(
-      announce('info', `Outside practice mode, ${events} unread. Leave practice mode and open Activity.`),
+      announce('info', `Outside practice mode, ${events} unread. Leave practice mode and open Alerts, on Today.`),
     );
   }
   const failure = workspaces.realFailure();

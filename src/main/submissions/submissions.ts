@@ -198,6 +198,12 @@ export class Submissions {
     throw new Failure('not-possible', `“${name}” is ${status.state}, so “${action}” is not possible.${next}`);
   }
 
+  /** Asks it of every submission that can do it now. */
+  askAll(action: 'pause' | 'resume'): void {
+    for (const submission of this.tools.store.open())
+      if (allowedActions(submission.status).includes(action)) this.carryOut(submission, action);
+  }
+
   /** From now on, does all the data folder's work whenever the engine lock is free. */
   work(): void {
     this.scheduler.engage('all');

@@ -101,6 +101,7 @@ export function summarise(open: readonly SubmissionView[]): QueueSummary {
   const [bytes, bytesSent, bytesPerSecond] = [total('bytes'), total('bytesSent'), total('bytesPerSecond')];
   return {
     active: active.length,
+    paused: open.filter(({ state }) => state === 'paused').length,
     needsAttention: open.filter(needsPerson).length,
     bytes,
     bytesSent,

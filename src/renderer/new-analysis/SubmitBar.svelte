@@ -45,8 +45,9 @@
 
   async function submit(version: string, again: false | RepeatAnswers) {
     try {
-      await call('drafts:submit', { id: editor.id, version, again });
-      workspace.navigation.open(draft.runId ? 'folders' : 'queue');
+      const [first] = await call('drafts:submit', { id: editor.id, version, again });
+      if (first) workspace.navigation.openRun({ submissionId: first.id });
+      else workspace.navigation.open('today');
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error.code === 'plan-changed') editor.view.refresh();

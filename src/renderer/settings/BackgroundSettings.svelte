@@ -37,7 +37,7 @@
     />
     <CheckboxField
       label="Show notifications"
-      hint="Events are listed under Activity either way."
+      hint="Events are listed on Today, under Alerts, either way."
       checked={view.values.notifications}
       save={(notifications: boolean) => save({ notifications })}
     />

@@ -10,26 +10,24 @@
   import Button from '../components/Button.svelte';
   import EmptyState from '../components/EmptyState.svelte';
   import NewAnalysis from '../new-analysis/NewAnalysis.svelte';
-  import Queue from '../queue/Queue.svelte';
   import Records from '../records/Records.svelte';
   import Settings from '../settings/Settings.svelte';
   import Renewal from '../sign-in/Renewal.svelte';
   import SignIn from '../sign-in/SignIn.svelte';
   import { setWorkspace, Workspace } from '../stores/workspace';
-  import Activity from './Activity.svelte';
+  import { firstScreen } from '../today/first-screen';
+  import Today from '../today/Today.svelte';
   import DropTarget from './DropTarget.svelte';
   import Announcements from './Announcements.svelte';
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
 
   const SCREENS: Record<ScreenId, { view: Component; needsSignIn: boolean }> = {
-    today: { view: Queue, needsSignIn: false },
+    today: { view: Today, needsSignIn: false },
     'new-analysis': { view: NewAnalysis, needsSignIn: true },
-    queue: { view: Queue, needsSignIn: false },
     analyses: { view: Analyses, needsSignIn: true },
     folders: { view: Folders, needsSignIn: false },
     records: { view: Records, needsSignIn: false },
-    activity: { view: Activity, needsSignIn: false },
     account: { view: Account, needsSignIn: true },
     settings: { view: Settings, needsSignIn: false },
   };
@@ -38,7 +36,8 @@
   const workspace = new Workspace(() => app);
   setWorkspace(workspace);
 
-  const screen = $derived(SCREENS[workspace.navigation.screen]);
+  const { navigation } = workspace;
+  const screen = $derived(navigation.screen && SCREENS[navigation.screen]);
   const userId = $derived(workspace.user?.userId);
 
   async function followClick() {
@@ -52,10 +51,14 @@
     const target = command.type === 'go' ? command.screen : 'new-analysis';
     // Taking the focus from a field saves what was being typed in it.
     document.querySelector('h1')?.focus();
-    workspace.navigation.open(target);
+    navigation.open(target);
     if (command.type === 'open' && workspace.user) void workspace.intake.pick(command.kind);
   }
 
+  onMount(async () => {
+    const first = await firstScreen().catch(() => 'today' as const);
+    navigation.screen ??= first;
+  });
   onMount(() => bridge.on('menu', obey));
   onMount(() => {
     void followClick();
@@ -69,9 +72,9 @@
     <main>
       <Announcements />
       <Renewal />
-      {#if screen.needsSignIn && (!workspace.user || app.signingIn)}
+      {#if screen?.needsSignIn && (!workspace.user || app.signingIn)}
         <SignIn />
-      {:else}
+      {:else if screen}
         <svelte:boundary
           onerror={(error) => {
             reportError(error);

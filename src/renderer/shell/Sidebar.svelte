@@ -1,35 +1,31 @@
 <script lang="ts">
-  import Bell from '@lucide/svelte/icons/bell';
   import CircleUser from '@lucide/svelte/icons/circle-user';
-  import CloudUpload from '@lucide/svelte/icons/cloud-upload';
   import FilePlus from '@lucide/svelte/icons/file-plus';
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import FolderSync from '@lucide/svelte/icons/folder-sync';
   import ReceiptText from '@lucide/svelte/icons/receipt-text';
   import Settings from '@lucide/svelte/icons/settings';
   import Sunrise from '@lucide/svelte/icons/sunrise';
+  import { plural } from '../../shared/format';
   import { SCREEN_LIST, type ScreenId } from '../../shared/screens';
   import type { Icon } from '../components/appearance';
   import { getWorkspace } from '../stores/workspace';
   import Brand from './Brand.svelte';
 
-  const { navigation, queue, drafts, unread } = getWorkspace();
+  const { navigation, needs, drafts } = getWorkspace();
 
   const ICONS: Record<ScreenId, Icon> = {
     today: Sunrise,
     'new-analysis': FilePlus,
-    queue: CloudUpload,
     analyses: FlaskConical,
     folders: FolderSync,
     records: ReceiptText,
-    activity: Bell,
     account: CircleUser,
     settings: Settings,
   };
   const counts = $derived<Partial<Record<ScreenId, number>>>({
     'new-analysis': drafts.value?.length,
-    queue: queue.value?.active,
-    activity: unread.value,
+    today: needs.value?.length,
   });
   const entries = $derived(
     SCREEN_LIST.map(({ id, label }) => ({ id, label, icon: ICONS[id], count: counts[id] })),
@@ -50,7 +46,12 @@
     >
       <entry.icon size={17} aria-hidden="true" />
       <span class="words grow">{entry.label}</span>
-      {#if entry.count}<span id="{entry.id}-count" class="count" aria-hidden="true">{entry.count}</span>{/if}
+      {#if entry.count}
+        <span class={['count', { needs: entry.id === 'today' }]} aria-hidden="true">{entry.count}</span>
+        <span id="{entry.id}-count" hidden>
+          {entry.id === 'today' ? plural(entry.count, 'needs you', 'need you') : plural(entry.count, 'draft')}
+        </span>
+      {/if}
     </button>
   {/each}
 </nav>
@@ -93,6 +94,12 @@
   }
   .count {
     font-size: var(--small);
+  }
+  .needs {
+    padding: 0 7px;
+    border-radius: 999px;
+    background: var(--error);
+    color: var(--surface);
     font-weight: 600;
   }
   @media (width < 800px) {

@@ -1,6 +1,5 @@
 <script lang="ts">
   import CloudOff from '@lucide/svelte/icons/cloud-off';
-  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { creditsLeft, defaultLab } from '../../shared/account';
   import { plural } from '../../shared/format';
   import Badge from '../components/Badge.svelte';
@@ -9,9 +8,10 @@
   import { describeTransfer, joinFacts } from '../wording';
 
   const workspace = getWorkspace();
-  const { account, credits, navigation } = workspace;
+  const { account, credits } = workspace;
 
   const queue = $derived(workspace.queue.value);
+  const needCount = $derived(workspace.needs.value?.length);
   const lab = $derived(defaultLab(account.value?.labs ?? []));
   const who = $derived(
     joinFacts(
@@ -26,20 +26,7 @@
   <p class="grow clipped" title={who}>{who}</p>
   <span role="status">
     {#if queue?.offline}<Badge tone="warning" icon={CloudOff} label="Offline" />{/if}
-    {#if queue?.needsAttention}
-      <button
-        type="button"
-        onclick={() => {
-          navigation.open('queue');
-        }}
-      >
-        <Badge
-          tone="error"
-          icon={TriangleAlert}
-          label={plural(queue.needsAttention, 'needs attention', 'need attention')}
-        />
-      </button>
-    {/if}
+    {#if needCount}<span class="visually-hidden">{plural(needCount, 'thing needs', 'things need')} you. See Today.</span>{/if}
   </span>
   {#if queue?.active}
     <ProgressBar label="All uploads" done={queue.bytesSent} total={queue.bytes} />
@@ -60,8 +47,7 @@
     border-top: 1px solid var(--line);
     background: var(--surface);
   }
-  span,
-  button {
+  span {
     display: flex;
     gap: 8px;
   }

@@ -6,12 +6,15 @@ export type RunTarget = { key: string } | { submissionId: string } | { jobId: st
 
 /** Which screen is open, and on what. */
 export class Navigation {
-  screen = $state<ScreenId>('new-analysis');
+  /** Null until it is known which comes first. */
+  screen = $state<ScreenId | null>(null);
   draftId = $state<string | null>(null);
   jobId = $state<string | null>(null);
   receiptId = $state<string | null>(null);
   run = $state.raw<RunTarget | null>(null);
   addressFault = $state.raw<AddressFault | null>(null);
+  /** Kept here, so that the way back from a run leads to the same page of runs. */
+  runsOffset = $state(0);
 
   open(screen: ScreenId): void {
     this.screen = screen;

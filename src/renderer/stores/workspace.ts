@@ -19,6 +19,7 @@ export class Workspace {
   readonly signIn = new Task();
   readonly drafts = new Query(() => call('drafts:list'), { topics: ['drafts'] });
   readonly queue = new Query(() => call('queue:summary'), { topics: ['queue'] });
+  readonly needs = new Query(() => call('overview:needs'), { topics: ['overview'] });
   readonly unread = new Query(() => call('activity:unread'), { topics: ['activity'] });
   readonly #settings = new Query(() => call('settings:view'), { topics: ['settings'] });
   readonly account;
@@ -57,15 +58,15 @@ export class Workspace {
     return (drafts?.find(({ id }) => id === draftId) ?? drafts?.[0])?.id;
   }
 
-  /** Opens the screen that a notice is about. A colleague's analysis may not be open to this user. */
-  show({ type, submission }: Notice): void {
+  /** Opens what a notice is about. A run with no submission yet is known only by its folder. */
+  show({ type, submission, path }: Notice): void {
     const { navigation } = this;
+    const remedy = this.needs.value?.find((need) => path !== null && need.path === path)?.remedy;
     if (type === 'signed-out' || type === 'sign-in-ending' || type === 'credits-low')
       navigation.open('account');
-    else if (!submission) navigation.open('folders');
-    else if (submission.jobId && submission.ownerEmail === this.user?.email)
-      navigation.openJob(submission.jobId);
-    else navigation.open('queue');
+    else if (submission) navigation.openRun({ submissionId: submission.id });
+    else if (remedy && 'key' in remedy) navigation.openRun({ key: remedy.key });
+    else navigation.open(type === 'disk-low' ? 'today' : 'folders');
   }
 
   beginSignIn({ switchUser } = { switchUser: false }): Promise<void> {

@@ -14,7 +14,7 @@
 
   const LIMIT = 50;
   /** None is green: that an analysis ended does not mean that nothing is left to do. */
-  const toneOf = ({ type }: Notice): Tone => (type === 'submitted' || type === 'finished' ? 'neutral' : 'warning');
+  const toneOf = ({ type }: Notice): Tone => (type === 'submitted' || type === 'finished' || type === 'folder-back' ? 'neutral' : 'warning');
 
   const workspace = getWorkspace();
   let offset = $state(0);

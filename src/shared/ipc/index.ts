@@ -127,6 +127,7 @@ export const CHANNELS = {
   'queue:reopen': z.strictObject({ id, reason: z.string().max(REASON_LIMIT).nullable() }),
   'queue:current': z.strictObject({ id }),
   'queue:back-to-draft': z.strictObject({ id }),
+  'queue:ask-all': z.strictObject({ action: z.enum(['pause', 'resume']) }),
   'queue:ask': z.strictObject({ id, action: z.enum(SUBMISSION_ACTIONS), jobId: id.optional() }),
 
   'diagnostics:run': none,
@@ -235,6 +236,7 @@ export type Replies = AuditReplies &
     'queue:current': LineMember;
     'queue:back-to-draft': string;
     'queue:ask': undefined;
+    'queue:ask-all': undefined;
   };
 
 /** What the main process pushes. A topic without a value only says "ask again". */

@@ -11,6 +11,9 @@ export function queueHandlers({ workspaces }: Context): HandlersOf<'queue'> {
     'queue:reopen': ({ id, reason }) => submissions().reopen(id, reason),
     'queue:current': ({ id }) => submissions().current(id),
     'queue:back-to-draft': ({ id }) => submissions().backToDraft(id),
+    'queue:ask-all'({ action }) {
+      submissions().askAll(action);
+    },
     'queue:ask'({ id, action, jobId }) {
       submissions().ask(id, action, jobId);
     },

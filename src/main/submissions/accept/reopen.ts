@@ -67,7 +67,7 @@ export function confirmStart({ store }: Tools, { follows, reopens }: Plan): void
   if (isWaiting && !wasNeverPosted(held.status))
     throw new Failure(
       'moved-on',
-      `“${held.name}” has gone on in the queue since this draft was opened, so nothing was sent now. Discard the draft, and see the Queue.`,
+      `“${held.name}” has gone on in the queue since this draft was opened, so nothing was sent now. Discard the draft, and see its run on Today.`,
     );
   if (!follows) return;
   const start = isWaiting ? held.id : follows.submissionId;
