@@ -12,7 +12,7 @@ export async function prepareWindow({ env, name }, transport: 'node' | 'electron
     .toBeNull();
   await app.page
     .getByRole('navigation', { name: 'Screens' })
-    .getByRole('button', { name: /^Queue/ })
+    .getByRole('button', { name: /^Today/ })
     .click();
   await app.inMain(
     () =>

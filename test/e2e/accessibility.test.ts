@@ -91,7 +91,7 @@ test('every screen passes axe, the main job needs no mouse, and names stay text'
 
   await button(page, 'View analysis').waitFor();
   await press(button(page, `Files of ${MARKUP}`));
-  await check('queue');
+  await check('run');
   await press(button(page, 'View analysis'));
   await page.getByText('Succeeded', { exact: true }).waitFor();
   await page.getByRole('heading', { name: MARKUP }).waitFor();
@@ -142,10 +142,15 @@ test('every screen passes axe, the main job needs no mouse, and names stay text'
   await page.getByText(MARKUP).first().waitFor();
   await check('receipt');
 
-  await go('activity');
-  await page.getByText('has 15 credits left').waitFor();
-  await page.getByText(`${MARKUP} has finished.`).waitFor();
-  await check('activity');
+  await go('today');
+  await page.getByRole('table', { name: 'Runs' }).waitFor();
+  await check('today');
+  await tabTo(page, page.getByRole('tab', { selected: true }));
+  await keyboard.press('ArrowRight');
+  const alerts = page.getByRole('list', { name: 'Alerts' });
+  await alerts.getByText('has 15 credits left').waitFor();
+  await alerts.getByText(`${MARKUP} has finished.`).waitFor();
+  await check('today-alerts');
 
   await go('settings');
   await press(button(page, 'New preset'));

@@ -23,7 +23,7 @@ test('with coded names, every screen shows the lab’s own name with its code', 
   await page.getByLabel('Analysis name').fill('Ward 4 Monday');
   await page.getByLabel('Send codes instead of names').check();
   const card = await submit(page);
-  await look('coded-queue');
+  await look('coded-run');
   const code = await card.getByTitle('Its name at the service').innerText();
   await watchItSucceed(page);
   const job = (await service.jobs()).find(({ request }) => request.user_provided_name === code);

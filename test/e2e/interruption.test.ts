@@ -6,8 +6,11 @@ import { inspect } from './looks';
 import {
   button,
   checksumsOf,
+  openRun,
   openScreen,
+  openTab,
   receivedBy,
+  runRow,
   startWithStorageProxy,
   submit,
   watchItSucceed,
@@ -44,7 +47,7 @@ test('killed mid-upload, it carries on by itself and makes exactly one job', asy
   expect(await service.jobs()).toEqual([]);
   await stopHolding();
   const { page } = await station.launch();
-  await openScreen(page, 'Queue');
+  await openRun(page, 'Run 7');
   await watchItSucceed(page);
 
   expect((await service.jobs()).map(receivedBy)).toEqual([checksumsOf(run.files)]);
@@ -88,7 +91,7 @@ test('with the window closed it stays awake, finishes the upload, and tells of e
   await expect.poll(titles).toEqual(['Readlift is still running']);
   await app.clickInTray('Show Readlift');
   await expect.poll(app.isVisible).toBe(true);
-  expect(await page.getByRole('heading', { level: 1 }).innerText()).toBe('Queue');
+  expect(await page.getByRole('heading', { level: 1 }).innerText()).toBe('Run 7');
   await app.closeWindow();
 
   await stopHolding();
@@ -102,25 +105,34 @@ test('with the window closed it stays awake, finishes the upload, and tells of e
   const { items } = await app.invoke('activity:list', { page: { offset: 0, limit: 10 } });
   expect(items.map(({ type }) => type)).toEqual(['finished', 'submitted']);
   expect(await titles()).toEqual(['Readlift is still running', items[1].title, items[0].title]);
+  await openScreen(page, 'Settings');
   await app.clickNotification(-1);
-  await button(page, 'Download all').waitFor();
-  await openScreen(page, 'Activity');
-  await expect.poll(() => button(page, 'Activity').innerText()).toMatch(/2$/);
-  await inspect(app, 'activity', { practice: false });
+  await watchItSucceed(page);
+  await openScreen(page, 'Today');
+  await openTab(page, 'Alerts (2 new)');
+  await expect.poll(() => page.getByText('New', { exact: true }).count()).toBe(2);
+  await inspect(app, 'today-alerts', { practice: false });
   await button(page, 'Mark all as read').click();
-  await expect.poll(() => button(page, 'Activity').innerText()).toBe('Activity');
+  await expect.poll(() => page.getByRole('tab', { selected: true }).innerText()).toBe('Alerts');
 
   await app.clickInTray('Quit Readlift').catch(() => undefined);
   expect(await app.exitCode()).toBe(0);
 });
 
-test('an upload can be paused and resumed from the queue', async () => {
+test('an upload can be paused and resumed from its run’s page, and with all others from Today', async () => {
   const { service, page, run, stopHolding, storedParts } = await startUploading();
 
   await button(page, 'Pause').click();
   await page.getByText('Paused', { exact: true }).waitFor();
-  await stopHolding();
   await button(page, 'Resume').click();
+  await openScreen(page, 'Today');
+  await runRow(page, 'Run 7').getByRole('progressbar').waitFor();
+  await button(page, 'Pause all').click();
+  await runRow(page, 'Run 7').getByText('Paused', { exact: true }).waitFor();
+  await page.getByText('1 upload stays paused').waitFor();
+  await stopHolding();
+  await button(page, 'Resume all').click();
+  await openRun(page, 'Run 7');
   await watchItSucceed(page);
 
   expect((await service.jobs()).map(receivedBy)).toEqual([checksumsOf(run.files)]);
@@ -155,6 +167,6 @@ test('real work goes on in practice mode, and the window says so', async () => {
   await page.getByText(/Outside practice mode, \d events? (is|are) unread/).waitFor();
   await expect.poll(async () => (await app.desktop()).notifications[0]?.title).toMatch(/^(?!Practice)/);
   await app.clickNotification(0);
-  await button(page, 'Download all').waitFor();
+  await watchItSucceed(page);
   expect(await app.invoke('app:state')).toMatchObject({ practice: false });
 });

@@ -22,7 +22,7 @@ test('a newcomer does the whole job with no account, and finds it again after a 
   await app.page.getByLabel(/^Name of Practice-01/).waitFor();
   await submit(app.page);
   await watchItSucceed(app.page);
-  for (const screen of ['New analysis', 'Queue', 'Analyses', 'Account', 'Settings']) {
+  for (const screen of ['Today', 'New analysis', 'Analyses', 'Account', 'Settings']) {
     await openScreen(app.page, screen);
     expect(await mark(app.page).isVisible(), screen).toBe(true);
   }

@@ -52,7 +52,7 @@ test('a held submission goes back to a draft with what was typed, and a correcte
   await page.keyboard.press('Enter');
   api.fail(posting('/v1/jobs/'), apiError(402, 'No payment method on file'));
   await (await submit(page)).getByText('No payment method on file').waitFor();
-  await inspect(app, 'queue-held', { practice: false });
+  await inspect(app, 'run-held', { practice: false });
 
   await button(page, 'Back to draft').click();
   await field(page, 'Name of Typed').waitFor();
@@ -68,7 +68,7 @@ test('a held submission goes back to a draft with what was typed, and a correcte
   const superseded = page.getByRole('article').filter({ has: page.getByText('Superseded', { exact: true }) });
   await superseded.getByText('Wrong tube').waitFor();
   await page.getByText('a later submission took its place').waitFor();
-  await inspect(app, 'queue-superseded', { practice: false });
+  await inspect(app, 'run-superseded', { practice: false });
   await button(superseded, 'View analysis').click();
   await page.getByText('Run again and Correct start from “Put right”').waitFor();
   await inspect(app, 'analysis-superseded', { practice: false });

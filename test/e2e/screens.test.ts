@@ -47,8 +47,8 @@ test('every screen fits the window, light, dark and zoomed, and marks practice m
   await button(page, 'Try practice mode').click();
   await button(page, 'Sign in').waitFor();
   await check('sign-in');
-  await open(page, 'Queue');
-  await check('queue-signed-out');
+  await open(page, 'Today');
+  await check('today-signed-out');
   await button(page, 'Sign in').click();
   await button(page, 'Open the page again').waitFor();
   await check('sign-in-waiting');
@@ -77,7 +77,7 @@ test('every screen fits the window, light, dark and zoomed, and marks practice m
   await submitButton(page).click();
   await button(page, 'View analysis').waitFor();
   await button(page, 'Files of CSF panel, 14 January').click();
-  await check('queue');
+  await check('run');
   await button(page, 'View analysis').click();
   await page.getByText('Succeeded').waitFor();
   await app.answerDialog([scratchDir()]);
@@ -161,7 +161,7 @@ test('every edit is sent, also one still being typed when Submit is pressed', as
 
   await button(page, 'View analysis').waitFor();
   await page.getByRole('heading', { name: '<b>Ward 7</b>' }).waitFor();
-  expect(await page.locator(':focus').innerText()).toBe('Queue');
+  expect(await page.locator('h1:focus').count()).toBe(1);
   expect(await service.jobs()).toMatchObject([
     {
       inputs: [{ filename: 'Blank_R1.fastq.gz' }, { filename: 'Blank_R2.fastq.gz' }],
@@ -191,7 +191,7 @@ test('an upload under way can be paused, and a cancel asks first', async () => {
     .and(page.getByRole('article').getByRole('button'))
     .click();
   await page.getByText('1–25 of 60').waitFor();
-  await inspect(app, 'queue-uploading', { practice: false });
+  await inspect(app, 'run-uploading', { practice: false });
 
   await button(page, 'Pause').click();
   await button(page, 'Resume').waitFor();
@@ -220,7 +220,7 @@ test('a run that another computer has sent is held, and can be linked to its ana
   await second.signIn();
   await send(second);
   await button(page, 'Send anyway').waitFor();
-  await inspect(second, 'queue-held', { practice: false });
+  await inspect(second, 'run-held', { practice: false });
   await button(page, 'Link to it').click();
   await button(page, 'Link').click();
   await button(page, 'View analysis').waitFor();

@@ -14,6 +14,12 @@ export const button = (page, name) => page.getByRole('button', { name, exact: tr
 export const openScreen = (page, name) =>
   button(page.getByRole('navigation', { name: 'Screens' }), name).click();
 
+/** A run's row on Today. */
+export const runRow = (page, name) =>
+  page.getByRole('table', { name: 'Runs' }).getByRole('row').filter({ has: button(page, name) });
+
+export const openRun = (page, name) => button(runRow(page, name), name).click();
+
 export async function startSignedIn(serviceOptions = {}, env = {}) {
   const service = await startTestService(serviceOptions);
   const station = await startWorkstation({ env: { ...service.env, ...env } });
@@ -35,7 +41,7 @@ export const field = (page, name) => page.getByLabel(name, { exact: true });
 export const openTab = (page, name) => page.getByRole('tab', { name }).click();
 export const submitButton = (page) => page.getByRole('button', { name: /^Submit \d/ });
 
-/** Submits the open draft, and gives the submission's card in the queue. */
+/** Submits the open draft, and gives the submission's card on its run's page. */
 export async function submit(page) {
   await submitButton(page).click();
   const card = page.getByRole('article');

@@ -135,6 +135,7 @@ test('a person answers what runs wait for, and practice mode plays a sequencer',
   const sent = (await service.jobs()).map((job) => Object.values(receivedBy(job)).sort());
   expect(sent).toEqual([Object.values(checksumsOf(run.files.slice(0, 2))).sort()]);
 
+  await openScreen(page, 'Watched folders');
   await button(page, '6 earlier runs, not sent').click();
   const earlier = page.getByRole('article').filter({ hasText: 'Earlier run' });
   await expect.poll(() => earlier.count()).toBe(5);
