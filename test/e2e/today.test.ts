@@ -65,7 +65,7 @@ test('Today comes first once a folder is watched, follows each run to its result
 
 test('a plate in trouble is put right from Today, one button at a time', async () => {
   const { service, app, page } = await startSignedIn({ jobStepMs: 100 });
-  const watched = await watch(app, 'PromethION', { requireSheet: true, mode: 'approve' });
+  const watched = await watch(app, 'PromethION', { requireSheet: true, mode: 'ask-before-submit' });
   const other = await watch(app, 'MiSeq', {});
   const wells = Array.from({ length: 96 }, (_, n) => `barcode${String(n + 1).padStart(2, '0')}`);
   const barcodes = Object.fromEntries(wells.slice(0, 93).map((well) => [well, null]));
