@@ -33,8 +33,8 @@ test('reads that were sent are asked about, and Send again repeats only what is 
   await inspect(app, 'repeat-question', { practice: false });
   await expectAccessible(page, 'repeat-question');
   await button(dialog, 'Send again').click();
-  await expect.poll(() => button(page, 'View analysis').count()).toBe(3);
-  expect(await jobNames()).toEqual(['Run 7 - Stool', 'Run 7 - Urine', 'Run 7 - Urine']);
+  await page.getByRole('article', { name: 'Run 7 - Urine' }).first().waitFor();
+  await expect.poll(jobNames).toEqual(['Run 7 - Stool', 'Run 7 - Urine', 'Run 7 - Urine']);
 });
 
 test('a held submission goes back to a draft with what was typed, and a corrected one shows as superseded', async () => {

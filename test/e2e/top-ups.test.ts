@@ -23,6 +23,6 @@ test('a name that was sent before is told of, and Add those reads sends both run
   await page.getByText(/Earlier reads are added to P-1/).waitFor();
   await inspect(app, 'top-up-added', { practice: false });
   await submitButton(page).click();
-  await expect.poll(() => button(page, 'View analysis').count()).toBe(2);
+  await button(page.getByRole('article', { name: /^Thursday/ }), 'View analysis').waitFor();
   expect((await service.jobs()).map(({ inputs }) => inputs.length).sort()).toEqual([4, 6]);
 });

@@ -82,12 +82,12 @@ const ofTransition: Teller<EventData<'submitted'>> = (tools, { seq, type, submis
       say(
         'held',
         'Waiting for your approval',
-        `${name} is whole. Approve it in the queue to start its analysis.`,
+        `${name} is whole. Approve it to start its analysis.`,
       ),
     ];
   if (to === 'held')
     return [
-      say('held', 'A submission needs you', `${name}: ${hold?.message ?? view.reason ?? 'See the queue.'}`),
+      say('held', 'A submission needs you', `${name}: ${hold?.message ?? view.reason ?? 'It cannot go on by itself.'}`),
     ];
 
   const submitted = say('submitted', 'Submitted', `${name} was submitted for analysis.`);
