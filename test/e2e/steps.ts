@@ -16,7 +16,10 @@ export const openScreen = (page, name) =>
 
 /** A run's row on Today. */
 export const runRow = (page, name) =>
-  page.getByRole('table', { name: 'Runs' }).getByRole('row').filter({ has: button(page, name) });
+  page
+    .getByRole('table', { name: 'Runs' })
+    .getByRole('row')
+    .filter({ has: button(page, name) });
 
 export const openRun = (page, name) => button(runRow(page, name), name).click();
 

@@ -27,7 +27,10 @@ export function announcementsOf(workspaces: Workspaces): Announcement[] {
   if (unread > 0) {
     const events = plural(unread, 'event is', 'events are');
     announcements.push(
-      announce('info', `Outside practice mode, ${events} unread. Leave practice mode and open Alerts, on Today.`),
+      announce(
+        'info',
+        `Outside practice mode, ${events} unread. Leave practice mode and open Alerts, on Today.`,
+      ),
     );
   }
   const failure = workspaces.realFailure();

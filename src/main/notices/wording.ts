@@ -78,16 +78,14 @@ const ofTransition: Teller<EventData<'submitted'>> = (tools, { seq, type, submis
   if (submissionId === null || !(isNews || wantsApproval)) return [];
   const { view, name, say } = about(tools, submissionId);
   if (wantsApproval)
+    return [say('held', 'Waiting for your approval', `${name} is whole. Approve it to start its analysis.`)];
+  if (to === 'held')
     return [
       say(
         'held',
-        'Waiting for your approval',
-        `${name} is whole. Approve it to start its analysis.`,
+        'A submission needs you',
+        `${name}: ${hold?.message ?? view.reason ?? 'It cannot go on by itself.'}`,
       ),
-    ];
-  if (to === 'held')
-    return [
-      say('held', 'A submission needs you', `${name}: ${hold?.message ?? view.reason ?? 'It cannot go on by itself.'}`),
     ];
 
   const submitted = say('submitted', 'Submitted', `${name} was submitted for analysis.`);

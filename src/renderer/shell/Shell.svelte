@@ -42,7 +42,7 @@
 
   async function followClick() {
     const notice = await call('activity:take-clicked', { practice: app.practice });
-    if (notice) workspace.show(notice);
+    if (notice) await workspace.show(notice);
   }
 
   function obey(command: MenuCommand) {

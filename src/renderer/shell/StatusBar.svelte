@@ -26,7 +26,9 @@
   <p class="grow clipped" title={who}>{who}</p>
   <span role="status">
     {#if queue?.offline}<Badge tone="warning" icon={CloudOff} label="Offline" />{/if}
-    {#if needCount}<span class="visually-hidden">{plural(needCount, 'thing needs', 'things need')} you. See Today.</span>{/if}
+    {#if needCount}<span class="visually-hidden">
+        {plural(needCount, 'thing needs', 'things need')} you. See Today.
+      </span>{/if}
   </span>
   {#if queue?.active}
     <ProgressBar label="All uploads" done={queue.bytesSent} total={queue.bytes} />

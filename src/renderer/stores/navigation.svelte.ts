@@ -1,8 +1,9 @@
+import type { RunMention } from '../../shared/ipc/overview';
 import type { ScreenId } from '../../shared/screens';
 import type { AddressFault } from '../../shared/settings';
 
 /** A run, by whatever is known of it. `runId` is a watched run's. */
-export type RunTarget = { key: string } | { submissionId: string } | { jobId: string } | { runId: number };
+export type RunTarget = { key: string } | RunMention;
 
 /** Which screen is open, and on what. */
 export class Navigation {

@@ -2,6 +2,7 @@ import { createContext } from 'svelte';
 import type { AppState } from '../../shared/ipc';
 import type { LockableOption, LockedOptions } from '../../shared/locked-options';
 import type { Notice } from '../../shared/notice';
+import type { ScreenId } from '../../shared/screens';
 import { call } from '../bridge';
 import { Downloads } from './downloads.svelte';
 import { Forms } from './forms.svelte';
@@ -9,6 +10,14 @@ import { Intake } from './intake';
 import { Navigation } from './navigation.svelte';
 import { Query } from './query.svelte';
 import { Task } from './task.svelte';
+
+const NOTICE_SCREENS: Partial<Record<Notice['type'], ScreenId>> = {
+  'signed-out': 'account',
+  'sign-in-ending': 'account',
+  'credits-low': 'account',
+  'disk-low': 'today',
+  'notify-failing': 'settings',
+};
 
 /** What the screens share. It is made anew when practice mode changes, since the ledger is then another one. */
 export class Workspace {
@@ -58,15 +67,11 @@ export class Workspace {
     return (drafts?.find(({ id }) => id === draftId) ?? drafts?.[0])?.id;
   }
 
-  /** Opens what a notice is about. A run with no submission yet is known only by its folder. */
-  show({ type, submission, path }: Notice): void {
-    const { navigation } = this;
-    const remedy = this.needs.value?.find((need) => path !== null && need.path === path)?.remedy;
-    if (type === 'signed-out' || type === 'sign-in-ending' || type === 'credits-low')
-      navigation.open('account');
-    else if (submission) navigation.openRun({ submissionId: submission.id });
-    else if (remedy && 'key' in remedy) navigation.openRun({ key: remedy.key });
-    else navigation.open(type === 'disk-low' ? 'today' : 'folders');
+  /** Opens the run that a notice is about, else the screen where it can be put right. */
+  async show({ id, type }: Notice): Promise<void> {
+    const key = await call('overview:key-of', { noticeId: id }).catch(() => null);
+    if (key === null) this.navigation.open(NOTICE_SCREENS[type] ?? 'folders');
+    else this.navigation.openRun({ key });
   }
 
   beginSignIn({ switchUser } = { switchUser: false }): Promise<void> {

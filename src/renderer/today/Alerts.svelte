@@ -14,7 +14,8 @@
 
   const LIMIT = 50;
   /** None is green: that an analysis ended does not mean that nothing is left to do. */
-  const toneOf = ({ type }: Notice): Tone => (type === 'submitted' || type === 'finished' || type === 'folder-back' ? 'neutral' : 'warning');
+  const toneOf = ({ type }: Notice): Tone =>
+    type === 'submitted' || type === 'finished' || type === 'folder-back' ? 'neutral' : 'warning';
 
   const workspace = getWorkspace();
   let offset = $state(0);
@@ -25,42 +26,35 @@
   const unread = $derived(workspace.unread.value ?? 0);
 </script>
 
-  <Loaded query={notices}>
-    {#snippet children(page: Reply<'activity:list'>)}
-      {#if page.total === 0}
-        <EmptyState
-          icon={Bell}
-          title="Nothing has happened yet"
-          text="When an analysis is submitted or ends, or something needs you, it is listed here."
-        />
-      {:else}
-        <ul aria-label="Alerts">
-          {#each page.items as notice, index (notice.id)}
-            {const isNew = $derived(offset + index < unread)}
-            <li class="row tone-{toneOf(notice)}">
-              <div class="words name">
-                <p>
-                  <strong>{notice.title}</strong>
-                  <span class="small muted nowrap">{formatMoment(notice.time)}</span>
-                  {#if isNew}<span class="small new">New</span>{/if}
-                </p>
-                <p>{notice.message}</p>
-              </div>
-              <Button
-                aria-label="Show: {notice.title}"
-                onclick={() => {
-                  workspace.show(notice);
-                }}
-              >
-                Show
-              </Button>
-            </li>
-          {/each}
-        </ul>
-        <Pager label="alerts" bind:offset limit={LIMIT} extent={page} />
-      {/if}
-    {/snippet}
-  </Loaded>
+<Loaded query={notices}>
+  {#snippet children(page: Reply<'activity:list'>)}
+    {#if page.total === 0}
+      <EmptyState
+        icon={Bell}
+        title="Nothing has happened yet"
+        text="When an analysis is submitted or ends, or something needs you, it is listed here."
+      />
+    {:else}
+      <ul aria-label="Alerts">
+        {#each page.items as notice, index (notice.id)}
+          {const isNew = $derived(offset + index < unread)}
+          <li class="row tone-{toneOf(notice)}">
+            <div class="words name">
+              <p>
+                <strong>{notice.title}</strong>
+                <span class="small muted nowrap">{formatMoment(notice.time)}</span>
+                {#if isNew}<span class="small new">New</span>{/if}
+              </p>
+              <p>{notice.message}</p>
+            </div>
+            <Button aria-label="Show: {notice.title}" onclick={() => workspace.show(notice)}>Show</Button>
+          </li>
+        {/each}
+      </ul>
+      <Pager label="alerts" bind:offset limit={LIMIT} extent={page} />
+    {/if}
+  {/snippet}
+</Loaded>
 
 <style>
   li {

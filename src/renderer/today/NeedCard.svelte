@@ -32,8 +32,10 @@
           class="title"
           onclick={() => {
             workspace.navigation.openRun({ key: runKey });
-          }}>{title}</button
+          }}
         >
+          {title}
+        </button>
       {:else}
         <strong>{title}</strong>
       {/if}
@@ -46,16 +48,20 @@
       variant="quiet"
       onclick={() => {
         once(() => call('overview:acknowledge', { id }));
-      }}>Mark as seen</Button
+      }}
     >
+      Mark as seen
+    </Button>
   {/if}
   {#if !isHere}
     <Button
       variant="primary"
       onclick={() => {
         once(() => applyRemedy(remedy, workspace));
-      }}>{REMEDY_LABELS[remedy.type]}</Button
+      }}
     >
+      {REMEDY_LABELS[remedy.type]}
+    </Button>
   {/if}
 </div>
 

@@ -46,7 +46,11 @@
     <div class="row bar">
       <div class="grow"><Tabs label="Runs and alerts" {tabs} bind:open={tab} /></div>
       {#if tab === 'alerts'}
-        <Button variant="quiet" disabled={unread === 0} onclick={() => task.run(() => call('activity:mark-read'))}>
+        <Button
+          variant="quiet"
+          disabled={unread === 0}
+          onclick={() => task.run(() => call('activity:mark-read'))}
+        >
           Mark all as read
         </Button>
       {:else}

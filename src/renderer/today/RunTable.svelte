@@ -40,8 +40,10 @@
               title={run.path}
               onclick={() => {
                 workspace.navigation.openRun({ key: run.key });
-              }}>{run.name}</button
+              }}
             >
+              {run.name}
+            </button>
             <p class="muted small">{factsOf(run)}</p>
             {#if run.upload}
               <div class="upload">

@@ -13,10 +13,13 @@
   const LIMIT = 20;
 
   const { navigation } = getWorkspace();
-  const runs = new Query(() => call('overview:runs', { page: { offset: navigation.runsOffset, limit: LIMIT } }), {
-    topics: ['overview', 'queue'],
-    key: () => navigation.runsOffset,
-  });
+  const runs = new Query(
+    () => call('overview:runs', { page: { offset: navigation.runsOffset, limit: LIMIT } }),
+    {
+      topics: ['overview', 'queue'],
+      key: () => navigation.runsOffset,
+    },
+  );
 </script>
 
 <Loaded query={runs}>

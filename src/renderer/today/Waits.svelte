@@ -12,7 +12,8 @@
 
 {#if offersSignIn && signIn.state === 'signed-out'}
   <Banner tone="warning">
-    {signIn.lapse?.message ?? 'You are signed out. Unsent work is kept, and carries on when its owner signs in.'}
+    {signIn.lapse?.message ??
+      'You are signed out. Unsent work is kept, and carries on when its owner signs in.'}
     {#snippet actions()}<Button onclick={() => workspace.beginSignIn()}>Sign in</Button>{/snippet}
   </Banner>
 {/if}
