@@ -73,10 +73,16 @@ test('a plate in trouble is put right on its page, which tells of every sample a
   await field(page, 'Outcome').selectOption({ index: 0 });
   await field(page, 'Find a sample').fill('BARCODE40');
   await page.getByLabel('Outputs of BAL-40').click();
-  expect(await samples(page).allInnerTexts()).toEqual([expect.stringMatching(/Analysed[^]*BAL-40.read-lengths/)]);
+  expect(await samples(page).allInnerTexts()).toEqual([
+    expect.stringMatching(/Analysed[^]*BAL-40.read-lengths/),
+  ]);
   await inspect(app, 'run-sample', REAL);
   await openTab(page, 'Timeline');
-  await page.getByRole('list', { name: 'Timeline' }).getByText(/3 samples/).first().waitFor();
+  await page
+    .getByRole('list', { name: 'Timeline' })
+    .getByText(/3 samples/)
+    .first()
+    .waitFor();
   await inspect(app, 'run-timeline', REAL);
 
   await button(page, 'View analysis').click();
@@ -126,7 +132,12 @@ test('a double-click acts once, and a colleague is told whose upload and analysi
   await card.getByText('Cancelled', { exact: true }).waitFor();
 
   await button(page, 'All runs').click();
-  await page.getByRole('table', { name: 'Runs' }).getByRole('row').filter({ hasNotText: 'Not sent' }).getByRole('button').click();
+  await page
+    .getByRole('table', { name: 'Runs' })
+    .getByRole('row')
+    .filter({ hasNotText: 'Not sent' })
+    .getByRole('button')
+    .click();
   await button(page, 'View analysis').click();
   await page.getByText(`This analysis belongs to ${OWNER}`).waitFor();
   expect(await page.locator('main').innerText()).not.toMatch(/404|not found/i);

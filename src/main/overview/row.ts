@@ -9,7 +9,7 @@ import {
   type RunStep,
   type StepView,
 } from '../../shared/overview';
-import { WAIT_LABELS, type SubmissionView } from '../../shared/submission';
+import { waitInWords, type SubmissionView } from '../../shared/submission';
 import { sumOf } from '../support/collections';
 import type { Analysis, Run, Sample } from './run';
 
@@ -132,7 +132,7 @@ function detailOf(
     return watched && watched.view.state !== 'queued' ? watched.view.detail : 'Its submission was cancelled.';
   if (watched?.view.state === 'waiting') return watched.view.detail;
   const waiting = open.find(({ waitingFor }) => waitingFor !== null);
-  if (waiting?.waitingFor) return `${WAIT_LABELS[waiting.waitingFor]}. ${waiting.reason ?? ''}`.trim();
+  if (waiting) return `${waitInWords(waiting) ?? ''}. ${waiting.reason ?? ''}`.trim();
   const unsent = samples.filter((sample) => !isMeant(sample)).length;
   return unsent > 0 ? `${formatCount(unsent)} of ${plural(samples.length, 'sample')} not sent.` : null;
 }

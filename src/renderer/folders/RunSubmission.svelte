@@ -8,7 +8,7 @@
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import TaskError from '../components/TaskError.svelte';
-  import { resultStatuses, submissionStatus } from '../queue/submission-status';
+  import { resultStatuses, submissionStatus } from '../run/submission-status';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
   import { describeTransfer, joinFacts } from '../wording';

@@ -6,7 +6,7 @@
   import Loaded from '../components/Loaded.svelte';
   import Screen from '../components/Screen.svelte';
   import Tabs from '../components/Tabs.svelte';
-  import SubmissionCard from '../queue/SubmissionCard.svelte';
+  import SubmissionCard from './SubmissionCard.svelte';
   import { Query } from '../stores/query.svelte';
   import { getWorkspace } from '../stores/workspace';
   import NeedCard from '../today/NeedCard.svelte';

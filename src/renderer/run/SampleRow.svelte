@@ -1,7 +1,7 @@
 <script lang="ts">
   import { formatCount, plural } from '../../shared/format';
   import type { SampleRole } from '../../shared/outcome';
-  import { removalInWords, whyInWords } from '../../shared/receipt-wording';
+  import { removalInWords } from '../../shared/receipt-wording';
   import Badge from '../components/Badge.svelte';
   import Code from '../components/Code.svelte';
   import { outcomeStatus } from '../records/outcome-status';
@@ -14,8 +14,8 @@
     'positive-control': 'Positive control',
   };
 
-  type Props = { sample: ListedSample; columns: Record<'barcode' | 'why' | 'outputs', boolean> };
-  const { sample, columns }: Props = $props();
+  type Props = { sample: ListedSample; why: string; columns: Record<'barcode' | 'why' | 'outputs', boolean> };
+  const { sample, why, columns }: Props = $props();
   const { sample: name, remoteName, role, reads, bases, meanQuality, outputs = [] } = $derived(sample);
 </script>
 
@@ -33,7 +33,7 @@
   <td class="figure">{bases === null ? '–' : formatBases(bases)}</td>
   <td class="figure">{meanQuality === null ? '–' : `Q${meanQuality.toFixed(1)}`}</td>
   <td><Badge {...outcomeStatus(sample)} /></td>
-  {#if columns.why}<td class="small">{whyInWords(sample)}</td>{/if}
+  {#if columns.why}<td class="small">{why}</td>{/if}
   {#if columns.outputs}
     <td class="small">
       {#if outputs.length > 0}

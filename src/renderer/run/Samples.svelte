@@ -1,10 +1,10 @@
 <!-- What became of each sample of a run or an analysis. -->
 <script lang="ts">
-  import { formatCount } from '../../shared/format';
+  import { formatCount, plural } from '../../shared/format';
   import { pageOf } from '../../shared/page';
-  import { outcomeInWords } from '../../shared/receipt-wording';
+  import { outcomeInWords, whyInWords } from '../../shared/receipt-wording';
   import Pager from '../components/Pager.svelte';
-  import { listed, type ListedSample } from './sample-list';
+  import { commonReason, listed, type ListedSample } from './sample-list';
   import SampleRow from './SampleRow.svelte';
 
   /** `limit` holds a plate, unless something below the table must stay in reach. */
@@ -22,9 +22,11 @@
   const shown = $derived(listed(samples, text).filter((sample) => !kind || outcomeInWords(sample) === kind));
   const offset = $derived(wanted < shown.length ? wanted : 0);
   const page = $derived(pageOf(shown, { offset, limit }));
+  const common = $derived(commonReason(shown));
+  const whyOf = (sample: ListedSample) => (whyInWords(sample) === common?.reason ? '' : whyInWords(sample));
   const columns = $derived({
     barcode: samples.some(({ barcode, sample }) => barcode !== null && barcode !== sample),
-    why: samples.some(({ reason }) => reason !== null),
+    why: shown.some((sample) => whyOf(sample) !== ''),
     outputs: samples.some(({ outputs }) => outputs?.length),
   });
 </script>
@@ -51,6 +53,7 @@
     {samples.length === 0 ? 'No samples are known yet.' : 'No sample matches.'}
   </p>
 {:else}
+  {#if common}<p class="common muted small name">{plural(common.count, 'sample')}: {common.reason}</p>{/if}
   <div class="scroll-x">
     <table aria-label="Samples">
       <thead>
@@ -66,7 +69,7 @@
         </tr>
       </thead>
       <tbody>
-        {#each page.items as sample, at (at)}<SampleRow {sample} {columns} />{/each}
+        {#each page.items as sample, at (at)}<SampleRow {sample} why={whyOf(sample)} {columns} />{/each}
       </tbody>
     </table>
   </div>
@@ -84,6 +87,9 @@
   }
   .tools > :is(input, select) {
     flex: 0 1 220px;
+  }
+  .common {
+    padding: 8px 14px 0;
   }
   .why {
     width: 32%;

@@ -1,9 +1,10 @@
 import { isUnsent, type Outcome } from '../../shared/outcome';
+import { whyInWords } from '../../shared/receipt-wording';
 
 export type ListedSample = Outcome & { outputs?: string[] };
 
 /** It has no result, and none is on its way. */
-export const isTroubled = (sample: Outcome): boolean =>
+const isTroubled = (sample: Outcome): boolean =>
   isUnsent(sample) || sample.outcome === 'analysis-failed' || sample.outcome === 'cancelled';
 
 /** Those whose name, code or barcode holds `text`: troubles first, and otherwise in the run's order. */
@@ -14,4 +15,11 @@ export function listed(samples: readonly ListedSample[], text: string): ListedSa
       [sample, remoteName, barcode].some((name) => name?.toLowerCase().includes(wanted)),
     )
     .sort((a, b) => Number(isTroubled(b)) - Number(isTroubled(a)));
+}
+
+/** A reason that most of many samples share is said once, so that the other reasons stand out. */
+export function commonReason(samples: readonly Outcome[]): { reason: string; count: number } | null {
+  for (const [reason, { length: count }] of Map.groupBy(samples, whyInWords))
+    if (reason !== '' && count > 2 && count > samples.length / 2) return { reason, count };
+  return null;
 }

@@ -15,7 +15,7 @@
   import Disclosure from '../components/Disclosure.svelte';
   import ProgressBar from '../components/ProgressBar.svelte';
   import TaskError from '../components/TaskError.svelte';
-  import FollowUps from '../run/FollowUps.svelte';
+  import FollowUps from './FollowUps.svelte';
   import { confirmation } from '../stores/confirmation.svelte';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
@@ -24,14 +24,11 @@
   import { resultStatuses, submissionStatus } from './submission-status';
   import Uploads from './Uploads.svelte';
 
-  type Props = {
-    submission: SubmissionView;
-    credits?: number | null;
-    resultsDir?: string | null;
+  type Props = RunPage['analyses'][number] & {
     /** Its run offers Approve, for all of its analyses at once. */
     isApprovedAbove?: boolean;
   };
-  const { submission, credits = null, resultsDir = null, isApprovedAbove = false }: Props = $props();
+  const { submission, interim, credits, resultsDir, isApprovedAbove = false }: Props = $props();
   const workspace = getWorkspace();
   const { navigation } = workspace;
   const task = new Task();
@@ -81,6 +78,7 @@
         </div>
         <p class="muted small name">
           {joinFacts(
+            interim && 'Interim',
             plural(submission.sampleCount, 'sample'),
             finished && formatBytes(submission.bytes),
             credits !== null && credits > 0 && `about ${plural(credits, 'credit')}`,
