@@ -137,8 +137,8 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
       const tokens = { accessToken: () => Promise.resolve(token), rejected: () => undefined };
       return createClient({ baseUrl: settings.service().baseUrl, transport, tokens }).me(signal);
     },
-    record: (type, data) => {
-      ledger.record({ type, user: data.email, data });
+    record: (type, data, user) => {
+      ledger.record({ type, user, data });
     },
   });
   const clientFor: ClientFor = (owner) =>

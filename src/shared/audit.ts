@@ -5,7 +5,10 @@ export type AuditEntryView = {
   type: string;
   submissionId: string | null;
   osUser: string;
+  /** Who was at the desk: the last to sign in. */
   user: string | null;
+  /** Whose submission, analysis, folder or sign-in it is about. */
+  owner: string | null;
   summary: string;
   hash: string;
 };

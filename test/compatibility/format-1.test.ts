@@ -215,6 +215,7 @@ test('the audit log verifies, also against the head of an export, and grows on',
   const { audit, presets } = await openCopy();
   const { items, total } = audit.list(ALL);
   expect(items.at(-1)).toMatchObject({ seq: 1, type: 'signed-in', osUser: 'technologist' });
+  expect(items.filter(({ submissionId, owner }) => submissionId && !owner)).toEqual([]);
   expect(total).toBe(stored('events.sql').match(/^\(/gm).length);
   presets.remove('Trial');
   for (const [name, entries] of [

@@ -58,7 +58,7 @@ test('settings for running unattended, renewing, and the warnings about watched 
   await expect.poll(async () => (await dialogs()).at(-1).message).toBe('1 folder is being watched.');
   await openScreen(page, 'Account');
   await button(page, 'Sign out').click();
-  await page.getByText('Nothing is sent from your 1 watched folder').waitFor();
+  await page.getByText('Your 1 watched folder will wait until you sign in again').waitFor();
   await inspect(app, 'sign-out-warning', { practice: false });
   await button(page.getByRole('dialog').or(page.getByRole('alertdialog')), 'Sign out').click();
   await expect.poll(async () => (await app.desktop()).tray.tip).toBe('Readlift: 1 thing needs you');

@@ -1,10 +1,10 @@
 import type { User } from '../../shared/service/responses';
 import type { ServiceProfile } from '../../shared/settings';
-import type { SignInLapse, SignInStatus } from '../../shared/sign-in';
+import type { SignInEntry, SignInLapse, SignInStatus } from '../../shared/sign-in';
 import { retrying } from '../http/retry';
 import type { Transport } from '../http/transport';
-import type { Secrets, SignIn } from '../secrets/secrets';
-import { serviceKey } from '../settings/service-key';
+import type { Secrets, SignIn, SignInKey } from '../secrets/secrets';
+import { baseUrlOf, serviceKey } from '../settings/service-key';
 import type { Settings } from '../settings/settings';
 import type { Clock } from '../support/clock';
 import { Emitter } from '../support/emitter';
@@ -29,7 +29,9 @@ export type Auth = {
   /** Cancels an earlier attempt that is still waiting. */
   beginSignIn(options?: { switchUser?: boolean; signal?: AbortSignal }): Promise<SignInAttempt>;
   /** Signs out the current user, or the one given. Colleagues stay signed in for their queued work. */
-  signOut(owner?: Owner): Promise<void>;
+  signOut(owner?: SignInKey): Promise<void>;
+  /** Every sign-in that this computer holds, newest first. Uses no network. */
+  stored(): Promise<SignInEntry[]>;
   /** From the first call on, `changed` also reports what other processes do. */
   status(): Promise<SignInStatus>;
   changed: Emitter;
@@ -44,7 +46,7 @@ export type AuthPorts = {
   log: Log;
   secrets: Secrets;
   identify: (accessToken: string, signal?: AbortSignal) => Promise<User>;
-  record: (type: 'signed-in' | 'signed-out', data: Owner) => void;
+  record: (type: 'signed-in' | 'signed-out', data: Owner, atTheDesk?: string) => void;
 };
 
 /** A usable sign-in, or the reason that there is none. */
@@ -126,7 +128,7 @@ export function createAuth({ settings, transport, clock, log, secrets, identify,
     const signedInAt = new Date(clock.now()).toISOString();
     const signIn = await secrets.add({ ...owner, name, signedInAt }, grant.refreshToken);
     tokens.keep(signIn, grant);
-    record('signed-in', owner);
+    record('signed-in', owner, owner.email);
     log.info('Signed in', { userId: user.id, storage: signIn.place });
     announce();
     return owner;
@@ -186,13 +188,27 @@ export function createAuth({ settings, transport, clock, log, secrets, identify,
       const signIn = await (owner ? secrets.find(owner) : secrets.current(serviceKey(settings.service())));
       if (!signIn) return;
       const token = await secrets.readToken(signIn);
+      const { service } = settings.current();
+      const atTheDesk = service && (await secrets.current(serviceKey(service)));
       await secrets.remove(signIn);
       tokens.forget(signIn);
-      record('signed-out', ownerOf(signIn));
+      record('signed-out', ownerOf(signIn), atTheDesk?.email);
       announce();
       const profile = profileOf(signIn);
       const revoked = token !== null && profile !== null && (await revoke({ transport, profile }, token));
       log.info('Signed out', { userId: signIn.userId, revoked });
+    },
+
+    async stored() {
+      const entries = (await secrets.all()).map(async (signIn): Promise<SignInEntry> => {
+        const { service, name, signedInAt } = signIn;
+        const entry = { ...ownerOf(signIn), baseUrl: baseUrlOf(service), name, signedInAt };
+        if (!profileOf(signIn)) return { ...entry, standing: 'other-service' };
+        if (!(await standingOf(() => Promise.resolve(signIn))).signIn)
+          return { ...entry, standing: 'lapsed' };
+        return { ...entry, standing: signIn.current ? 'current' : 'background' };
+      });
+      return (await Promise.all(entries)).reverse();
     },
 
     async status() {

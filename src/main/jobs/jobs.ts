@@ -222,6 +222,7 @@ export function createJobs(ports: JobPorts): Jobs {
   return {
     changed: statuses.changed,
     resultsUrl,
+    unfinished: () => cache.live(),
     statusOf: (service, jobId) => cache.statusOf(service, jobId),
     originOf: (service, jobId) => originOf(ledger, service, jobId),
     refresh: (owner, ids, signal) => lifetime.run(signal, (signal) => fetchAll(owner, { ids }, signal)),

@@ -53,6 +53,8 @@ export type DownloadOptions = AskOptions & {
 export type WaitOptions = { signal?: AbortSignal; forOutputs?: boolean };
 
 export type Jobs = {
+  /** Those submitted from here that are not known to have ended. */
+  unfinished(): { owner: Owner; jobId: string }[];
   /** Marks a job as submitted from here, to be polled until it ends. Safe inside a transaction. */
   track(owner: Owner, jobId: string): void;
   /** The last status seen, or null before the first. */

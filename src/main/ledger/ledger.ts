@@ -176,7 +176,8 @@ export class Ledger {
     const found = this.get(
       z.object({ user: z.string().nullable() }),
       `SELECT user FROM (SELECT seq, user FROM events WHERE type = 'signed-in' ORDER BY seq DESC LIMIT 1) AS last
-       WHERE NOT EXISTS (SELECT 1 FROM events WHERE type = 'signed-out' AND seq > last.seq AND user = last.user)`,
+       WHERE NOT EXISTS (SELECT 1 FROM events WHERE type = 'signed-out' AND seq > last.seq
+                         AND iif(json_valid(data), data ->> 'email', user) = last.user)`,
     );
     return found?.user ?? null;
   }

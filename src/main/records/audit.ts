@@ -7,6 +7,7 @@ import { chainEntry, type ChainEntry } from '../ledger/chain';
 import type { Ledger } from '../ledger/ledger';
 import { saveExport } from '../support/export-file';
 import { auditText } from './audit-file';
+import { cluesIn, FOLDER_ORIGINS, OwnerTrail, SUBMISSION_ORIGINS } from './audit-owners';
 import { verifyChain, type Entries } from './audit-verify';
 import { entryInWords } from './audit-wording';
 
@@ -27,9 +28,11 @@ export class Audit {
       limit,
       offset,
     );
+    const owners = this.ownersOf(rows);
     return {
       items: rows.map(({ seq, time, type, submissionId, osUser, user, hash, data, name }) => {
-        return { seq, time, type, submissionId, osUser, user, summary: entryInWords(type, data, name), hash };
+        const summary = entryInWords(type, data, name);
+        return { seq, time, type, submissionId, osUser, user, owner: owners.get(seq) ?? null, summary, hash };
       }),
       total: this.ledger.one(z.object({ total: z.number() }), 'SELECT count(*) AS total FROM events').total,
     };
@@ -46,6 +49,25 @@ export class Audit {
     const text = auditText(this.pages(length), extname(given).toLowerCase() === '.csv');
     const path = await saveExport('audit', given, text);
     return { path, verdict: await verifyChain(this.entries(length), { length }) };
+  }
+
+  /** By entry number. Of the rest of the log, it reads only the entries that these take their owners from. */
+  private ownersOf(entries: ChainEntry[]): Map<number, string | null> {
+    const origins = this.ledger.all(
+      chainEntry,
+      `SELECT ${COLUMNS} FROM events WHERE type IN (SELECT value FROM json_each(?))
+       UNION ALL
+       SELECT ${COLUMNS} FROM events WHERE +type IN (SELECT value FROM json_each(?)) AND submission_id IN (
+         SELECT value FROM json_each(?)
+         UNION SELECT id FROM submission_facts WHERE job_id IN (SELECT value FROM json_each(?)))`,
+      JSON.stringify(FOLDER_ORIGINS),
+      JSON.stringify(SUBMISSION_ORIGINS),
+      JSON.stringify(entries.map(({ submissionId }) => submissionId)),
+      JSON.stringify(entries.flatMap((entry) => cluesIn(entry).jobId ?? [])),
+    );
+    const trail = new OwnerTrail();
+    const inOrder = [...origins, ...entries].sort((a, b) => a.seq - b.seq);
+    return new Map(inOrder.map((entry) => [entry.seq, trail.next(entry)]));
   }
 
   private async *entries(last: number): Entries {

@@ -62,6 +62,10 @@ export class Secrets {
     return this.roster.check();
   }
 
+  async all(): Promise<SignIn[]> {
+    return (await this.roster.read()).signIns;
+  }
+
   async current(service: string): Promise<SignIn | null> {
     const { signIns } = await this.roster.read();
     return signIns.find((signIn) => signIn.service === service && signIn.current) ?? null;

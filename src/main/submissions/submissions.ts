@@ -164,6 +164,11 @@ export class Submissions {
       .map(({ owner }) => owner);
   }
 
+  /** Those that are neither submitted nor cancelled. */
+  open(): Pick<Submission, 'owner' | 'name'>[] {
+    return this.tools.store.open();
+  }
+
   list(page: PageRequest): Page<SubmissionView> {
     const { items, total } = this.tools.store.page(page);
     return { items: items.map((submission) => this.view(submission)), total };

@@ -298,7 +298,7 @@ export class FolderWatcher {
   }
 
   private record(type: Condition | 'folder-lost' | 'folder-back' | 'run-attention', message: string): void {
-    const { id, path } = this.folder;
-    this.tools.ledger.record({ type, data: { folderId: id, path, name: path, message } });
+    const { id, path, owner } = this.tools.folders.get(this.folder.id) ?? this.folder;
+    this.tools.ledger.record({ type, data: { folderId: id, owner, path, name: path, message } });
   }
 }

@@ -1,16 +1,14 @@
 <script lang="ts">
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
-  import { onMount } from 'svelte';
-  import { plural } from '../../shared/format';
   import type { Reply } from '../../shared/ipc';
-  import { MEMORY_ONLY_NOTICE, type SignInStorage } from '../../shared/sign-in';
+  import { MEMORY_ONLY_NOTICE, type SignInStorage, type StoredSignIn } from '../../shared/sign-in';
   import { call } from '../bridge';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import Loaded from '../components/Loaded.svelte';
   import Screen from '../components/Screen.svelte';
   import TaskError from '../components/TaskError.svelte';
-  import { confirmation } from '../stores/confirmation.svelte';
+  import { ON_SCREEN_MS, Query } from '../stores/query.svelte';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
   import { formatMoment } from '../wording';
@@ -18,6 +16,8 @@
   import FactRows from './FactRows.svelte';
   import { userFacts } from './facts';
   import LabCard from './LabCard.svelte';
+  import { signOut } from './sign-out';
+  import SignIns from './SignIns.svelte';
 
   const STORAGE_LABELS: Record<SignInStorage, string> = {
     keychain: 'In this computer’s keychain',
@@ -26,44 +26,37 @@
   };
 
   const workspace = getWorkspace();
-  const { account, credits, queue } = workspace;
+  const { account, credits } = workspace;
   const task = new Task();
-  const refreshing = new Task();
+  const userId = workspace.user?.userId;
+  let refreshing = $state(false);
+
+  // It renews the saved copy, which is what every screen shows.
+  const renewal = new Query(
+    async () => {
+      credits.refresh();
+      await call('account:get', { fresh: true, userId }).finally(() => (refreshing = false));
+      account.refresh();
+    },
+    { everyMs: ON_SCREEN_MS },
+  );
+
+  const isYours = (signIn: StoredSignIn) => signIn.standing === 'current' && signIn.userId === userId;
 
   function refresh() {
-    if (refreshing.busy) return;
-    credits.refresh();
-    void refreshing.run(async () => {
-      const fresh = await call('account:get', { fresh: true });
-      if (fresh.user.id === workspace.user?.userId) account.set(fresh);
-    });
-  }
-  onMount(refresh);
-
-  async function signOut() {
-    const folders = await call('account:folder-count');
-    const stopping =
-      folders > 0
-        ? `Nothing is sent from your ${plural(folders, 'watched folder')} or your queue`
-        : 'Your uploads stop';
-    const confirmed =
-      (folders === 0 && !queue.value?.active) ||
-      (await confirmation.ask({
-        title: folders > 0 ? 'Sign out and stop your watched folders?' : 'Sign out with work in the queue?',
-        message: `${stopping} until you sign in again. To keep them going while a colleague works, use Switch user instead.`,
-        confirm: 'Sign out',
-        decline: 'Stay signed in',
-      }));
-    if (confirmed) await call('sign-in:sign-out');
+    refreshing = true;
+    renewal.refresh();
   }
 </script>
 
 <Screen title="Account">
   {#snippet actions()}<Button icon={RefreshCw} onclick={refresh}>
-      {refreshing.busy ? 'Refreshing…' : 'Refresh'}
+      {refreshing ? 'Refreshing…' : 'Refresh'}
     </Button>{/snippet}
-  {#if refreshing.error && account.value}
-    <Banner tone="warning">This is the last copy that Readlift saved. {refreshing.error}</Banner>
+  {#if renewal.error && account.value}
+    <Banner tone="warning">
+      This is the last copy that Readlift saved. It keeps trying. {renewal.error}
+    </Banner>
   {/if}
   <TaskError {task} />
   <TaskError task={workspace.signIn} />
@@ -84,7 +77,7 @@
         {#if storage === 'memory'}<Banner tone="warning" compact>{MEMORY_ONLY_NOTICE}</Banner>{/if}
         <div class="row">
           <Button onclick={() => workspace.beginSignIn({ switchUser: true })}>Switch user</Button>
-          <Button onclick={() => task.run(signOut)}>Sign out</Button>
+          <Button onclick={() => task.run(() => signOut(isYours))}>Sign out</Button>
         </div>
         <p class="muted small">
           With Switch user, watched folders and queued work keep running under their owner.
@@ -93,6 +86,7 @@
     {/if}
     <Credits />
   </div>
+  <SignIns />
   <h2>Labs</h2>
   <Loaded query={account}>
     {#snippet children({ user, labs }: Reply<'account:get'>)}

@@ -12,7 +12,7 @@
   import Loaded from '../components/Loaded.svelte';
   import Screen from '../components/Screen.svelte';
   import TaskError from '../components/TaskError.svelte';
-  import { Query } from '../stores/query.svelte';
+  import { ON_SCREEN_MS, Query } from '../stores/query.svelte';
   import { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
   import { formatMoment } from '../wording';
@@ -31,6 +31,8 @@
   const details = new Query(() => call('jobs:results', { id }).catch(unlessNotShown), {
     topics: ['jobs'],
     key: () => downloads.isRunning(id),
+    everyMs: ON_SCREEN_MS,
+    isSaved: ({ stale }) => stale !== null,
   });
   const origins = new Query(() => call('queue:origins', { jobIds: [id] }), { topics: ['queue', 'jobs'] });
   const task = new Task();

@@ -14,7 +14,7 @@
   import Loaded from '../components/Loaded.svelte';
   import Screen from '../components/Screen.svelte';
   import StartButton from '../new-analysis/StartButton.svelte';
-  import { Query } from '../stores/query.svelte';
+  import { ON_SCREEN_MS, Query } from '../stores/query.svelte';
   import { getWorkspace } from '../stores/workspace';
   import { formatMoment } from '../wording';
   import JobBadges from './JobBadges.svelte';
@@ -31,45 +31,53 @@
   const { search }: { search: JobSearch } = $props();
   const { account, navigation } = getWorkspace();
   const request = $derived({ ...search.filter, offset: search.offset, limit: LIMIT });
-  // The request goes with its answer, so that an old page is never described by a new filter.
   const jobs = new Query<Shown>(async () => ({ asked: request, ...(await call('jobs:list', request)) }), {
     topics: ['jobs'],
-    key: () => request,
+    subject: () => request,
+    everyMs: ON_SCREEN_MS,
+    isSaved: ({ stale }) => stale !== null,
   });
   const jobIds = $derived(jobs.value?.items.map(({ id }) => id) ?? []);
   const origins = new Query(() => call('queue:origins', { jobIds }), { topics: ['jobs'], key: () => jobIds });
   const owners = $derived(memberNames(account.value));
 
   function lookFurther() {
-    if (jobs.value?.asked === request) search.forward(jobs.value.next);
+    if (jobs.value) search.forward(jobs.value.next);
   }
 
-  function extentOf({ asked, items, next, hasMore }: Shown): string {
+  function extentOf({ asked, items, next, hasMore, stale }: Shown): string {
     if (next === asked.offset) return '';
     const range = `${formatCount(asked.offset + 1)}–${formatCount(next)}`;
     if (!asked.status && items.length === next - asked.offset) return range;
-    return `${formatCount(items.length)} found in analyses ${range}. ${hasMore ? 'There are more to look through.' : 'That is the end of the list.'}`;
+    const end = stale ? 'No more are saved on this computer.' : 'That is the end of the list.';
+    return `${formatCount(items.length)} found in ${stale ? 'saved ' : ''}analyses ${range}. ${hasMore ? 'There are more to look through.' : end}`;
   }
 </script>
 
 <Screen title="Analyses">
   {#snippet actions()}<Button icon={RefreshCw} onclick={jobs.refresh}>Refresh</Button>{/snippet}
   <JobFilters {search} />
+  <Stale stale={jobs.value?.stale ?? null} isSearch={search.isNarrowed} />
+  <!-- It stays while a page loads, so that its buttons keep the focus. -->
+  {#if jobs.value?.next !== 0 || search.offset > 0}
+    <nav class="row" aria-label="Pages of analyses">
+      <span class="muted small grow" role="status">{jobs.value ? extentOf(jobs.value) : ''}</span>
+      <Button
+        icon={ChevronLeft}
+        aria-label="Previous page"
+        disabled={search.offset === 0}
+        onclick={search.back}
+      />
+      <Button
+        icon={ChevronRight}
+        aria-label="Next page"
+        disabled={jobs.value?.hasMore === false}
+        onclick={lookFurther}
+      />
+    </nav>
+  {/if}
   <Loaded query={jobs}>
     {#snippet children(page: Shown)}
-      <Stale stale={page.stale} />
-      {#if page.next > 0 || search.offset > 0}
-        <nav class="row" aria-label="Pages of analyses">
-          <span class="muted small grow" role="status">{extentOf(page)}</span>
-          <Button
-            icon={ChevronLeft}
-            aria-label="Previous page"
-            disabled={search.offset === 0}
-            onclick={search.back}
-          />
-          <Button icon={ChevronRight} aria-label="Next page" disabled={!page.hasMore} onclick={lookFurther} />
-        </nav>
-      {/if}
       {#if page.items.length > 0}
         <div class="card scroll-x">
           <table aria-label="Analyses">
@@ -107,6 +115,12 @@
             </tbody>
           </table>
         </div>
+      {:else if page.stale && !page.hasMore}
+        <EmptyState
+          icon={Search}
+          title={search.isNarrowed ? 'No saved copy matches' : 'No saved copies to show'}
+          text="The service may have some. They appear here when it can be reached."
+        />
       {:else if page.hasMore}
         <EmptyState
           icon={Search}
@@ -121,7 +135,7 @@
         <EmptyState icon={Search} title="No analyses match" text="Try another name, or fewer filters.">
           <Button onclick={search.clear}>Clear the filters</Button>
         </EmptyState>
-      {:else if !page.stale}
+      {:else}
         <EmptyState
           icon={FlaskConical}
           title="No analyses yet"

@@ -80,19 +80,22 @@
           <table aria-label="Audit log">
             <thead>
               <tr>
-                <th scope="col">Entry</th><th scope="col">When</th><th scope="col">What</th><th scope="col">
-                  Who
-                </th>
+                <th scope="col">Entry</th>
+                <th scope="col">When</th>
+                <th scope="col">What</th>
+                <th scope="col">Owner</th>
+                <th scope="col">At the desk</th>
               </tr>
             </thead>
             <tbody>
-              {#each items as { seq, time, summary, user, osUser } (seq)}
+              {#each items as { seq, time, summary, owner, user, osUser } (seq)}
                 <tr>
                   <td class="muted nowrap">{seq}</td>
                   <td class="nowrap" title={time}>{formatMoment(time)}</td>
                   <td class="name what">{summary}</td>
+                  <td class="name">{owner ?? ''}</td>
                   <td class="name">
-                    {user ?? 'Not signed in'}
+                    {user ?? 'Nobody signed in'}
                     <p class="muted small">Computer account: {osUser}</p>
                   </td>
                 </tr>
@@ -107,7 +110,7 @@
 
 <style>
   .what {
-    width: 55%;
+    width: 38%;
   }
   code {
     user-select: all;

@@ -1,29 +1,20 @@
 <script lang="ts">
   import CloudOff from '@lucide/svelte/icons/cloud-off';
-  import { creditsLeft, defaultLab } from '../../shared/account';
   import { plural } from '../../shared/format';
+  import Who from '../account/Who.svelte';
   import Badge from '../components/Badge.svelte';
   import ProgressBar from '../components/ProgressBar.svelte';
   import { getWorkspace } from '../stores/workspace';
-  import { describeTransfer, joinFacts } from '../wording';
+  import { describeTransfer } from '../wording';
 
   const workspace = getWorkspace();
-  const { account, credits } = workspace;
 
   const queue = $derived(workspace.queue.value);
   const needCount = $derived(workspace.needs.value?.length);
-  const lab = $derived(defaultLab(account.value?.labs ?? []));
-  const who = $derived(
-    joinFacts(
-      workspace.user?.email ?? 'Not signed in',
-      lab && `Default lab: ${lab.name}`,
-      credits.value && plural(creditsLeft(credits.value.credits, Date.now()), 'credit'),
-    ),
-  );
 </script>
 
 <footer class="small muted" aria-label="Status">
-  <p class="grow clipped" title={who}>{who}</p>
+  <Who />
   <span role="status">
     {#if queue?.offline}<Badge tone="warning" icon={CloudOff} label="Offline" />{/if}
     {#if needCount}<span class="visually-hidden">

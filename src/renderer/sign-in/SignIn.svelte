@@ -2,6 +2,7 @@
   import ExternalLink from '@lucide/svelte/icons/external-link';
   import LogIn from '@lucide/svelte/icons/log-in';
   import { MEMORY_ONLY_NOTICE } from '../../shared/sign-in';
+  import SignIns from '../account/SignIns.svelte';
   import { call } from '../bridge';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
@@ -52,4 +53,13 @@
     {/if}
     {#if hasWork}<p class="muted small">Your drafts and queued submissions are kept.</p>{/if}
   </EmptyState>
+  {#if workspace.signIns.value?.length}<div class="stored"><SignIns /></div>{/if}
 {/if}
+
+<style>
+  .stored {
+    width: min(100%, 720px);
+    margin: 0 auto;
+    padding: 0 16px 24px;
+  }
+</style>

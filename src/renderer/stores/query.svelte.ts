@@ -1,14 +1,25 @@
 import { untrack } from 'svelte';
+import { on } from 'svelte/events';
 import type { Topic } from '../../shared/ipc';
 import { bridge, messageOf } from '../bridge';
 
-type Options = {
+/** How often a screen asks for what can change at the service without a word to Readlift. */
+export const ON_SCREEN_MS = 30_000;
+const FIRST_RETRY_MS = 2000;
+
+type Options<T> = {
   /** Pushed topics that make the value stale. */
   topics?: Topic[];
-  /** Reads what the request depends on; it is asked again when that changes. */
+  /** Reads what the request depends on; it is asked again when that changes, and the old value stays meanwhile. */
   key?: () => unknown;
+  /** The same, where the old value would be a lie: whose it is, or what it was filtered by. It is dropped at once. */
+  subject?: () => unknown;
   /** While false, there is no value and nothing is asked. */
   enabled?: () => boolean;
+  /** Asks again this often while the window shows, and sooner after a failure. */
+  everyMs?: number;
+  /** Whether an answer is a saved copy, which counts as a failure for `everyMs`. */
+  isSaved?: (value: T) => boolean;
 };
 
 /** A value that the main process owns, kept fresh for as long as the component that made it lives. */
@@ -17,28 +28,37 @@ export class Query<T> {
   error = $state<string | null>(null);
 
   readonly #load: () => Promise<T>;
+  readonly #options: Options<T>;
   #active = false;
-  #loading = false;
-  #requests = 0;
-  /** Counts the changes that make an answer on its way useless. */
-  #generation = 0;
+  /** The request on its way, if its answer is still wanted. */
+  #pending: { again: boolean } | null = null;
+  #failures = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(load: () => Promise<T>, { topics = [], key, enabled }: Options = {}) {
+  constructor(load: () => Promise<T>, options: Options<T> = {}) {
+    const { topics = [], key, subject, enabled, everyMs } = options;
     this.#load = load;
-    const request = $derived(enabled?.() === false ? null : JSON.stringify([key?.()]));
+    this.#options = options;
+    const about = $derived(enabled?.() === false ? null : JSON.stringify([subject?.()]));
+    const request = $derived(about === null ? null : about + JSON.stringify([key?.()]));
+    let shown: string | null | undefined;
 
     $effect(() => {
-      if (request === null) {
+      if (shown !== undefined && about !== shown) {
         this.value = undefined;
         this.error = null;
-        return;
+        this.#failures = 0;
       }
+      shown = about;
+      if (request === null) return;
       this.#active = true;
       untrack(this.refresh);
       const stops = topics.map((topic) => bridge.on(topic, this.refresh));
+      if (everyMs) stops.push(on(document, 'visibilitychange', this.#refreshIfSeen));
       return () => {
         this.#active = false;
-        this.#generation += 1;
+        this.#pending = null;
+        clearTimeout(this.#timer);
         for (const stop of stops) stop();
       };
     });
@@ -46,32 +66,47 @@ export class Query<T> {
 
   /** Asks once at a time, so that steady progress can neither pile up requests nor starve the view. */
   readonly refresh = (): void => {
-    this.#requests += 1;
-    if (this.#active && !this.#loading) void this.#fetch();
+    if (this.#pending) this.#pending.again = true;
+    else if (this.#active) void this.#fetch();
   };
 
   /** Takes a newer value that came as the answer to an edit. */
   set(value: T): void {
-    this.#generation += 1;
     this.value = value;
     this.error = null;
-    if (this.#loading) this.refresh();
+    if (!this.#pending) return;
+    this.#pending = null;
+    this.refresh();
   }
 
+  readonly #refreshIfSeen = (): void => {
+    if (!document.hidden) this.refresh();
+  };
+
   async #fetch(): Promise<void> {
-    const generation = this.#generation;
-    const requests = this.#requests;
-    this.#loading = true;
+    const pending = { again: false };
+    this.#pending = pending;
+    clearTimeout(this.#timer);
     try {
       const value = await this.#load();
-      if (generation !== this.#generation) return;
+      if (this.#pending !== pending) return;
       this.value = value;
       this.error = null;
+      this.#failures = this.#options.isSaved?.(value) ? this.#failures + 1 : 0;
     } catch (error) {
-      if (generation === this.#generation) this.error = messageOf(error);
-    } finally {
-      this.#loading = false;
-      if (requests !== this.#requests) this.refresh();
+      if (this.#pending !== pending) return;
+      this.error = messageOf(error);
+      this.#failures += 1;
     }
+    this.#pending = null;
+    if (pending.again) this.refresh();
+    else this.#planNext();
+  }
+
+  #planNext(): void {
+    const { everyMs } = this.#options;
+    if (!everyMs) return;
+    const retryMs = Math.min(ON_SCREEN_MS, FIRST_RETRY_MS * 2 ** (this.#failures - 1));
+    this.#timer = setTimeout(this.#refreshIfSeen, this.#failures > 0 ? retryMs : everyMs);
   }
 }

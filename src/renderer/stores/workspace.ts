@@ -8,7 +8,7 @@ import { Downloads } from './downloads.svelte';
 import { Forms } from './forms.svelte';
 import { Intake } from './intake';
 import { Navigation } from './navigation.svelte';
-import { Query } from './query.svelte';
+import { ON_SCREEN_MS, Query } from './query.svelte';
 import { Task } from './task.svelte';
 
 const NOTICE_SCREENS: Partial<Record<Notice['type'], ScreenId>> = {
@@ -18,6 +18,7 @@ const NOTICE_SCREENS: Partial<Record<Notice['type'], ScreenId>> = {
   'disk-low': 'today',
   'notify-failing': 'settings',
 };
+const IN_STATUS_BAR_MS = 5 * 60_000;
 
 /** What the screens share. It is made anew when practice mode changes, since the ledger is then another one. */
 export class Workspace {
@@ -31,16 +32,29 @@ export class Workspace {
   readonly needs = new Query(() => call('overview:needs'), { topics: ['overview'] });
   readonly unread = new Query(() => call('activity:unread'), { topics: ['activity'] });
   readonly #settings = new Query(() => call('settings:view'), { topics: ['settings'] });
+  readonly signIns = new Query(() => call('account:sign-ins'), {
+    topics: ['app', 'queue', 'folders'],
+    everyMs: ON_SCREEN_MS,
+  });
   readonly account;
   readonly credits;
 
   constructor(private readonly appState: () => AppState) {
-    const forUser = { key: () => this.user?.userId, enabled: () => this.user !== null };
-    this.account = new Query(() => call('account:get', { fresh: false }), {
+    const forUser = {
+      // Two services may give one id to two people.
+      subject: () => [this.user?.userId, this.user?.signedInAt],
+      enabled: () => this.user !== null,
+      everyMs: IN_STATUS_BAR_MS,
+    };
+    this.account = new Query(() => call('account:get', { fresh: false, userId: this.user?.userId }), {
       ...forUser,
       topics: ['app', 'drafts'],
     });
-    this.credits = new Query(() => call('account:credits'), { ...forUser, topics: ['jobs'] });
+    this.credits = new Query(() => call('account:credits', { userId: this.user?.userId }), {
+      ...forUser,
+      topics: ['jobs'],
+      isSaved: ({ stale }) => stale !== null,
+    });
   }
 
   get app(): AppState {

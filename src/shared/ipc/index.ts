@@ -23,7 +23,7 @@ import { pageRequest, type Page } from '../page';
 import { limitSpan } from '../rate';
 import type { MenuCommand } from '../screens';
 import type { AddressFault, SettingsView } from '../settings';
-import type { SignInStatus } from '../sign-in';
+import type { SignInStatus, StoredSignIn } from '../sign-in';
 import {
   SUBMISSION_ACTIONS,
   type JobOrigin,
@@ -95,11 +95,11 @@ export const CHANNELS = {
   'sign-in:reopen': none,
   'sign-in:copy-address': none,
   'sign-in:cancel': none,
-  'sign-in:sign-out': none,
+  'sign-in:sign-out': z.strictObject({ service: text, userId: text }),
 
-  'account:get': z.strictObject({ fresh: z.boolean() }),
-  'account:credits': none,
-  'account:folder-count': none,
+  'account:get': z.strictObject({ fresh: z.boolean(), userId: text.optional() }),
+  'account:credits': z.strictObject({ userId: text.optional() }),
+  'account:sign-ins': none,
 
   'drafts:pick': z.strictObject({ kind: z.enum(['files', 'folders', 'sheet']) }),
   'drafts:add': z.strictObject({
@@ -206,8 +206,7 @@ export type Replies = AuditReplies &
     'account:get': AccountDetails;
     /** The saved ones, when the service cannot be asked. */
     'account:credits': CreditList;
-    /** How many watched folders would stop if this user signed out. */
-    'account:folder-count': number;
+    'account:sign-ins': StoredSignIn[];
 
     /** The chosen paths, for `drafts:add`; none when the dialog was cancelled. */
     'drafts:pick': string[];

@@ -11,7 +11,7 @@ import { readAuditFile } from '../../../src/main/records/audit-file';
 import { verifyChain } from '../../../src/main/records/audit-verify';
 import { runCli } from '../../support/cli';
 import { startLab, submitIn } from '../../support/lab';
-import { SUBMITTER } from '../../support/practice';
+import { COLLEAGUE, SUBMITTER } from '../../support/practice';
 import { writePair } from '../../support/reads';
 import { scratchDir } from '../../support/scratch';
 
@@ -189,6 +189,48 @@ test('sign-ins, submissions, overrides, cancellations and settings are logged, w
   const { path, verdict } = await engine.audit.export(join(scratchDir(), 'log.jsonl'));
   expect(verdict.intact).toBe(true);
   expect(readFileSync(path, 'utf8')).not.toMatch(/hunter2|remembered/);
+});
+
+test('the log and its exports name the owner apart from who was at the desk', async () => {
+  const lab = await startLab({ analyse: false });
+  const { engine, id, follow } = await submitIn(lab, writePair(lab.reads, 'A', { bytes: 2000 }));
+  const first = await engine.auth.requireOwner();
+  const { jobId } = await follow();
+  const folder = await engine.folders.add(scratchDir(), {}, { includeExisting: false });
+  await lab.signIn({ user: 'colleague' });
+  await engine.jobs.waitUntilEnded(first, jobId);
+  await lab.service.setJobStatus(jobId, 'marked_in_error');
+  await engine.jobs.refresh(first, [jobId]);
+  await engine.folders.remove(folder.id);
+  await engine.auth.signOut(first);
+  await engine.settings.save({ stallSeconds: 5 });
+
+  const { items } = engine.audit.list(PAGE);
+  expect(items.slice(0, 4).map(({ type, owner, user }) => [type, owner, user])).toEqual([
+    ['setting-changed', null, COLLEAGUE.email],
+    ['signed-out', SUBMITTER.email, COLLEAGUE.email],
+    ['folder-removed', SUBMITTER.email, COLLEAGUE.email],
+    ['job-status', SUBMITTER.email, COLLEAGUE.email],
+  ]);
+  const ofSubmission = items.filter(({ submissionId }) => submissionId === id);
+  expect(new Set(ofSubmission.map(({ owner }) => owner))).toEqual(new Set([SUBMITTER.email]));
+  // An owner does not depend on what else is on the page.
+  expect(items.flatMap((_, offset) => engine.audit.list({ offset, limit: 1 }).items)).toEqual(items);
+
+  for (const name of ['log.csv', 'log.jsonl']) {
+    const { path, verdict } = await engine.audit.export(join(scratchDir(), name));
+    expect(await verifyFile(path)).toEqual({ ...verdict, intact: true });
+    const lines = linesIn(path);
+    if (name === 'log.jsonl')
+      expect(lines.map((line) => JSON.parse(line).owner).reverse()).toEqual(items.map(({ owner }) => owner));
+    const at = lines.length - 4;
+    lines[at] = lines[at].replace(SUBMITTER.email, COLLEAGUE.email);
+    writeFileSync(path, lines.join('\n'));
+    expect((await verifyFile(path)).fault).toMatchObject({ code: 'changed', seq: items[3].seq });
+  }
+
+  await lab.signIn();
+  expect((await lab.run('logout')).stderr).toContain(`${COLLEAGUE.email} stays signed in on this computer.`);
 });
 
 test('the command line keeps one chain with other writers, and exits 1 on a broken one', async () => {

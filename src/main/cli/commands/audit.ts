@@ -36,7 +36,8 @@ export function addAudit(program: Command, invocation: Invocation): void {
         [
           { title: 'Entry', cell: ({ seq }) => String(seq), align: 'right' },
           { title: 'When', cell: ({ time }) => localTime(time) },
-          { title: 'Who', cell: ({ user, osUser }) => (user ? `${user} (${osUser})` : osUser) },
+          { title: 'Owner', cell: ({ owner }) => owner ?? '' },
+          { title: 'At the desk', cell: ({ user, osUser }) => (user ? `${user} (${osUser})` : osUser) },
           { title: 'What', cell: ({ summary }) => summary },
         ],
         items,

@@ -15,10 +15,10 @@ export function signInHandlers({ workspaces, window, signIn }: Context): Handler
       if (signIn.address) await clipboard.writeText(signIn.address);
     },
     'sign-in:cancel': () => signIn.cancel(),
-    async 'sign-in:sign-out'() {
+    async 'sign-in:sign-out'(whose) {
       const { auth } = workspaces.engine();
       await signIn.cancel();
-      await auth.signOut();
+      await auth.signOut(whose);
     },
   };
 }

@@ -110,6 +110,11 @@ export class Folders {
     return this.watcher.isWell();
   }
 
+  /** The saved ones of every service, and those that a running command has named. */
+  atWork(): Folder[] {
+    return this.tools.folders.all().filter(({ saved, scan }) => saved || isRunning(scan?.pid ?? null));
+  }
+
   /** Those that some process is watching, with this one's flags. */
   inUse(): Folder[] {
     const { folders, rules } = this.tools;

@@ -138,7 +138,8 @@ export class RunActions {
         }),
         { found: [], drafts },
       );
-      tools.ledger.record({ type: 'run-dismissed', data: { path, name: record.name } });
+      const { owner } = tools.rules.of(this.find(runId)).folder;
+      tools.ledger.record({ type: 'run-dismissed', data: { owner, path, name: record.name } });
     });
     this.onAsked();
   }
@@ -166,7 +167,11 @@ export class RunActions {
       const before = this.find(runId);
       const run = { ...change(before, rules.of(before)), parked: isDormant(before) ? null : before.parked };
       runs.save(run);
-      ledger.record({ type: 'run-asked', data: { action, path: run.path, name: run.record.name, ...facts } });
+      const { owner } = rules.of(run).folder;
+      ledger.record({
+        type: 'run-asked',
+        data: { action, owner, path: run.path, name: run.record.name, ...facts },
+      });
       return run;
     });
     changed.emit();

@@ -88,6 +88,7 @@ export function tell(
     type: stateOf(status) === 'waiting' ? 'run-waiting' : 'run-attention',
     data: {
       folderId: folder.id,
+      owner: folder.owner,
       runId: id,
       path,
       name,

@@ -76,7 +76,7 @@ export function admit(tools: WatchTools, folder: Folder, newcomers: readonly New
   const message = `${formatCount(flagged.length)} runs in ${path} stopped without finishing, and are not sent. Under Watched folders, submit what is there of any that you want.`;
   tools.ledger.record({
     type: 'run-attention',
-    data: { folderId, path, name: path, code: 'stalled', message },
+    data: { folderId, owner: folder.owner, path, name: path, code: 'stalled', message },
   });
 }
 
