@@ -199,6 +199,24 @@ test('alerts wait in order through a pause, a restart and refusals, which are to
   expect(beside.remoteAlerts.view().failure).toBeNull();
 });
 
+test('an outage is told only after five minutes, and is over when an alert gets through', async () => {
+  const { alerts, start, add, lose, skip } = await workstation();
+  const chat = await startReceiver();
+  const engine = await start();
+  await engine.remoteAlerts.save({ notifyUrl: chat.url });
+  chat.refuse({ status: 503 });
+  await add(engine);
+  await lose(engine);
+  const tries = () => (skip(engine, 1000), chat.requests.length);
+  await expect.poll(tries).toBeGreaterThan(4);
+  expect(alerts(engine)).toEqual(['folder-lost']);
+  skip(engine, 300_000);
+  await expect.poll(() => (tries(), alerts(engine))).toEqual(['folder-lost', 'notify-failing']);
+  chat.refuse(null);
+  await expect.poll(() => (skip(engine, 60_000), engine.remoteAlerts.view().failure)).toBeNull();
+  expect(chat.types()).toEqual(['folder-lost']);
+});
+
 test('a webhook that hangs holds up neither work nor closing, and problems only leaves out the routine', async () => {
   const { lab, alerts, start, add, lose, restore } = await workstation();
   const chat = await startReceiver();
