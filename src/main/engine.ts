@@ -260,6 +260,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   }
   const overview = new Overview({
     ledger,
+    remoteAlerts,
     clock,
     auth,
     submissions,

@@ -26,9 +26,13 @@ test('Settings saves, tests and removes the addresses, and shows only their host
   await expectAccessible(page, 'alerts');
   const view = () => page.evaluate(() => window.readlift.invoke('alerts:view'));
   await expect.poll(view).toMatchObject({ value: { problemsOnly: true } });
-  expect(JSON.stringify([await view(), await page.content(), await address.inputValue()])).not.toContain(SECRET);
+  expect(JSON.stringify([await view(), await page.content(), await address.inputValue()])).not.toContain(
+    SECRET,
+  );
 
   await button(webhook, 'Remove').click();
-  await expect.poll(view).toMatchObject({ value: { hosts: { notifyUrl: null, heartbeatUrl: monitor.host } } });
+  await expect
+    .poll(view)
+    .toMatchObject({ value: { hosts: { notifyUrl: null, heartbeatUrl: monitor.host } } });
   expect(app.pageErrors).toEqual([]);
 });

@@ -157,7 +157,7 @@ export class Workspaces {
     forward(engine.hostIndexes.changed, 'host-indexes', 'drafts');
     forward(engine.hostIndexes.progressed, 'index-work');
     forward(engine.records.copies.changed, 'settings');
-    forward(engine.remoteAlerts.changed, 'settings');
+    forward(engine.remoteAlerts.changed, 'settings', 'overview');
     forward(engine.drafts.changed, 'drafts');
     forward(engine.submissions.changed, 'queue');
     forward(engine.jobs.changed, 'jobs', 'queue');

@@ -15,6 +15,7 @@ export type OverviewPorts = {
   folders: Pick<Folders, 'run'>;
   deliveries: Pick<Deliveries, 'stateOf'>;
   notices: { overdue(): Overdue[]; lowDisks(): Promise<LowDisk[]> };
+  remoteAlerts: { view(): { failure: string | null } };
   /** Whether it is the service that is set up now. */
   isOfService: (service: string) => boolean;
   failure: () => Failure | null;

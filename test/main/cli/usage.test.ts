@@ -37,12 +37,15 @@ test('help lists every command, and touches no data folder', async () => {
   expect(readdirSync(options.cwd)).toEqual([]);
 });
 
-test.each([...COMMANDS, ...QUEUE_COMMANDS, 'folders add'])('%s --help gives an example', async (command) => {
-  const { code, stdout } = await runCli([...command.split(' '), '--help'], unconfigured());
-  expect(code).toBe(0);
-  expect(stdout.split('Examples:')[1]).toContain(`readlift ${command}`);
-  expect(stdout).toContain('--json');
-});
+test.each([...COMMANDS, ...QUEUE_COMMANDS, 'folders add', 'alerts', 'alerts set', 'alerts test'])(
+  '%s --help gives an example',
+  async (command) => {
+    const { code, stdout } = await runCli([...command.split(' '), '--help'], unconfigured());
+    expect(code).toBe(0);
+    expect(stdout.split('Examples:')[1]).toContain(`readlift ${command}`);
+    expect(stdout).toContain('--json');
+  },
+);
 
 test('--version is that of the package', async () => {
   const { version } = JSON.parse(readFileSync(new URL('../../../package.json', import.meta.url), 'utf8'));

@@ -99,9 +99,16 @@ test('watch posts its alerts with no name, path or token, beats at the start, an
   await expect.poll(chat.types).toEqual(['submitted', 'finished']);
   renameSync(folder, `${folder}-away`);
   await expect.poll(chat.types).toEqual(['submitted', 'finished', 'folder-lost']);
+  chat.refuse({ status: 404 });
+  renameSync(`${folder}-away`, folder);
+  await watch.untilStdout(/"notify-failing"/);
+  const needs = async () =>
+    JSON.parse((await lab.run('status', '--json')).stdout).needsYou.map(({ code }) => code);
+  expect(await needs()).toContain('notify-failing');
   watch.child.kill();
   const { stdout, stderr } = await watch.done;
 
+  expect(await needs()).not.toContain('notify-failing');
   expect(stdout).toContain('PLANTED');
   const sent = JSON.stringify([chat.requests, monitor.requests]);
   for (const word of ['PLANTED', 'FAX77777', 'barcode', 'authorization', lab.reads, basename(run.files[0])])
@@ -161,6 +168,11 @@ test('a saved address is in one private file, and in nothing that is printed, lo
     'plain http',
   );
   await expect(remoteAlerts.save({ notifyUrl: `http://a:b@${chat.host}` })).rejects.toThrow('user name');
+  await Promise.all([
+    remoteAlerts.save({ heartbeatUrl: chat.url }),
+    remoteAlerts.save({ problemsOnly: false }),
+  ]);
+  expect(remoteAlerts.view()).toMatchObject({ hosts: { heartbeatUrl: chat.host }, problemsOnly: false });
   writeFileSync(file, `{"notifyUrl": "${chat.url}`);
   expect(remoteAlerts.view().failure).toBe(
     `${file} cannot be used because it is damaged. Enter the alert addresses again.`,

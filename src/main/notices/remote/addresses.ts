@@ -10,6 +10,7 @@ import { isLoopback } from '../../../shared/settings';
 import { parseJson } from '../../http/transport';
 import { writeFileAtomic } from '../../support/atomic-file';
 import { Failure, fileCause, systemCode } from '../../support/errors';
+import { withLock } from '../../support/lock';
 
 const LONGEST = 4000;
 
@@ -80,7 +81,17 @@ export class AddressFile {
     return { saved: file.parse({}), fault };
   }
 
-  async write(addresses: Addresses): Promise<void> {
+  /** Changes take turns, so that none undoes another. `change` gives what is to be saved. */
+  update(change: (saved: Addresses) => Addresses): Promise<{ before: Addresses; after: Addresses }> {
+    return withLock(`${this.path}.lock`, async () => {
+      const before = this.read().saved;
+      const after = change(before);
+      await this.write(after);
+      return { before, after };
+    });
+  }
+
+  private async write(addresses: Addresses): Promise<void> {
     await writeFileAtomic(this.path, `${JSON.stringify(addresses, null, 2)}\n`).catch((error: unknown) => {
       throw new Failure('not-saved', `${this.path} cannot be written because ${fileCause(error)}.`);
     });

@@ -71,14 +71,14 @@ export class RemoteAlerts {
   }
 
   view(): RemoteView {
-    const { notifyUrl, heartbeatUrl, problemsOnly, kind, fault } = this.inForce();
+    const { notifyUrl, heartbeatUrl, problemsOnly, fault } = this.inForce();
     return {
       hosts: {
         notifyUrl: notifyUrl && hostOf(notifyUrl),
         heartbeatUrl: heartbeatUrl && hostOf(heartbeatUrl),
       },
       problemsOnly,
-      failure: fault ?? (notifyUrl && this.webhooks[kind].failure()),
+      failure: fault ?? this.webhooks.saved.failure() ?? this.webhooks.given.failure(),
     };
   }
 
@@ -92,14 +92,14 @@ export class RemoteAlerts {
   async save(patch: RemotePatch): Promise<RemoteView> {
     checkAddresses(patch);
     const { saved } = this.webhooks;
-    const before = this.file.read().saved;
-    const after = patched(before, patch);
-    if (before.notifyUrl === null && after.notifyUrl !== null) {
-      // Asking has every event so far worded.
-      this.ports.notices.unread();
-      saved.skipHistory();
-    }
-    await this.file.write(after);
+    const { before, after } = await this.file.update((addresses) => {
+      if (addresses.notifyUrl === null && patch.notifyUrl) {
+        // Asking has every event so far worded.
+        this.ports.notices.unread();
+        saved.skipHistory();
+      }
+      return patched(addresses, patch);
+    });
     if (before.notifyUrl !== after.notifyUrl) saved.forgetTrouble();
     this.audit(before, after);
     this.changed.emit();

@@ -59,9 +59,8 @@ export class Webhook {
   /** What a person was told, until an alert gets through. */
   failure(): string | null {
     const seq = this.marks.told.get();
-    return seq
-      ? (this.ports.ledger.events(['notify-failing'], { after: seq - 1 })[0]?.data.message ?? null)
-      : null;
+    if (!seq || !(this.target() ?? this.isPostedElsewhere())) return null;
+    return this.ports.ledger.events(['notify-failing'], { after: seq - 1 })[0]?.data.message ?? null;
   }
 
   forgetTrouble(): void {
@@ -75,7 +74,7 @@ export class Webhook {
   async catchUp(closing: AbortSignal): Promise<void> {
     const { transport, clock } = this.ports;
     for (let target = this.target(); !closing.aborted; target = this.target()) {
-      if (!target || !(this.lock ??= tryLock(join(this.home, `${this.name}.lock`)))) {
+      if (!target || !(this.lock ??= this.tryLock())) {
         this.unrecorded.length = 0;
         this.release();
         return;
@@ -102,6 +101,17 @@ export class Webhook {
     clearTimeout(this.timer);
     this.lock?.release();
     this.lock = null;
+  }
+
+  private tryLock(): Lock | null {
+    return tryLock(join(this.home, `${this.name}.lock`));
+  }
+
+  /** Only the process that was given an address by a flag knows it. */
+  private isPostedElsewhere(): boolean {
+    const lock = this.lock ?? this.tryLock();
+    if (lock !== this.lock) lock?.release();
+    return lock === null;
   }
 
   private next(): { signal: Signal; pass: () => void } | null {

@@ -6,6 +6,7 @@ import { failedAnalyses, readsThatLeft, samplesNotSent } from './news';
 import { overdueTroubles, runTroubles, submissionTroubles } from './stopped';
 import { trouble, type Scene, type Trouble } from './trouble';
 import {
+  alertTroubles,
   creditTroubles,
   deliveryTroubles,
   diskTroubles,
@@ -40,6 +41,7 @@ export async function findTroubles(scene: Scene, willWatch: boolean): Promise<Tr
     ...stops,
     ...overdueTroubles(scene, stops),
     ...deliveryTroubles(scene),
+    ...alertTroubles(scene),
     ...failedAnalyses(scene),
     ...samplesNotSent(scene),
     ...readsThatLeft(scene),

@@ -118,6 +118,13 @@ export async function diskTroubles({ notices }: Scene): Promise<Trouble[]> {
   );
 }
 
+export function alertTroubles({ remoteAlerts }: Scene): Trouble[] {
+  const message = remoteAlerts.view().failure;
+  if (message === null) return [];
+  const [code, title] = ['notify-failing', 'Alerts are not getting through'];
+  return [trouble({ id: code, code, title, message, remedy: { type: 'open-settings' } })];
+}
+
 /** One for each results folder. */
 export function deliveryTroubles({ ledger, keys }: Scene): Trouble[] {
   const failing = ledger.all(
