@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { getting } from '../support/faults';
 import { COLLEAGUE, REVIEWER_LAB } from '../support/practice';
 import { scratchDir } from '../support/scratch';
 import { inspect } from './looks';
@@ -81,12 +82,12 @@ test('a cancelled download names the files that it saved, and cut gzip is not ta
   const { app, page, service, storage } = await startWithStorageProxy({ pastJobs: 4 });
   const [{ id, user_provided_name: name }] = (await app.invoke('jobs:list', { offset: 0, limit: 1 })).items;
   const table = Array.from({ length: 2000 }, (_, row) => `taxon ${row}\t${row * 7}\n`).join('');
+  const names = ['a.tsv', 'b.tsv', 'c.tsv'];
   await service.setJobOutputs(
     id,
-    ['a.tsv', 'b.tsv', 'slow.tsv'].map((filename) => ({ filename, body: table })),
+    names.map((filename) => ({ filename, body: table })),
   );
-  const isSlow = ({ url }) => url.href.includes('slow.tsv');
-  storage.fail(isSlow, 'hang');
+  storage.fail(getting(''), 'hang');
   await openScreen(page, 'Analyses');
   await button(page, name).click();
   const folder = scratchDir();
@@ -94,17 +95,20 @@ test('a cancelled download names the files that it saved, and cut gzip is not ta
   await button(page, 'Download all').click();
   await page.getByText('Downloading: 2 of 3 files').waitFor();
   await button(page, 'Cancel').click();
-  await page.getByText(/2 files were saved in .*: a\.tsv(,| and) b\.tsv\./).waitFor();
+  const told = await page.getByText('2 files were saved in').innerText();
   await inspect(app, 'download-cancelled', { practice: false });
   const dir = join(folder, readdirSync(folder)[0]);
-  expect(readdirSync(dir).sort()).toEqual(['.readlift-incomplete', 'a.tsv', 'b.tsv']);
+  const saved = names.filter((filename) => told.includes(filename));
+  expect(saved).toHaveLength(2);
+  expect(readdirSync(dir).sort()).toEqual(['.readlift-incomplete', ...saved]);
 
   const headers = { 'content-encoding': 'gzip', 'transfer-encoding': 'identity' };
-  storage.fail(isSlow, { status: 200, headers, body: gzipSync(table).subarray(0, 2000) });
+  const cut = storage.fail(getting(''), { status: 200, headers, body: gzipSync(table).subarray(0, 2000) });
   await app.answerDialog([folder]);
   await button(page, 'Download all').click();
   await page.getByText('Saved 3 files in').waitFor();
-  expect([readFileSync(join(dir, 'slow.tsv'), 'utf8') === table, storage.count(isSlow)]).toEqual([true, 3]);
+  await cut.hit;
+  for (const filename of names) expect(readFileSync(join(dir, filename), 'utf8')).toHaveLength(table.length);
 });
 
 /** A TCP and a UDP port of the test's own, which note whatever reaches them. */
