@@ -11,12 +11,13 @@
   const { runs }: { runs: RunRow[] } = $props();
   const workspace = getWorkspace();
 
-  /** The needs above the table already say why a run has stopped. */
-  function factsOf({ sampleCount, ownerEmail, stage, detail }: RunRow): string {
+  function factsOf({ sampleCount, ownerEmail, stage, detail, steps }: RunRow): string {
+    const isUnsaved = steps.some(({ step, state }) => step === 'saved' && state === 'none');
     return joinFacts(
       sampleCount > 0 && plural(sampleCount, 'sample'),
       ownerEmail !== workspace.user?.email && ownerEmail,
-      stage !== 'needs-you' && detail,
+      stage === 'done' && isUnsaved && 'Results are at the service',
+      detail,
     );
   }
 </script>
@@ -77,6 +78,22 @@
   }
   th > .link {
     padding: 0;
+  }
+  /* Where the table fits, the names of the steps stay in sight over a long list. */
+  @media (width >= 1200px) {
+    .scroll-x {
+      overflow-x: visible;
+    }
+    thead {
+      position: sticky;
+      z-index: 1;
+      top: 0;
+      background: var(--surface);
+      box-shadow: 0 1px var(--line);
+    }
+    .link {
+      scroll-margin-top: 40px;
+    }
   }
   .upload {
     display: grid;
