@@ -17,7 +17,7 @@ async function openWindowOn(lab) {
   return { app, page: app.page, look: (screen) => inspect(app, screen, { practice: false }) };
 }
 
-test('Analyses and Account recover and update by themselves, and a filter never shows another’s rows', async () => {
+test('Analyses and Account recover and update by themselves, and a filter never shows stale rows', async () => {
   const lab = await startLab({ pastJobs: 12, analyse: false });
   const { page, look } = await openWindowOn(lab);
   const table = page.getByRole('table', { name: 'Analyses' });

@@ -76,7 +76,8 @@
           text="Sign-ins, submissions, overrides, cancellations and changes of settings appear here."
         />
       {:else}
-        <div class="card">
+        <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
+        <div class="card scroll-x" role="group" tabindex="0">
           <table aria-label="Audit log">
             <thead>
               <tr>
@@ -109,6 +110,9 @@
 </div>
 
 <style>
+  table {
+    min-width: 960px;
+  }
   .what {
     width: 38%;
   }
