@@ -1,4 +1,4 @@
-/** What `history` costs when every one of 2,000 submissions matches. */
+/** What `history` costs when every one of 2,000 submissions matches, and what Today costs beside them. */
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -98,4 +98,16 @@ test.each([2, 12])('history over 2,000 submissions of %i samples', async (sample
   const { total, runs, outcomes } = (await timed('barcode', '--json')).json();
   expect([total, runs.length, outcomes.length]).toEqual([SUBMISSIONS, SUBMISSIONS, SUBMISSIONS * samples]);
   expect((await timed('Ward-7')).stdout.match(/\(submission /g)).toHaveLength(SUBMISSIONS);
+
+  const { overview } = await lab.engine();
+  const page = { offset: 0, limit: 30 };
+  const { items, total: listed } = await overview.runs(page);
+  expect([items.length, listed]).toEqual([page.limit, SUBMISSIONS]);
+  const looks = { needs: () => overview.needs(), rows: () => overview.runs(page), page: () => overview.run(items[0].key) };
+  for (const [name, look] of Object.entries(looks)) {
+    const before = process.cpuUsage();
+    for (let turn = 0; turn < 10; turn++) await look();
+    const { user, system } = process.cpuUsage(before);
+    console.info(`${name}: ${((user + system) / 10_000).toFixed(1)} ms of processor time`);
+  }
 });

@@ -16,6 +16,9 @@ export function submissionsInHand(ledger: Ledger): InHand[] {
      UNION SELECT ${COLUMNS} FROM jobs INDEXED BY jobs_without_success
        CROSS JOIN submission_facts AS own ON own.service = jobs.service AND job_id = jobs.id
        WHERE jobs.status != 'success' AND jobs.status NOT IN ('failure', 'marked_in_error')
+     UNION SELECT ${COLUMNS} FROM last_changes INDEXED BY changes_before_job
+       CROSS JOIN submission_facts AS own ON own.id = submission_id
+       WHERE job_changed_at IS NULL AND job_id IS NOT NULL AND job_status IS NULL
      UNION SELECT ${COLUMNS} FROM deliveries INDEXED BY deliveries_unsaved
        CROSS JOIN submission_facts AS own ON own.id = submission_id
        WHERE deliveries.state != 'saved' AND job_status = 'success'

@@ -27,19 +27,21 @@ const latest = (times: (string | null | undefined)[]): string | null =>
 const isSaved = ({ delivery, saved }: Analysis): boolean =>
   delivery ? delivery.state === 'saved' : Boolean(saved?.savedAt);
 
-const isMeant = ({ outcome }: Sample): boolean => !isUnsent(outcome) && outcome.outcome !== 'cancelled';
+const isMeant = ({ outcome }: Sample): boolean => !isUnsent(outcome) && outcome.outcome !== 'cancelled' && outcome.outcome !== 'superseded';
+
+const isWatching = ({ watched }: Run): boolean =>
+  watched?.view.state === 'waiting' || watched?.view.state === 'attention';
 
 /** `needs` are all that stand in this run's way. */
 export function rowOf(run: Run, needs: readonly Need[], now: number): RunRow {
-  const { key, watched, analyses, samples } = run;
+  const { key, watched, analyses, moving: samples } = run;
   const current = [...new Set(samples.filter(isMeant).flatMap(({ analysis }) => analysis ?? []))];
   const open = current.map(({ view }) => view).filter(({ jobId }) => jobId === null);
-  const isWatching = watched?.view.state === 'waiting' || watched?.view.state === 'attention';
-  const isDropped = current.length === 0 && !isWatching;
+  const isDropped = current.length === 0 && !isWatching(run);
   const steps = stepsOf(run, current, isDropped, now);
   const next = steps.find(({ state }) => state !== 'done' && state !== 'none');
   // Trouble that a person has seen is no longer a need, and is not a success either.
-  const ending = next?.state === 'trouble' ? 'failed' : next ? STAGES[next.step] : 'done';
+  const ending = next?.state === 'trouble' ? 'failed' : next ? STAGES[next.step] : isWatching(run) ? 'checking' : 'done';
   const isPaused = open.some(({ state }) => state === 'paused');
   const stage = needs.length > 0 ? 'needs-you' : isDropped ? 'not-sent' : isPaused ? 'paused' : ending;
   if (next && stage === 'needs-you' && needs.some(({ canAcknowledge }) => !canAcknowledge))
@@ -62,13 +64,14 @@ export function rowOf(run: Run, needs: readonly Need[], now: number): RunRow {
 }
 
 function stepsOf(
-  { watched, samples }: Run,
+  run: Run,
   current: Analysis[],
   isDropped: boolean,
   now: number,
 ): StepView[] {
+  const { watched, moving: samples } = run;
   // An interim analysis brings a run no nearer to its end.
-  const finals = current.filter(({ interim }) => !interim || watched?.view.state !== 'waiting');
+  const finals = current.filter(({ interim }) => !interim || !isWatching(run));
   const meant = samples.filter(isMeant);
   const finishedAt = watched?.finishedAt ?? null;
   const hasFinished = finishedAt !== null && finishedAt <= now;
@@ -119,7 +122,7 @@ function stepsOf(
 }
 
 function detailOf(
-  { watched, samples, analyses }: Run,
+  { watched, moving: samples, analyses }: Run,
   stage: RunStage,
   open: SubmissionView[],
 ): string | null {

@@ -52,6 +52,8 @@ export type Run = {
   analyses: Analysis[];
   /** Each with the analysis that gives its outcome. */
   samples: Sample[];
+  /** The same, but with the repeat or correction that is on its way, which gives no outcome yet. */
+  moving: Sample[];
 };
 
 export function readRun(ports: OverviewPorts, key: string): Run | null {
@@ -81,22 +83,30 @@ export function readRun(ports: OverviewPorts, key: string): Run | null {
   const rows = rowsOfRuns(ledger, runKeys).filter(
     ({ submissionId }) => submissionId === null || byId.has(submissionId),
   );
-  const samples = decided(rows).map(({ id, outcome, submissionId }) => ({
+  const sampleOf = ({ id, outcome, submissionId }: SampleRow): Sample => ({
     id,
     outcome,
     analysis: byId.get(submissionId) ?? null,
-  }));
+  });
+  // A sample's id is its own only within one part of a run.
+  const parts = [...groupBy(rows, ({ runKey }) => runKey).values()];
+  const unknown = rows.length === 0 && watched ? unplanned(watched.view) : [];
   return {
     key,
     watched,
     analyses,
-    samples: samples.length === 0 && watched ? unplanned(watched.view) : samples,
+    samples: [...parts.flatMap(deciding).map(sampleOf), ...unknown],
+    moving: [...parts.flatMap(furthestBehind).map(sampleOf), ...unknown],
   };
 }
 
-/** A sample's id is its own only within one part of a run. */
-export function decided(rows: readonly SampleRow[]): SampleRow[] {
-  return [...groupBy(rows, ({ runKey }) => runKey).values()].flatMap(deciding);
+function furthestBehind(rows: readonly SampleRow[]): SampleRow[] {
+  const sentAgain = new Map(
+    rows
+      .filter(({ submissionId, outcome }) => submissionId !== null && outcome.outcome === 'waiting' && !outcome.interim)
+      .map((row) => [row.id, row]),
+  );
+  return deciding(rows).map((row) => sentAgain.get(row.id) ?? row);
 }
 
 function watchedOf({ ledger, folders }: OverviewPorts, runId: number): Run['watched'] {

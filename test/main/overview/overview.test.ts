@@ -66,6 +66,7 @@ test('a watched run is one row from its approval to its saved results, with a re
 
   const first = page.analyses[0]?.submission.id ?? '';
   const [again] = await submissions.submitDraft(submissions.reopen(first, null), { again: true });
+  expect((await run.page()).stage).not.toBe('done');
   await expect.poll(() => submissions.get(again?.id ?? '').jobStatus).toBe('success');
   expect(await overview.runs(PAGE)).toMatchObject({
     total: 1,

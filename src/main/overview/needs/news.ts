@@ -6,7 +6,7 @@ import type { Need } from '../../../shared/overview';
 import { sampleInWords } from '../../../shared/receipt-wording';
 import { json } from '../../ledger/columns';
 import { savedResultsOf } from '../../results/saved-results';
-import { deciding } from '../../samples/outcomes';
+import { deciding, type SampleRow } from '../../samples/outcomes';
 import { rowsOfRuns } from '../../samples/rows';
 import { groupBy } from '../../support/collections';
 import { pathOf } from './path';
@@ -38,6 +38,13 @@ function news(
   return [trouble({ ...words, path: pathOf(ledger, submissionId), remedy, canAcknowledge: true }, [key])];
 }
 
+/** A later try at the same sample, or the final analysis after an interim one. */
+function takesOver({ manifest, outcome }: SampleRow, failed: SampleRow): boolean {
+  if (isUnsent(outcome) || outcome.outcome === 'cancelled') return false;
+  if (outcome.interim === failed.outcome.interim) return manifest > failed.manifest;
+  return failed.outcome.interim && outcome.jobId !== null;
+}
+
 export function failedAnalyses(scene: Scene): Trouble[] {
   const { ledger } = scene;
   const needId = `jobs.status || ':' || own.id`;
@@ -61,8 +68,13 @@ export function failedAnalyses(scene: Scene): Trouble[] {
           message,
         });
       }
-      const isStanding = deciding(rowsOfRuns(ledger, [runKey])).some(
-        (row) => row.submissionId === submissionId && row.outcome.outcome === 'analysis-failed',
+      const isStanding = [...groupBy(rowsOfRuns(ledger, [runKey]), (row) => row.id).values()].some((rows) =>
+        rows.some(
+          (row) =>
+            row.submissionId === submissionId &&
+            row.outcome.outcome === 'analysis-failed' &&
+            !rows.some((other) => takesOver(other, row)),
+        ),
       );
       const message = `${name} failed at the service, whose page may say why. It can be run again.`;
       return isStanding

@@ -24,6 +24,7 @@ export const OVERVIEW = `
     job_changed_at TEXT
   ) STRICT;
   CREATE INDEX changes_by_time ON last_changes (time);
+  CREATE INDEX changes_before_job ON last_changes (submission_id) WHERE job_changed_at IS NULL;
 
   -- The news that a person has seen.
   CREATE TABLE acknowledged (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
