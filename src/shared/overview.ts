@@ -67,6 +67,7 @@ export type Remedy =
   | { type: 'open-run'; key: string }
   | { type: 'approve' | 'attach-sheet' | 'review'; key: string; runId: number }
   | { type: 'sign-in'; email: string | null }
+  | { type: 'open-analysis'; jobId: string }
   | { type: 'open-folder'; folderId: string }
   | { type: 'open-account' | 'open-settings' };
 

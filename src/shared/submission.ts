@@ -121,7 +121,6 @@ export type UploadView = {
 export type QueueSummary = {
   active: number;
   paused: number;
-  needsAttention: number;
   bytes: number;
   bytesSent: number;
   bytesPerSecond: number;

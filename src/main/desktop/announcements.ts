@@ -11,12 +11,12 @@ export function announcementsOf(workspaces: Workspaces): Announcement[] {
   const announcements = workspaces.preferences.view().notices.map((message) => announce('warning', message));
   if (!workspaces.practising) return announcements;
 
-  const { active, needsAttention, unread } = workspaces.realWork();
-  if (needsAttention > 0) {
+  const { active, needsYou, unread } = workspaces.realWork();
+  if (needsYou > 0) {
     announcements.push(
       announce(
         'warning',
-        `Outside practice mode, ${submissionsAre(needsAttention)} waiting for you. Leave practice mode and open Today.`,
+        `Outside practice mode, ${plural(needsYou, 'thing needs', 'things need')} you. Leave practice mode and open Today.`,
       ),
     );
   } else if (active > 0) {

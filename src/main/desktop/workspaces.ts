@@ -1,6 +1,5 @@
 import { LEDGER_MIGRATED } from '../../shared/ledger';
 import type { Notice } from '../../shared/notice';
-import type { QueueSummary } from '../../shared/submission';
 import { openEngine, type Engine } from '../engine';
 import { openSettings, type Settings } from '../settings/settings';
 import { Emitter } from '../support/emitter';
@@ -20,7 +19,7 @@ const TOPICS = [
   'host-indexes',
   'index-work',
 ] as const;
-type RealWork = Pick<QueueSummary, 'active' | 'needsAttention'> & { unread: number };
+type RealWork = { active: number; needsYou: number; unread: number };
 export type Arrival = { notice: Notice; practice: boolean };
 
 /**
@@ -37,6 +36,7 @@ export class Workspaces {
   private practice: Engine | Failure | null = null;
   private switching: Promise<unknown> = Promise.resolve();
   private lastRealWork = '';
+  private realNeeds = 0;
 
   private constructor(
     private readonly options: EngineOptions,
@@ -59,6 +59,7 @@ export class Workspaces {
   /** Call once the listeners are in place, so that the first notices are not missed. */
   start(): void {
     for (const engine of this.inUse()) this.setToWork(engine);
+    if (this.practising) void this.reportRealWork();
   }
 
   /** The real engine, unless it could not start or has stopped for good. */
@@ -99,9 +100,9 @@ export class Workspaces {
 
   realWork(): RealWork {
     const [real] = this.realEngines();
-    if (!real) return { active: 0, needsAttention: 0, unread: 0 };
-    const { active, needsAttention } = real.submissions.summary();
-    return { active, needsAttention, unread: real.notices.unread() };
+    if (!real) return { active: 0, needsYou: 0, unread: 0 };
+    const { active } = real.submissions.summary();
+    return { active, needsYou: this.realNeeds, unread: real.notices.unread() };
   }
 
   realFolders(): number {
@@ -114,6 +115,7 @@ export class Workspaces {
       const started = practice ? await this.startPractice() : null;
       if (started instanceof Failure) throw started;
       await this.preferences.save({ practice });
+      if (practice) await this.reportRealWork();
       for (const topic of TOPICS) this.changed.emit(topic);
       this.workChanged.emit();
     });
@@ -144,7 +146,7 @@ export class Workspaces {
     ): void => {
       source.on(() => {
         if (engine === this.shown) for (const topic of topics) this.changed.emit(topic);
-        else if (engine === this.real) this.reportRealWork();
+        else if (engine === this.real) void this.reportRealWork();
       });
     };
     forward(engine.settings.changed, ...TOPICS);
@@ -184,10 +186,16 @@ export class Workspaces {
   }
 
   /** Practice mode shows real work as a notice, which changes with its counts and not with its progress. */
-  private reportRealWork(): void {
+  private async reportRealWork(): Promise<void> {
+    const [real] = this.realEngines();
+    try {
+      this.realNeeds = (await real?.overview.needs())?.length ?? 0;
     const work = JSON.stringify([this.realWork(), this.realFolders(), this.realFailure()?.message]);
     if (work !== this.lastRealWork) this.changed.emit('app');
     this.lastRealWork = work;
+    } catch (error) {
+      real?.log.warn('The real work could not be counted', { cause: messageOf(error) });
+    }
   }
 }
 

@@ -102,7 +102,6 @@ export function summarise(open: readonly SubmissionView[]): QueueSummary {
   return {
     active: active.length,
     paused: open.filter(({ state }) => state === 'paused').length,
-    needsAttention: open.filter(needsPerson).length,
     bytes,
     bytesSent,
     bytesPerSecond,

@@ -130,6 +130,7 @@ export class FolderWatcher {
     this.saveScan({
       health: limited ? 'scanning' : 'watching',
       detail: this.unreadable[0] ?? limited ?? null,
+      unreadable: this.unreadable[0],
       identity,
     });
     this.tell('watching', true, 'folder-watching');

@@ -10,6 +10,7 @@ export const REMEDY_LABELS: Record<Remedy['type'], string> = {
   'attach-sheet': 'Attach a sheet…',
   review: 'Review',
   'sign-in': 'Sign in',
+  'open-analysis': 'Open the analysis',
   'open-folder': 'Open Watched folders',
   'open-account': 'Open Account',
   'open-settings': 'Open Settings',
@@ -37,6 +38,9 @@ export async function applyRemedy(remedy: Remedy, workspace: Workspace): Promise
     }
     case 'sign-in':
       return workspace.beginSignIn({ switchUser: user !== null && user.email !== remedy.email });
+    case 'open-analysis':
+      navigation.openJob(remedy.jobId);
+      return;
     case 'open-folder':
       navigation.open('folders');
       return;

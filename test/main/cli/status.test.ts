@@ -2,12 +2,13 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCli } from '../../support/cli';
+import { anyRequest, apiError } from '../../support/faults';
 import { startLab } from '../../support/lab';
 import { writeFileIn, writeMinknowRun } from '../../support/runs';
 import { scratchDir } from '../../support/scratch';
 import { QUICK } from '../watch/rig';
 
-test('status tells of news beside a running engine, offline, until it is mended or seen', async () => {
+test('status tells of news, offline, until it is mended or seen', async () => {
   const lab = await startLab({ analyse: false, jobStepMs: Infinity });
   const engine = await lab.engine();
   const { overview, submissions } = engine;
@@ -22,11 +23,11 @@ test('status tells of news beside a running engine, offline, until it is mended 
     await engine.jobs.results(await engine.auth.requireOwner(), job);
   }
   await end(jobId, 'failure');
-  engine.start('A test');
 
-  const asked = lab.api.requests.length;
+  const outage = lab.api.fail(anyRequest, apiError(503), Infinity);
   const status = await lab.run('status', '--since', '1h', '--json');
-  expect([status.code, lab.api.requests.slice(asked).filter(({ path }) => path.includes('jobs'))]).toEqual([1, []]);
+  outage.remove();
+  expect(status.code).toBe(1);
   expect(status.json()).toMatchObject({
     needsYou: [
       { code: 'analysis-failed', path: folder },
@@ -52,7 +53,6 @@ test('status tells of news beside a running engine, offline, until it is mended 
   expect(seen.stdout).toMatch(/1 thing needs you:\n\* 1 sample was not sent.*Needs you +2 of 3 +2 of 3/s);
   const calm = await lab.run('status');
   expect([calm.code, calm.stdout]).toEqual([0, expect.stringMatching(/Nothing needs you.*Done.*1 of 3 samples not sent/s)]);
-  console.info(seen.stdout, calm.stdout);
   expect(await stages(0)).toEqual([]);
 
   await end(second, 'marked_in_error');
@@ -61,7 +61,7 @@ test('status tells of news beside a running engine, offline, until it is mended 
   expect(await stages(60_000)).toEqual(['failed']);
 });
 
-test('status tells of a watcher that was killed, and of its folder once that is gone', async () => {
+test('status works beside a watcher, tells when that was killed, and of its folder once that is gone', async () => {
   const lab = await startLab({ analyse: false });
   const engine = await lab.engine();
   const path = join(lab.reads, 'sequencer');
@@ -69,7 +69,7 @@ test('status tells of a watcher that was killed, and of its folder once that is 
   await engine.folders.add(path, QUICK, { includeExisting: false });
   const watcher = lab.start('watch');
   await expect.poll(() => engine.overview.unwatched()).toEqual([]);
-  expect(await engine.overview.needs()).toEqual([]);
+  expect(await lab.run('status')).toMatchObject({ code: 0, stdout: 'Nothing needs you.\n' });
   watcher.child.kill('SIGKILL');
   await watcher.done;
   expect((await lab.run('status', '--json')).json().needsYou).toMatchObject([{ code: 'unwatched', path }]);

@@ -10,6 +10,7 @@ const COMMANDS = [
   'whoami',
   'labs',
   'credits',
+  'status',
   'submit',
   'resume',
   'queue',

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Need } from '../../../shared/overview';
 import type { Failure } from '../../support/errors';
-import { failedAnalyses, readsThatLeft, samplesNotSent } from './news';
+import { failedAnalyses, readsThatLeft, samplesNotSent, withdrawnDownloads } from './news';
 import { overdueTroubles, runTroubles, submissionTroubles } from './stopped';
 import { trouble, type Scene, type Trouble } from './trouble';
 import {
@@ -43,6 +43,7 @@ export async function findTroubles(scene: Scene, willWatch: boolean): Promise<Tr
     ...deliveryTroubles(scene),
     ...alertTroubles(scene),
     ...failedAnalyses(scene),
+    ...withdrawnDownloads(scene),
     ...samplesNotSent(scene),
     ...readsThatLeft(scene),
     ...creditTroubles(scene),

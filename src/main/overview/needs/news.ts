@@ -13,6 +13,7 @@ import { pathOf } from './path';
 import { trouble, type Scene, type Trouble } from './trouble';
 
 const MOST_NAMED = 8;
+const WITHDRAWN = { code: 'withdrawn', title: 'An analysis was withdrawn' };
 
 const sent = z.object({ id: z.string(), submissionId: z.string(), name: z.string(), runKey: z.string() });
 const failedRow = sent.extend({ status: z.string() });
@@ -23,6 +24,8 @@ const noticeRow = z.object({
   title: z.string(),
   message: z.string(),
 });
+
+const withdrawnRow = z.object({ jobId: z.string(), message: z.string() });
 
 const unseen = (id: string): string =>
   `NOT EXISTS (SELECT 1 FROM acknowledged WHERE acknowledged.id = ${id})`;
@@ -62,9 +65,7 @@ export function failedAnalyses(scene: Scene): Trouble[] {
         const dir = savedResultsOf(ledger, submissionId)?.dir;
         const message = `The service has withdrawn the analysis ${name}. Do not rely on its results${dir ? `, which were saved in ${dir}` : ''}.`;
         return news(scene, submissionId, {
-          id,
-          code: 'withdrawn',
-          title: 'An analysis was withdrawn',
+          ...WITHDRAWN, id,
           message,
         });
       }
@@ -81,6 +82,18 @@ export function failedAnalyses(scene: Scene): Trouble[] {
         ? news(scene, submissionId, { id, code: 'analysis-failed', title: 'An analysis failed', message })
         : [];
     });
+}
+
+/** An analysis that was sent from elsewhere, whose results were saved here. */
+export function withdrawnDownloads({ ledger }: Scene): Trouble[] {
+  return ledger
+    .all(
+      withdrawnRow,
+      `SELECT data ->> 'jobId' AS jobId, data ->> 'message' AS message FROM events WHERE type = 'results-withdrawn' AND json_valid(data)`,
+    )
+    .map(({ jobId, message }) =>
+      trouble({ ...WITHDRAWN, id: `withdrawn:${jobId}`, message, remedy: { type: 'open-analysis', jobId }, canAcknowledge: true }),
+    );
 }
 
 export function samplesNotSent(scene: Scene): Trouble[] {

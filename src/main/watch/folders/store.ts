@@ -11,6 +11,8 @@ const scan = z.object({
   pid: z.number().nullable(),
   health: z.enum(['watching', 'scanning', 'lost']),
   detail: z.string().nullable(),
+  /** Why a part of it cannot be read. */
+  unreadable: z.string().optional(),
   /** The device and inode that last held runs: an unmounted share is an empty folder with others. */
   identity: z.string().nullable(),
   /** With that process's flags, so that every other agrees on what is overdue. */
