@@ -9,7 +9,7 @@ export const JOB_STATUS_LABELS: Labels<Enums.JobStatus> = {
   running: 'Running',
   success: 'Succeeded',
   failure: 'Failed',
-  marked_in_error: 'Marked in error',
+  marked_in_error: 'Withdrawn',
 };
 
 export const PIPELINE_VERSION_LABELS: Labels<Enums.PipelineVersion> = {

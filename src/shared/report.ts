@@ -42,6 +42,6 @@ export type MonthReport = {
   /** Over the samples whose results are saved; `notSaved` were analysed, but are not. */
   turnaround: { samples: number; notSaved: number; medianSeconds: number | null; p90Seconds: number | null };
   credits: ExpiringCredits;
-  /** False when the service could not say how the unfinished analyses are. */
+  /** False when the service could not say how the analyses are. */
   isFresh: boolean;
 };

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { textOfPdf } from '../main/records/rig';
@@ -39,7 +39,7 @@ test('Records copies a receipt as it is made, saves it as a PDF, and finds its s
   expect(app.pageErrors).toEqual([]);
 });
 
-test('History and a receipt show a sample that was not sent as that, and say why', async () => {
+test('History, a receipt and the report show a sample that was not sent as that, and say why', async () => {
   const { app, page } = await startSignedIn({ analyse: false });
   const barcodes = { barcode01: null, barcode02: null, barcode03: null };
   const { folder } = writeMinknowRun(scratchDir(), { barcodes });
@@ -83,4 +83,17 @@ test('History and a receipt show a sample that was not sent as that, and say why
   await button(page, 'Save PDF').click();
   await page.getByText(`Saved as ${path}`).waitFor();
   expect(textOfPdf(path)).toMatch(/Samples not sent[^]*CSF 7/);
+
+  await openScreen(page, 'Records');
+  await openTab(page, 'Monthly report');
+  await page.getByText('4 samples, including 1 control.').waitFor();
+  await page.getByRole('row', { name: /Stool Not sent: no reads 1/ }).waitFor();
+  await inspect(app, 'report', { practice: false });
+  const csv = join(scratchDir(), 'report.csv');
+  await app.answerDialog([csv]);
+  await button(page, 'Save CSV…').click();
+  await page.getByText(`Saved as ${csv}`).waitFor();
+  expect(readFileSync(csv, 'utf8')).toContain(',STOOL,analysed,1,');
+  await button(page, 'Earlier').click();
+  await page.getByText('No sample was first queued').waitFor();
 });

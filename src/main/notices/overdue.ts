@@ -7,6 +7,7 @@ import { waitInWords, type SubmissionView } from '../../shared/submission';
 import { OVERDUE_SECONDS } from '../../shared/watch';
 import type { Jobs } from '../jobs/jobs';
 import { Emitter } from '../support/emitter';
+import { Failure } from '../support/errors';
 import type { Folders } from '../watch/folders/folders';
 import type { WatchPorts } from '../watch/ports';
 import type { AwaitedRun, Cause } from '../watch/runs/awaited';
@@ -52,6 +53,8 @@ const submissionMark = (id: string): string => `overdue submission ${id}`;
 export class OverdueLookout {
   /** Something has become overdue, or is no longer. */
   readonly changed = new Emitter();
+  /** Why the service could not say how a submission's analysis is, while its alert is being worded. */
+  private readonly unasked = new Map<string, string>();
   private hasWaited = false;
   private seen = { version: '', nextDueAt: -Infinity, due: '' };
 
@@ -86,6 +89,7 @@ export class OverdueLookout {
       ledger.transaction(() => {
         for (const wait of this.waits()) if (isNews(wait)) this.record(wait, now);
       });
+      this.unasked.clear();
     }
     const due = waits.flatMap(({ dueAt, marks }) => (dueAt <= now ? marks : [])).join();
     const nextDueAt = waits.reduce(
@@ -170,10 +174,12 @@ export class OverdueLookout {
         view.jobStatus === null
           ? ''
           : ` Its last known status is ${labelOf(JOB_STATUS_LABELS, view.jobStatus)}.`;
-      const message = `${view.name} was submitted ${waited} ago, and its analysis has not been seen to end.${status} Ask the service about it.`;
+      const trouble = this.unasked.get(id);
+      const next = trouble ? `The service could not be asked: ${trouble}` : 'Ask the service about it.';
+      const message = `${view.name} was submitted ${waited} ago, and its analysis has not been seen to end.${status} ${next}`;
       return { ...about, code: 'analysis-slow', title: 'An analysis is overdue', message };
     };
-    const refresh = (signal: AbortSignal) => this.ports.jobs.refresh(owner, [jobId], signal);
+    const refresh = (signal: AbortSignal) => this.ports.jobs.refresh(owner, [jobId], signal).catch((error: unknown) => this.unasked.set(id, error instanceof Failure ? error.message : 'It did not answer.'));
     return { marks: [`overdue analysis ${id}`], since, dueAt: since + ANALYSIS_MS, refresh, describe };
   }
 

@@ -1,4 +1,5 @@
 /** Records the troubles with sign-ins that leave no event of their own. */
+import { z } from 'zod';
 import { RENEWAL_WARNING_MS } from '../../shared/sign-in';
 import { plural } from '../../shared/format';
 import type { Auth, Owner } from '../auth/auth';
@@ -10,6 +11,11 @@ import { lapseMark, type NoticeStore } from './store';
 
 const DAY_MS = 86_400_000;
 const LOOK_EVERY_MS = 60_000;
+
+const ownerRow = z.object({ service: z.string(), userId: z.string(), email: z.string() });
+const AWAITING_RESULTS = `SELECT DISTINCT service, user_id AS userId, email
+  FROM deliveries CROSS JOIN submission_facts ON id = submission_id
+  WHERE deliveries.state != 'saved' AND job_id IS NOT NULL AND coalesce(job_status, '') NOT IN ('failure', 'marked_in_error')`;
 
 export class SignInLookout {
   private lookedAt = -Infinity;
@@ -45,12 +51,16 @@ export class SignInLookout {
 
   private async findWaitingWork(): Promise<void> {
     const { ledger, auth, submissions } = this.ports;
-    for (const owner of submissions.awaitingSignIn()) {
+    const waiting = [
+      ...submissions.awaitingSignIn().map((owner) => ({ owner, what: 'Queued work is' })),
+      ...ledger.all(ownerRow, AWAITING_RESULTS).map((owner) => ({ owner, what: 'Results are' })),
+    ];
+    for (const { owner, what } of waiting) {
       const mark = lapseMark(owner);
       if ((this.recorded.has(mark) && this.store.mark(mark) !== null) || (await auth.isSignedIn(owner)))
         continue;
       this.recorded.add(mark);
-      const message = `Queued work is waiting for ${owner.email} to sign in. Nothing is lost meanwhile.`;
+      const message = `${what} waiting for ${owner.email} to sign in. Nothing is lost meanwhile.`;
       ledger.record({ type: 'sign-in-needed', data: { ...owner, message } });
     }
   }

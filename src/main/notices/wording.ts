@@ -98,7 +98,8 @@ const ofTransition: Teller<EventData<'submitted'>> = (tools, { seq, type, submis
 };
 
 const ofJob: Teller<EventData<'job-status'>> = (tools, { data: { service, jobId, status, previous } }) => {
-  if (!hasEnded(status) || (hasFailed(status) && hasFailed(previous ?? ''))) return [];
+  // Outputs of a failed analysis can have been saved too, so its withdrawal is still news.
+  if (!hasEnded(status) || (status === 'failure' && hasFailed(previous ?? ''))) return [];
   return tools.ledger
     .all(idRow, 'SELECT id FROM submission_facts WHERE service = ? AND job_id = ?', service, jobId)
     .map(({ id }) => ending(tools, id, status));

@@ -18,8 +18,9 @@ type ReportPorts = { ledger: Ledger; auth: Auth; account: Account; records: Reco
 const CREDITS_WITHIN_MS = 3000;
 
 const idRow = z.object({ id: z.string() }).transform(({ id }) => id);
-const UNENDED = `SELECT id FROM submission_facts WHERE created_at >= ? AND job_id IS NOT NULL
-  AND coalesce(job_status, '') NOT IN ('success', 'failure', 'marked_in_error')`;
+/** The month's own analyses may since have been withdrawn, and a later one that is under way may correct them. */
+const MAY_HAVE_CHANGED = `SELECT id FROM submission_facts WHERE created_at >= ? AND job_id IS NOT NULL
+  AND (created_at < ? OR coalesce(job_status, '') NOT IN ('success', 'failure', 'marked_in_error'))`;
 
 export class Reports {
   constructor(private readonly ports: ReportPorts) {}
@@ -31,7 +32,7 @@ export class Reports {
     const from = start.toISOString();
     const until = new Date(start.getFullYear(), start.getMonth() + 1).toISOString();
     const [isFresh, credits] = await Promise.all([
-      records.refresh(ledger.all(idRow, UNENDED, from)),
+      records.refresh(ledger.all(idRow, MAY_HAVE_CHANGED, from, until)),
       this.expiringCredits(),
     ]);
     const touched = samplesTouching(ledger, from, until);

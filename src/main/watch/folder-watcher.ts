@@ -35,6 +35,8 @@ export class FolderWatcher {
   private parkedPaths = new Set<string>();
   private instrumentPaths = new Set<string>();
   private unreadable: string[] = [];
+  /** When each run that could not be read is to be told of. It has no record to become overdue by. */
+  private unmet = new Map<string, number>();
   private identity: string | null = null;
   private isLost = false;
   private scannedAt = -Infinity;
@@ -163,6 +165,7 @@ export class FolderWatcher {
     this.unreadable = found.unreadable;
 
     const newcomers: Newcomer[] = [];
+    const unmet: typeof this.unmet = new Map();
     for (const location of found.locations.filter(
       ({ path, kind }) => kind === 'loose' || !untouched.has(path),
     )) {
@@ -170,11 +173,14 @@ export class FolderWatcher {
       const met = await this.meet(location, runs.at(location)).catch((error: unknown) => {
         // One run that cannot be read must not hide the others.
         if (systemCode(error) === undefined) throw error;
-        this.unreadable.push(`${location.path} cannot be read because ${fileCause(error)}.`);
+        const message = `${location.path} cannot be read because ${fileCause(error)}.`;
+        this.unreadable.push(message);
+        unmet.set(location.path, this.tellIfLasting(location.path, message));
         return [];
       });
       newcomers.push(...met);
     }
+    this.unmet = unmet;
     if (newcomers.length > 0) {
       tools.ledger.transaction(() => {
         const saved = tools.folders.get(folder.id);
@@ -185,6 +191,15 @@ export class FolderWatcher {
     const outlines = tools.runs.outlines(folder.id);
     this.follow(new RunPlaces(outlines), found.locations);
     if (outlines.some(({ isUnread }) => isUnread)) this.backlog ??= this.clearBacklog();
+  }
+
+  /** Gives when it is next due: never, once it has been told. */
+  private tellIfLasting(path: string, message: string): number {
+    const now = this.tools.clock.now();
+    const dueAt = this.unmet.get(path) ?? now + this.folder.config.overdueSeconds * 1000;
+    if (now < dueAt) return dueAt;
+    this.record('run-attention', `${message} Nothing of it is sent until it can.`);
+    return Infinity;
   }
 
   /** Goes on beside the scans. After a failure, the next scan begins it again. */

@@ -117,7 +117,7 @@
           <Banner tone="error">
             {job.job_status === 'failure'
               ? 'The service could not finish this analysis.'
-              : 'The service has marked this analysis as in error. Do not rely on its results.'}
+              : 'The service has withdrawn this analysis, marking it in error. Do not rely on its results.'}
             {#if job.job_status === 'marked_in_error' && saved.length > 0}
               That includes the {plural(saved.length, 'file')} saved from this computer: tell anyone who has used
               them.

@@ -122,7 +122,7 @@
         </span>
         {#if !row.isFolder && savedNames.has(path)}
           {#if job.job_status === 'marked_in_error'}<span class="flag small">
-              Saved copy is in error
+              Saved copy is withdrawn
             </span>{/if}
           <Button
             variant="quiet"

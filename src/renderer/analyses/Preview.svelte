@@ -39,7 +39,7 @@
       <Button onclick={() => dialog?.close()}>Close</Button>
     </header>
     {#if job.job_status === 'marked_in_error'}
-      <Banner tone="error" compact>This analysis is marked in error. Do not rely on its results.</Banner>
+      <Banner tone="error" compact>This analysis was withdrawn. Do not rely on its results.</Banner>
     {/if}
     <Loaded query={preview}>
       {#snippet children(shown: Preview | null)}

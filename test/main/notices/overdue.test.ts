@@ -2,9 +2,10 @@ import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { systemClock } from '../../../src/main/support/clock';
-import { anyRequest, apiError } from '../../support/faults';
+import { CAN_LOCK, lock } from '../../portability/locks';
+import { anyRequest, apiError, posting } from '../../support/faults';
 import { OPTIONS, startLab } from '../../support/lab';
-import { writeMinknowRun, writeReads } from '../../support/runs';
+import { writeIlluminaRun, writeMinknowRun, writeReads } from '../../support/runs';
 import { QUICK } from '../watch/rig';
 
 const MINUTE_MS = 60_000;
@@ -136,6 +137,74 @@ test('a run is not overdue in a folder that skips it when another sends it, and 
   await expect
     .poll(() => alerts(engine, 'overdue'))
     .toMatchObject([{ code: 'signed-out', path: late.folder }]);
+});
+
+test('a run is told when the service was down from the start, when a path filter skips it, and when it is held', async () => {
+  const { lab, start, addRun, skip } = await workstation();
+  const engine = await start();
+  lab.api.fail(posting('/v1/jobs/'), apiError(402));
+  const held = await addRun(engine, 'held');
+  await expect.poll(() => held.view()?.submissions[0]?.state).toBe('held');
+  const skipped = await addRun(engine, 'skipped', { filters: { path: ['**/elsewhere/**'] } });
+  await expect.poll(() => skipped.view()?.code).toBe('nothing-chosen');
+  const late = join(lab.reads, 'late');
+  mkdirSync(late);
+  const { id } = await engine.folders.add(late, QUICK, { includeExisting: true });
+  await engine.close();
+
+  await lab.api.close();
+  writeMinknowRun(late, { flowCell: 'FAY00001' });
+  const later = await start();
+  await expect
+    .poll(() => later.folders.runs(id, { offset: 0, limit: 9 }).items)
+    .toMatchObject([{ code: 'network' }]);
+  skip(31 * MINUTE_MS);
+  await expect.poll(() => codes(alerts(later, 'overdue'))).toEqual(['held', 'network', 'nothing-chosen']);
+});
+
+test('results that wait for a sign-in are told once, and an analysis unseen for a day says why', async () => {
+  const { lab, start, skip } = await workstation();
+  const engine = await start();
+  const choices = { options: OPTIONS, again: false, checks: 'full' } as const;
+  const { submissions } = await engine.submissions.submitPaths([writeReads(lab.reads, 'A.fastq')], choices);
+  const [{ id }] = await engine.submissions.follow([submissions[0].id]);
+  engine.deliveries.want(id, lab.reads);
+  await engine.auth.signOut();
+  await engine.close();
+
+  const next = await start();
+  const once = [{ message: expect.stringMatching(/^Results are waiting for .* to sign in/) }];
+  await expect.poll(() => alerts(next, 'signed-out')).toMatchObject(once);
+  await next.close();
+  skip(25 * 60 * MINUTE_MS);
+  const later = await start();
+  await expect
+    .poll(() => alerts(later, 'overdue'))
+    .toMatchObject([{ code: 'analysis-slow', message: expect.stringMatching(/could not be asked.*sign/i) }]);
+  expect(alerts(later, 'signed-out')).toMatchObject(once);
+});
+
+test.runIf(CAN_LOCK)('a run whose sheet or marker stays locked is told, even one never read before', async () => {
+  const { lab, start, skip } = await workstation();
+  const write = (number: number, finished = false) => writeIlluminaRun(lab.reads, { number, finished });
+  const markerOf = ({ folder }) => join(folder, 'CompletedJobInfo.xml');
+  const [a, b] = [write(1), write(2)];
+  let engine = await start();
+  const { id } = await engine.folders.add(lab.reads, QUICK, { includeExisting: true });
+  const seen = () => codes(engine.folders.runs(id, { offset: 0, limit: 9 }).items);
+  await expect.poll(seen).toEqual(['marker', 'marker']);
+  await engine.close();
+
+  for (const run of [a, b]) run.finish();
+  const c = write(3, true);
+  await lock([a.sheet, markerOf(b), markerOf(c)]);
+  engine = await start();
+  await expect.poll(seen, { timeout: 30_000 }).toEqual(['not-whole', 'not-whole']);
+  await expect.poll(async () => (await engine.folders.list())[0].healthDetail, { timeout: 10_000 }).toContain(c.folder);
+  skip(41 * MINUTE_MS);
+  const locked = { code: 'not-whole', message: expect.stringContaining('has it locked') };
+  await expect.poll(() => alerts(engine, 'overdue'), { timeout: 10_000 }).toMatchObject([locked, locked]);
+  await expect.poll(() => alerts(engine, 'held'), { timeout: 15_000 }).toMatchObject([{ message: expect.stringContaining(c.folder) }]);
 });
 
 test('a folder that stays missing is told once across a restart, and so is its return', async () => {

@@ -16,7 +16,7 @@ import {
 } from './decision';
 import { handOver, handOverNothing } from './hand-over';
 import type { Decision, DraftFacts, Effect, FirstSight, Look, Observation, RunRules } from './observation';
-import { abandonment, finishedAt, isOld, patienceMs, whyNotReady, type NotReady } from './readiness';
+import { abandonment, finishedAt, finishedUnread, isOld, patienceMs, whyNotReady, type NotReady } from './readiness';
 import { holdsWork, isDormant, submissionsOf, type WatchedRun } from './run';
 import { codeOf, isQueued, stateOf } from './status';
 
@@ -60,7 +60,7 @@ function next(run: WatchedRun, seen: Observation, rules: RunRules, now: number):
     case 'stir':
       return { run: isDormant(run) ? { ...run, parked: null } : run, effects: [] };
     case 'trouble':
-      return stay(run, seen.status, stateOf(seen.status) === 'waiting' ? ASK_AGAIN_MS : undefined);
+      return onTrouble(run, seen, rules, now);
     case 'change':
       return onChange(run, seen, now);
     case 'queue':
@@ -68,6 +68,11 @@ function next(run: WatchedRun, seen: Observation, rules: RunRules, now: number):
     case 'dismissal':
       return onDismissal(run, seen);
   }
+}
+
+function onTrouble(before: WatchedRun, { status, ending }: Seen<'trouble'>, { config }: RunRules, now: number): Decision {
+  const run = noting(before, { finishedAt: before.record.finishedAt ?? finishedUnread(ending, config, now) });
+  return stay(run, status, stateOf(status) === 'waiting' ? ASK_AGAIN_MS : undefined);
 }
 
 /** Whether a run is old is decided here, once. */

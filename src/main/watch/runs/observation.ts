@@ -111,7 +111,8 @@ export type Observation =
   | { type: 'gone'; forMs: number }
   /** A dormant run's folders have changed, or gone. */
   | { type: 'stir' }
-  | { type: 'trouble'; status: RunStatus }
+  /** `ending` is null where that could not be read either. */
+  | { type: 'trouble'; status: RunStatus; ending: Look['ending'] | null }
   /** A parked run's folders have changed. */
   | { type: 'change'; look: ParkedLook; earliestNewAt: number | null; late: LateFiles | null; stages: Stages }
   /** A parked run, to be held against the rules in force. `replacedBy` took the place of cancelled submissions. */

@@ -38,12 +38,21 @@ export function finishedAt(
   { batchSeconds }: FolderConfig,
   now: number,
 ): number | null {
-  const isMarked = ending.state === 'finished' || (ending.state === 'waiting' && ending.hasMarker);
-  if (isMarked || requests.submitNow) return Math.min(record.finishedAt ?? now, now);
+  if (isMarked(ending) || requests.submitNow) return Math.min(record.finishedAt ?? now, now);
   if (ending.state !== 'no-marker') return null;
   const known = record.bytes === look.bytes ? record.finishedAt : null;
   const leftMs = batchSeconds * 1000 - stillMs;
   return leftMs > 0 ? (known ?? Math.round(now + leftMs)) : Math.min(known ?? now, now);
+}
+
+/** The same for a run of which only the ending, at most, could be read. */
+export function finishedUnread(ending: Look['ending'] | null, { batchSeconds }: FolderConfig, now: number): number | null {
+  if (ending?.state === 'no-marker') return now + batchSeconds * 1000;
+  return ending && isMarked(ending) ? now : null;
+}
+
+function isMarked(ending: Look['ending']): boolean {
+  return ending.state === 'finished' || (ending.state === 'waiting' && ending.hasMarker);
 }
 
 /** Null when the run is ready, as far as can be told with or without its checks. */

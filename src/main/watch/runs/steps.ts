@@ -1,6 +1,7 @@
 /** Watching a run is a series of steps: observe, decide, apply. */
 import { isDeepStrictEqual } from 'node:util';
 import { RequestFailure } from '../../http/transport';
+import { NO_MARKER } from '../../intake/instruments/ending';
 import { Failure, fileCause, messageOf, needsSignIn, systemCode } from '../../support/errors';
 import { FILE_LOCKED } from '../../support/locked-files';
 import type { WatchTools } from '../ports';
@@ -9,7 +10,7 @@ import { sightRun } from '../scan/read-run';
 import { apply, NeedsFullLook, type Material } from './apply';
 import { decide } from './decide';
 import { isIdKey, keysOf } from './keys';
-import type { Decision, Observation } from './observation';
+import type { Decision, Look, Observation } from './observation';
 import type { RunObserver } from './observe';
 import { chosenFiles } from './parts';
 import { findIn, lateAmong, replacementsOf, stagesOf, withAnySheet } from './reading';
@@ -68,7 +69,9 @@ export async function lookAt(
     }
   } catch (error) {
     signal.throwIfAborted();
-    return error instanceof NeedsFullLook ? 0 : whileLive({ type: 'trouble', status: troubleOf(error) });
+    if (error instanceof NeedsFullLook) return 0;
+    const status = troubleOf(error);
+    return whileLive({ type: 'trouble', status, ending: await endingDespite(tools, run) });
   }
 }
 
@@ -124,6 +127,16 @@ export async function lookAtParked(tools: WatchTools, runId: number, signal: Abo
       },
   );
   return true;
+}
+
+/** A run that cannot be read whole, as when its sheet is locked, can still end and become overdue. */
+async function endingDespite(tools: WatchTools, run: WatchedRun): Promise<Look['ending'] | null> {
+  if (run.record.finishedAt !== null) return null;
+  return sightRun(tools, tools.rules.of(run).folder, locationOf(run)).then(
+    (sight) => sight?.ending ?? null,
+    // A marker that stays locked tells nothing, so only time can.
+    (error: unknown) => (systemCode(error) === FILE_LOCKED ? { ...NO_MARKER, growsInBatches: false } : null),
+  );
 }
 
 /** Throws what is a fault of Readlift's own. */
