@@ -1,12 +1,8 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { formatBytes, formatCount, plural } from '../../shared/format';
-  import {
-    isHeldUpByRun,
-    waitInWords,
-    type SubmissionAction,
-    type SubmissionView,
-  } from '../../shared/submission';
+  import type { RunPage } from '../../shared/overview';
+  import { isHeldUpByRun, waitInWords, type SubmissionAction } from '../../shared/submission';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';

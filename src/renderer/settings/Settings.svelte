@@ -85,7 +85,7 @@
       <section class="card padded stack" aria-labelledby="practice">
         <h2 id="practice">Practice</h2>
         <p class="muted">
-          A service on this computer, for learning and training. Its drafts, queue and analyses are kept apart
+          A service on this computer, for learning and training. Its drafts, runs and analyses are kept apart
           from your real ones. Real watched folders and uploads carry on while you practise.
         </p>
         <div class="row">
