@@ -136,6 +136,9 @@ export type RunView = {
   submissions: SubmissionView[];
 };
 
+/** Said before a missing end marker, which alone would read like a fault. */
+export const STILL_SEQUENCING = 'Waiting for the sequencer to finish.';
+
 /** A run's own state ends when it goes to the queue, where a hold can still need a person. */
 export function isHeld({ submissions }: Pick<RunView, 'submissions'>): boolean {
   return submissions.some(({ state }) => state === 'held');

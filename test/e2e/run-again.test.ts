@@ -6,7 +6,8 @@ test('an analysis is run again with its stored files, corrected with a reason, a
   async function submitAs(name) {
     await field(page, 'Analysis name').fill(name);
     await submitButton(page).click();
-    await button(page.getByRole('article').filter({ hasText: name }), 'View analysis').click();
+    await button(page.getByRole('article', { name }), 'View analysis').click();
+    await button(page, 'All analyses').waitFor();
     await page.getByRole('heading', { name }).waitFor();
     return (await service.jobs()).find(({ request }) => request.user_provided_name === name);
   }

@@ -19,7 +19,8 @@ import {
 } from './steps';
 
 const REAL = { practice: false };
-const PLATE = 'Respiratory-plate-12';
+const LIBRARY = 'Respiratory-plate-12';
+const PLATE = `${LIBRARY} 2025-03-04`;
 const OWNER = 'submitter@practice.example';
 
 const heading = (page, name) => page.getByRole('heading', { level: 1, name });
@@ -37,7 +38,7 @@ test('a plate in trouble is put right on its page, which tells of every sample a
   const config = { quietSeconds: 0.3, rescanSeconds: 1, mode: 'ask-before-submit', sheetsDir, resultsDir };
   await app.invoke('folders:add', { path, config, includeExisting: false });
   const barcodes = Object.fromEntries(wells.slice(0, 93).map((well) => [well, null]));
-  const run = writeMinknowRun(path, { barcodes, batches: 1, library: PLATE, finished: false });
+  const run = writeMinknowRun(path, { barcodes, batches: 1, library: LIBRARY, finished: false });
 
   await openScreen(page, 'Watched folders');
   await button(page, PLATE).click();

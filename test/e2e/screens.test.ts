@@ -160,7 +160,7 @@ test('every edit is sent, also one still being typed when Submit is pressed', as
   await submitButton(page).click();
 
   await button(page, 'View analysis').waitFor();
-  await page.getByRole('heading', { name: '<b>Ward 7</b>' }).waitFor();
+  await page.getByRole('heading', { level: 1, name: '<b>Ward 7</b>' }).waitFor();
   expect(await page.locator('h1:focus').count()).toBe(1);
   expect(await service.jobs()).toMatchObject([
     {
@@ -201,7 +201,7 @@ test('an upload under way can be paused, and a cancel asks first', async () => {
   await page.locator('dialog').waitFor({ state: 'detached' });
   await button(page, 'Cancel').click();
   await button(page, 'Cancel submission').click();
-  await page.getByText('Cancelled', { exact: true }).waitFor();
+  await page.getByRole('article').getByText('Cancelled', { exact: true }).waitFor();
 });
 
 test('a run that another computer has sent is held, and can be linked to its analysis', async () => {

@@ -90,6 +90,7 @@ test('a plate in trouble is put right from Today, one button at a time', async (
   await expect.poll(() => page.getByRole('table', { name: 'Runs' }).getByText('93 of 96').count()).toBe(4);
   expect((await service.jobs()).map(({ inputs }) => inputs.length)).toEqual([93]);
   expect(await page.locator('main .badge.tone-success').count()).toBe(0);
+  await needs(page).getByText('No reads to send: BAL-93 (barcode94), BAL-94 (barcode95)').waitFor();
   await inspect(app, 'today-plate', REAL);
   await expectAccessible(page, 'today-plate');
   await button(needs(page), 'Mark as seen').click();

@@ -10,6 +10,7 @@ import {
   type StepView,
 } from '../../shared/overview';
 import { waitInWords, type SubmissionView } from '../../shared/submission';
+import { STILL_SEQUENCING } from '../../shared/watch';
 import { sumOf } from '../support/collections';
 import type { Analysis, Run, Sample } from './run';
 
@@ -32,6 +33,8 @@ const isMeant = ({ outcome }: Sample): boolean => !isUnsent(outcome) && outcome.
 const isWatching = ({ watched }: Run): boolean =>
   watched?.view.state === 'waiting' || watched?.view.state === 'attention';
 
+const isAhead = ({ state }: StepView): boolean => state !== 'done' && state !== 'none';
+
 /** `needs` are all that stand in this run's way. */
 export function rowOf(run: Run, needs: readonly Need[], now: number): RunRow {
   const { key, watched, analyses, moving: samples } = run;
@@ -39,13 +42,12 @@ export function rowOf(run: Run, needs: readonly Need[], now: number): RunRow {
   const open = current.map(({ view }) => view).filter(({ jobId }) => jobId === null);
   const isDropped = current.length === 0 && !isWatching(run);
   const steps = stepsOf(run, current, isDropped, now);
-  const next = steps.find(({ state }) => state !== 'done' && state !== 'none');
+  const next = steps.find(isAhead);
   // Trouble that a person has seen is no longer a need, and is not a success either.
   const ending = next?.state === 'trouble' ? 'failed' : next ? STAGES[next.step] : isWatching(run) ? 'checking' : 'done';
   const isPaused = open.some(({ state }) => state === 'paused');
   const stage = needs.length > 0 ? 'needs-you' : isDropped ? 'not-sent' : isPaused ? 'paused' : ending;
-  if (next && stage === 'needs-you' && needs.some(({ canAcknowledge }) => !canAcknowledge))
-    next.state = 'trouble';
+  if (needs.some(({ canAcknowledge }) => !canAcknowledge)) markStop(steps, samples.filter(isMeant).length);
   const named = analyses.findLast(({ interim }) => !interim) ?? analyses[0];
   return {
     key,
@@ -61,6 +63,15 @@ export function rowOf(run: Run, needs: readonly Need[], now: number): RunRow {
       latest([watched?.changedAt, ...analyses.map(({ changedAt }) => changedAt)]) ??
       new Date(watched?.finishedAt ?? now).toISOString(),
   };
+}
+
+/** Where every file has arrived, as before an approval, it is the analysis that has stopped. */
+function markStop(steps: StepView[], meant: number): void {
+  for (const step of steps.filter(isAhead)) {
+    const hasArrived = step.step === 'uploaded' && meant > 0 && step.samples === meant;
+    step.state = hasArrived ? 'done' : 'trouble';
+    if (!hasArrived) return;
+  }
 }
 
 function stepsOf(
@@ -133,7 +144,8 @@ function detailOf(
     return analyses.findLast(({ delivery }) => delivery?.detail)?.delivery?.detail ?? null;
   if (stage === 'not-sent')
     return watched && watched.view.state !== 'queued' ? watched.view.detail : 'Its submission was cancelled.';
-  if (watched?.view.state === 'waiting') return watched.view.detail;
+  if (watched?.view.state === 'waiting')
+    return watched.view.code === 'marker' ? STILL_SEQUENCING : watched.view.detail;
   const waiting = open.find(({ waitingFor }) => waitingFor !== null);
   if (waiting) return `${waitInWords(waiting) ?? ''}. ${waiting.reason ?? ''}`.trim();
   const unsent = samples.filter((sample) => !isMeant(sample)).length;

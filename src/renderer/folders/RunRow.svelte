@@ -1,6 +1,7 @@
 <script lang="ts">
   import { plural } from '../../shared/format';
   import type { RunWithResults } from '../../shared/ipc/folders';
+  import { STILL_SEQUENCING } from '../../shared/watch';
   import Badge from '../components/Badge.svelte';
   import TaskError from '../components/TaskError.svelte';
   import RunActions from '../run/RunActions.svelte';
@@ -31,7 +32,7 @@
     <RunActions {run} {task} />
   </header>
   {#if showDetail}<p class="name" role="status">
-      {run.code === 'marker' ? 'Waiting for the sequencer to finish. ' : ''}{run.detail}
+      {run.code === 'marker' ? `${STILL_SEQUENCING} ` : ''}{run.detail}
     </p>{/if}
   <TaskError {task} />
   {#if run.state === 'waiting' || run.code === 'stalled'}<RunYield {name} points={run.yield} />{/if}

@@ -31,7 +31,7 @@
   {#snippet children(view: SettingsView)}
     <CheckboxField
       label="Start at login"
-      hint="Readlift starts without its window, and carries on with its folders and queue."
+      hint="Readlift starts without its window, and carries on with its folders and uploads."
       checked={view.values.startAtLogin}
       save={(startAtLogin: boolean) => save({ startAtLogin })}
     />

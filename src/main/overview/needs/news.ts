@@ -1,7 +1,7 @@
 /** What has gone wrong for good. It stands until a later analysis makes up for it, or a person has seen it. */
 import { z } from 'zod';
 import { firstFew, plural } from '../../../shared/format';
-import { isUnsent } from '../../../shared/outcome';
+import { isUnsent, type OutcomeKind } from '../../../shared/outcome';
 import type { Need } from '../../../shared/overview';
 import { sampleInWords } from '../../../shared/receipt-wording';
 import { json } from '../../ledger/columns';
@@ -13,6 +13,8 @@ import { pathOf } from './path';
 import { trouble, type Scene, type Trouble } from './trouble';
 
 const MOST_NAMED = 8;
+/** The run's page gives each sample's own reason. */
+const UNSENT: Partial<Record<OutcomeKind, string>> = { 'no-reads': 'No reads to send', 'failed-qc': 'Failed a limit' };
 const WITHDRAWN = { code: 'withdrawn', title: 'An analysis was withdrawn' };
 
 const sent = z.object({ id: z.string(), submissionId: z.string(), name: z.string(), runKey: z.string() });
@@ -113,15 +115,14 @@ export function samplesNotSent(scene: Scene): Trouble[] {
         .map(({ outcome }) => outcome)
         .filter((outcome) => isUnsent(outcome) && told.has(outcome.sample));
       if (missed.length === 0) return [];
-      const causes = [...groupBy(missed, ({ reason }) => reason)].map(
-        ([reason, alike]) => `${firstFew(alike.map(sampleInWords), MOST_NAMED)}: ${reason ?? ''}`,
+      const causes = [...groupBy(missed, ({ outcome }) => outcome)].map(
+        ([kind, alike]) => `${UNSENT[kind] ?? 'Left out'}: ${firstFew(alike.map(sampleInWords), MOST_NAMED)}.`,
       );
-      const rest = causes.length > MOST_NAMED ? ' The run’s page has the rest.' : '';
       return news(scene, submissionId, {
         id,
         code: 'samples-not-sent',
         title: `${plural(missed.length, 'sample was', 'samples were')} not sent`,
-        message: `${name} was submitted without ${causes.slice(0, MOST_NAMED).join(' ')}${rest}`,
+        message: `${name} was submitted without ${plural(missed.length, 'sample')}. ${causes.join(' ')}`,
       });
     });
 }
