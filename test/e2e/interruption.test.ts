@@ -22,7 +22,7 @@ async function startUploading() {
   const { storage, ...started } = await startWithStorageProxy();
   const held = storage.fail(puttingPart(2), 'hang', Infinity);
   const run = writePairs(['Alpha'], 11_000_000);
-  await started.app.drop(run.files);
+  await started.app.drop([run.folder]);
   await submit(started.page);
   await expect.poll(() => storage.count(puttingPart(2))).toBe(2);
   await expect.poll(() => recordedParts(started.station.home)).toEqual([1, 1]);

@@ -28,7 +28,8 @@ const latest = (times: (string | null | undefined)[]): string | null =>
 const isSaved = ({ delivery, saved }: Analysis): boolean =>
   delivery ? delivery.state === 'saved' : Boolean(saved?.savedAt);
 
-const isMeant = ({ outcome }: Sample): boolean => !isUnsent(outcome) && outcome.outcome !== 'cancelled' && outcome.outcome !== 'superseded';
+const isMeant = ({ outcome }: Sample): boolean =>
+  !isUnsent(outcome) && outcome.outcome !== 'cancelled' && outcome.outcome !== 'superseded';
 
 const isWatching = ({ watched }: Run): boolean =>
   watched?.view.state === 'waiting' || watched?.view.state === 'attention';
@@ -44,7 +45,8 @@ export function rowOf(run: Run, needs: readonly Need[], now: number): RunRow {
   const steps = stepsOf(run, current, isDropped, now);
   const next = steps.find(isAhead);
   // Trouble that a person has seen is no longer a need, and is not a success either.
-  const ending = next?.state === 'trouble' ? 'failed' : next ? STAGES[next.step] : isWatching(run) ? 'checking' : 'done';
+  const ending =
+    next?.state === 'trouble' ? 'failed' : next ? STAGES[next.step] : isWatching(run) ? 'checking' : 'done';
   const isPaused = open.some(({ state }) => state === 'paused');
   const stage = needs.length > 0 ? 'needs-you' : isDropped ? 'not-sent' : isPaused ? 'paused' : ending;
   if (needs.some(({ canAcknowledge }) => !canAcknowledge)) markStop(steps, samples.filter(isMeant).length);
@@ -74,12 +76,7 @@ function markStop(steps: StepView[], meant: number): void {
   }
 }
 
-function stepsOf(
-  run: Run,
-  current: Analysis[],
-  isDropped: boolean,
-  now: number,
-): StepView[] {
+function stepsOf(run: Run, current: Analysis[], isDropped: boolean, now: number): StepView[] {
   const { watched, moving: samples } = run;
   // An interim analysis brings a run no nearer to its end.
   const finals = current.filter(({ interim }) => !interim || !isWatching(run));

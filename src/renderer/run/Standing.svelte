@@ -36,7 +36,10 @@
     {#if canTopUp}<TopUp />{/if}
   </div>
   <!-- The needs say why it has stopped, and a submission's card what that waits for. -->
-  {#if detail && stage !== 'needs-you' && !run.upload}<p class="name" role="status">{detail} {#if watched?.code === 'marker'}<span class="muted">{watched.detail}</span>{/if}</p>{/if}
+  {#if detail && stage !== 'needs-you' && !run.upload}<p class="name" role="status">
+      {detail}
+      {#if watched?.code === 'marker'}<span class="muted">{watched.detail}</span>{/if}
+    </p>{/if}
   <TaskError {task} />
   <Steps {run} />
   {#if watched && (watched.state === 'waiting' || watched.code === 'stalled')}

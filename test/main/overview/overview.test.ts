@@ -46,7 +46,9 @@ test('a watched run is one row from its approval to its saved results, with a re
   expect(need).toMatchObject({ path: run.folder, remedy: { type: 'approve', key: run.key, runId } });
   await expect(overview.acknowledge([need?.id ?? ''])).rejects.toThrow(/until it is put right/);
   expect(trayStateOf(await workloadOf([engine])).summary).toBe('1 thing needs you');
-  await expect.poll(async () => states(await run.page())).toEqual(['done', 'done', 'done', 'trouble', 'ahead']);
+  await expect
+    .poll(async () => states(await run.page()))
+    .toEqual(['done', 'done', 'done', 'trouble', 'ahead']);
 
   await engine.folders.actions.approve(runId);
   await expect.poll(async () => (await run.page()).stage).toBe('done');

@@ -14,7 +14,10 @@ import { trouble, type Scene, type Trouble } from './trouble';
 
 const MOST_NAMED = 8;
 /** The run's page gives each sample's own reason. */
-const UNSENT: Partial<Record<OutcomeKind, string>> = { 'no-reads': 'No reads to send', 'failed-qc': 'Failed a limit' };
+const UNSENT: Partial<Record<OutcomeKind, string>> = {
+  'no-reads': 'No reads to send',
+  'failed-qc': 'Failed a limit',
+};
 const WITHDRAWN = { code: 'withdrawn', title: 'An analysis was withdrawn' };
 
 const sent = z.object({ id: z.string(), submissionId: z.string(), name: z.string(), runKey: z.string() });
@@ -67,7 +70,8 @@ export function failedAnalyses(scene: Scene): Trouble[] {
         const dir = savedResultsOf(ledger, submissionId)?.dir;
         const message = `The service has withdrawn the analysis ${name}. Do not rely on its results${dir ? `, which were saved in ${dir}` : ''}.`;
         return news(scene, submissionId, {
-          ...WITHDRAWN, id,
+          ...WITHDRAWN,
+          id,
           message,
         });
       }
@@ -94,7 +98,13 @@ export function withdrawnDownloads({ ledger }: Scene): Trouble[] {
       `SELECT data ->> 'jobId' AS jobId, data ->> 'message' AS message FROM events WHERE type = 'results-withdrawn' AND json_valid(data)`,
     )
     .map(({ jobId, message }) =>
-      trouble({ ...WITHDRAWN, id: `withdrawn:${jobId}`, message, remedy: { type: 'open-analysis', jobId }, canAcknowledge: true }),
+      trouble({
+        ...WITHDRAWN,
+        id: `withdrawn:${jobId}`,
+        message,
+        remedy: { type: 'open-analysis', jobId },
+        canAcknowledge: true,
+      }),
     );
 }
 
@@ -116,7 +126,8 @@ export function samplesNotSent(scene: Scene): Trouble[] {
         .filter((outcome) => isUnsent(outcome) && told.has(outcome.sample));
       if (missed.length === 0) return [];
       const causes = [...groupBy(missed, ({ outcome }) => outcome)].map(
-        ([kind, alike]) => `${UNSENT[kind] ?? 'Left out'}: ${firstFew(alike.map(sampleInWords), MOST_NAMED)}.`,
+        ([kind, alike]) =>
+          `${UNSENT[kind] ?? 'Left out'}: ${firstFew(alike.map(sampleInWords), MOST_NAMED)}.`,
       );
       return news(scene, submissionId, {
         id,
