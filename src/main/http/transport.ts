@@ -27,7 +27,9 @@ export type HttpResponse = {
   headers: Record<string, string | undefined>;
   /** The bytes as they came, never inflated. Read it to the end, or leave the loop to drop the connection. */
   body: AsyncIterable<Uint8Array>;
-  /** Its gzip was packed anew, from a reply that marked no end: a cut in it would not show. */
+  /** Its gzip was unpacked and packed anew, so these are not the bytes that storage has. */
+  isRepacked?: boolean;
+  /** It was repacked from a reply that marked no end: a cut in it would not show. */
   hidesCut?: boolean;
 };
 

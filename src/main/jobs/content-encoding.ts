@@ -25,7 +25,7 @@ export async function undoGzipEncoding(
   const inflated = await open(inflatedPath, 'wx');
   try {
     let inflating: boolean | undefined;
-    // Read to the end either way: gzip's own checksum stands in for the size that cannot be checked.
+    // Read to the end either way: gzip's own checksum may be the only one there is.
     const write = async (chunks: AsyncIterable<Buffer>): Promise<void> => {
       for await (const chunk of chunks) {
         inflating ??= !PROMISES_GZIP.test(filename) || GZIP_MAGIC.equals(chunk.subarray(0, 2));

@@ -60,12 +60,13 @@ async function attempt(fetch: OutputFetch, progress: Progress): Promise<Digest> 
   } finally {
     await file.close();
   }
+  const sent = await digestFile(part.path, retry.signal);
   const wasGzip =
     isGzipEncoded(response) && (await undoGzipEncoding(part.path, fetch.filename, retry.signal));
-  const digest = await digestFile(part.path, retry.signal);
+  const digest = wasGzip ? await digestFile(part.path, retry.signal) : sent;
   const arrived = { ...digest, start: await startOf(part.path, START_BYTES) };
   try {
-    if (wasGzip) requireWholeGzip(fetch, response, arrived);
+    if (wasGzip) requireWholeGzip(fetch, response, sent, arrived);
     else await requireWhole(fetch, response, arrived, retry.signal);
     return digest;
   } catch (error) {

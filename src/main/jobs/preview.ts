@@ -9,7 +9,7 @@ import { storageFailure } from '../http/storage-failure';
 import { Failure } from '../support/errors';
 import { getFromStorage } from '../http/storage-get';
 import type { JobPorts, UntrustedDocument } from './types';
-import { isGzipEncoded, refusePortal, requireWhole, requireWholeGzip } from './wholeness';
+import { isGzipEncoded, refusePortal, requireWhole, requireWholeGzip, type Arrived } from './wholeness';
 
 const BYTE_LIMITS = { table: 500_000, text: 200_000, json: 200_000, image: 10_000_000, document: 30_000_000 };
 const ROWS = 501;
@@ -43,13 +43,10 @@ export async function fetchPreview(
   const head = await inflated(sent, limit).catch(() => {
     throw refusal('it is damaged');
   });
-  const shown = { start: head.bytes, size: head.isCut ? null : head.bytes.length };
-  if (sent.isCut) refusePortal(source, response, shown);
-  else if (isGzipEncoded(response) && head !== sent) requireWholeGzip(source, response, shown);
-  else {
-    const md5 = createHash('md5').update(sent.bytes).digest('hex');
-    await requireWhole(source, response, { start: sent.bytes, size: sent.bytes.length, md5 }, signal);
-  }
+  const wasGzip = isGzipEncoded(response) && head !== sent;
+  if ((wasGzip ? head : sent).isCut) refusePortal(source, response, { start: head.bytes, size: null });
+  else if (wasGzip) requireWholeGzip(source, response, measured(sent), measured(head));
+  else await requireWhole(source, response, measured(sent), signal);
 
   if (format.kind === 'image' || format.kind === 'document') {
     if (head.isCut) throw refusal(`it is larger than ${formatBytes(limit)}`);
@@ -63,6 +60,10 @@ export async function fetchPreview(
   const text = new TextDecoder().decode(head.bytes, { stream: isCut });
   // JSON is shown as it came: parsing it would round long numbers.
   return (format.kind === 'table' && tableOf(text, format.delimiter, isCut)) || { kind: 'text', text, isCut };
+}
+
+function measured({ bytes }: Head): Arrived {
+  return { start: bytes, size: bytes.length, md5: createHash('md5').update(bytes).digest('hex') };
 }
 
 /** Leaving the loop ends the transfer. */

@@ -12,13 +12,15 @@ export type Source = {
   filename: string;
   listedSize: number | null;
 };
-export type Arrived = { size: number; md5: string; start: Buffer };
+type Measure = { size: number; md5: string };
+export type Arrived = Measure & { start: Buffer };
 
 /** As much of a file's start as shows whether it is a web page. */
 export const START_BYTES = 8192;
 
 const PAGE =
   /^\s*(<\?xml[^>]*>\s*|<!--[^]*?-->\s*){0,5}<(!doctype html|html|head|body|meta|script|form|title)\b/i;
+const MARKUP = /^\s*<[?!a-z][^]*<\/\w+>/i;
 const PAGE_NAME = /\.x?html?(\.gz)?$/i;
 const DATA_NAME = /\.(tsv|csv|json|pdf|png|jpe?g|xlsx|zip|bam|vcf|f(ast)?[aq]|fna)(\.gz)?$/i;
 const S3_ETAG = /^"?[0-9a-f]{32}(-\d+)?"?$/i;
@@ -44,7 +46,7 @@ export function refusePortal(
   { start, size }: { start: Buffer; size: number | null },
 ): void {
   const text = new TextDecoder().decode(start.subarray(0, START_BYTES));
-  const readsAsPage = PAGE.test(text);
+  const readsAsPage = PAGE.test(text) || (DATA_NAME.test(filename) && MARKUP.test(text));
   if (!readsAsPage && !isPortal(response)) return;
   if (listedSize !== null && listedSize === (size ?? statedSize(response))) return;
   const etag = strongEtag(response);
@@ -55,7 +57,7 @@ export function refusePortal(
   if (!isOutput) throw portalFailure(response.status);
 }
 
-/** Not for bytes that came as gzip: Chromium packs those anew, and gzip's own checksum stands in. */
+/** Not for bytes that came as gzip. */
 export async function requireWhole(
   source: Source,
   response: HttpResponse,
@@ -67,7 +69,7 @@ export async function requireWhole(
   for (const due of sizes) requireSize(due, arrived.size);
 
   const md5 = strongEtag(response) && md5In(response.headers);
-  if (md5 && md5 !== arrived.md5) throw damaged('damaged-download', 'It arrived damaged or cut short.');
+  if (md5 && md5 !== arrived.md5) throw wrongBytes();
   if (md5 || sizes.length > 0) return;
 
   const due = await askSize(source, signal);
@@ -76,15 +78,23 @@ export async function requireWhole(
   else if (!/\bchunked\b/i.test(response.headers['transfer-encoding'] ?? '')) throw unknownSize();
 }
 
-/** For what came as gzip, once that is undone. `size` is null when only its start was read. */
+/** For what came as gzip. Storage may hold it packed, or it was packed on the way, so either form may be the listed one. */
 export function requireWholeGzip(
   source: Source,
   response: HttpResponse,
-  arrived: { start: Buffer; size: number | null },
+  packed: Measure,
+  unpacked: Arrived,
 ): void {
-  refusePortal(source, response, arrived);
-  if (response.hidesCut && arrived.size !== null && arrived.size !== source.listedSize) throw unknownSize();
+  const { listedSize } = source;
+  refusePortal(source, response, unpacked);
+  if (response.hidesCut && unpacked.size !== listedSize) throw unknownSize();
+  if (response.isRepacked) return;
+  if (listedSize !== null && listedSize !== packed.size) requireSize(listedSize, unpacked.size);
+  const md5 = strongEtag(response) && md5In(response.headers);
+  if (md5 && md5 !== packed.md5 && md5 !== unpacked.md5) throw wrongBytes();
 }
+
+const wrongBytes = (): RequestFailure => damaged('damaged-download', 'It arrived damaged or cut short.');
 
 const unknownSize = (): RequestFailure =>
   damaged('unknown-size', 'Storage did not say how long it is, so it may have been cut short.');

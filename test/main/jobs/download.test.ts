@@ -288,6 +288,7 @@ describe('only a whole output is saved or previewed', () => {
   const html = { 'content-type': 'text/html' };
   const reply = (body, headers) => (_bytes, _request, response) =>
     response.writeHead(200, { 'content-length': body.length, ...headers }).end(body);
+  const gzipped = (body, headers = {}) => reply(gzipSync(body), { 'content-encoding': 'gzip', ...headers });
   /** With no length and no chunks, so that only the closing of the connection ends it. */
   const unframed =
     (length, { etag = '', ranges = false } = {}) =>
@@ -317,6 +318,8 @@ describe('only a whole output is saved or previewed', () => {
     ],
     ['a portal', reply(page, html), 'captive-portal'],
     ['a portal that gives no type', reply(page, { etag: etagOf(page) }), 'captive-portal'],
+    ['a scrap of a page with no type', reply('<h1>Blocked</h1>', {}), 'captive-portal'],
+    ['a portal in XML', reply('<?xml version="1.0"?><Redirect>/login</Redirect>', {}), 'captive-portal'],
     ['a gzipped portal', reply(gzipSync(page), { 'content-encoding': 'gzip' }), 'captive-portal'],
     [
       'a portal in place of a report',
@@ -327,8 +330,10 @@ describe('only a whole output is saved or previewed', () => {
     ['a cut that the ETag shows', unframed(100, { etag: etagOf(table) }), 'damaged-download'],
     ['a cut that a range shows', unframed(100, { ranges: true }), 'wrong-size'],
     ['a cut that nothing shows', unframed(100), 'unknown-size'],
-  ])('not %s', async (_, serve, code, name = 'r.tsv') => {
-    const { download, dir, jobs } = await setUp({ [name]: table }, { serve, sizeOf: () => null });
+    ['a wrong byte that was then gzipped', gzipped(spoilt, { etag: etagOf(table) }), 'damaged-download'],
+    ["a filter's gzipped refusal", gzipped('Blocked by policy'), 'wrong-size', 'r.tsv', 6000],
+  ])('not %s', async (_, serve, code, name = 'r.tsv', size = null) => {
+    const { download, dir, jobs } = await setUp({ [name]: table }, { serve, sizeOf: () => size });
     expect((await download()).failed).toMatchObject([{ filename: name, code }]);
     expect(readdirSync(dir)).toEqual([]);
     await expect(jobs.preview(OWNER, 'j1', name)).rejects.toMatchObject({ code });
@@ -347,6 +352,7 @@ describe('only a whole output is saved or previewed', () => {
     ['a wrong type', reply(table, { ...html, etag: etagOf(table) })],
     ['no length but an MD5', unframed(6000, { etag: etagOf(table) })],
     ['no length but a range', unframed(6000, { ranges: true })],
+    ['gzip added on the way', gzipped(table, { etag: etagOf(table) })],
     ['a real report', reply(page, { ...html, ...kms }), 'r.html', page],
   ])('a good one is, with %s', async (_, serve, name = 'r.tsv', body = table) => {
     const { download, dir, jobs } = await setUp({ [name]: body }, { serve, sizeOf: () => null });

@@ -89,6 +89,7 @@ export function exchange(request: HttpRequest & { stallMs: number }, link: Link)
         status,
         headers,
         body: replyBody(bytes, { stall, signal, failure, finish }),
+        isRepacked: repacks,
         hidesCut: repacks && !marksEnd,
       });
     }
