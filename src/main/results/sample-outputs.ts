@@ -9,6 +9,7 @@ export type SampleOutputs = Outcome & { outputs: string[] };
 type Mention = { name: string; start: number; end: number };
 
 const WORD = /[\p{L}\p{N}\p{M}]+|[^]/gu;
+const PUNCTUATION = /[-_. ]/g;
 const EXTENSION = /(\.[a-z]\w*)?\.(gz|bz2|xz|zst)$|\.[a-z]\w*$/i;
 /** A sample may be called what a pipeline calls its own files. */
 const COMMON_WORD =
@@ -35,12 +36,14 @@ export function outputsBySample(
 
 class Owners {
   private readonly longest: number;
+  private readonly bySpelling: Map<string, string[]>;
 
   constructor(
     private readonly names: ReadonlySet<string>,
     private readonly filenames: ReadonlySet<string>,
   ) {
     this.longest = Math.max(0, ...[...names].map((name) => name.length));
+    this.bySpelling = groupBy([...names], looseSpelling);
   }
 
   of(filename: string): string | null {
@@ -55,7 +58,7 @@ class Owners {
         return this.filenames.has(twin) && isOfLong();
       }),
     );
-    if (isInDoubt) return null;
+    if (isInDoubt || whole(all).some((short) => this.mayBeRespelt(filename, short))) return null;
 
     const hasTwin = (mention: Mention, other: string): boolean =>
       other !== mention.name && this.filenames.has(swapped(filename, mention, other));
@@ -75,8 +78,20 @@ class Owners {
     return others.length === 0 ? owner : null;
   }
 
-  /** Each begins and ends with a word, so "S10" does not mention S1. */
+  /** A pipeline may write S1-A as "S1_A", which is then not S1's, unless S1-A has the same output in its own spelling. */
+  private mayBeRespelt(filename: string, short: Mention): boolean {
+    return this.spans(filename)
+      .filter((span) => span.name !== short.name && covers(span, short))
+      .flatMap((span) => this.bySpelling.get(looseSpelling(span.name)) ?? [])
+      .some((long) => !this.filenames.has(swapped(filename, short, long)));
+  }
+
   private mentions(filename: string): Mention[] {
+    return this.spans(filename).filter(({ name }) => this.names.has(name));
+  }
+
+  /** Each begins and ends with a word, so "S10" does not mention S1. */
+  private spans(filename: string): Mention[] {
     const stem = filename.replace(EXTENSION, '');
     const edges = [...Array.from(filename.matchAll(WORD), ({ index }) => index), filename.length];
     // None begins in the extension, but "S1.b" may end in what looks like one.
@@ -85,11 +100,12 @@ class Owners {
       .flatMap((start, at) =>
         edges
           .slice(at + 1, at + 1 + this.longest)
-          .map((end) => ({ name: filename.slice(start, end), start, end }))
-          .filter(({ name }) => this.names.has(name)),
+          .map((end) => ({ name: filename.slice(start, end), start, end })),
       );
   }
 }
+
+const looseSpelling = (name: string): string => name.replace(PUNCTUATION, '-');
 
 const covers = (long: Mention, short: Mention): boolean =>
   long !== short && long.start <= short.start && short.end <= long.end;

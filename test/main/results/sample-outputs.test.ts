@@ -39,3 +39,14 @@ test('an output of several samples, or one that could be eitherâ€™s, is nobodyâ€
 test('a lone sample with a number for a name gets its folder, and no numbered plot', () => {
   expect(shared(['1'], ['samples/1/a.tsv', 'plot_1.png'])).toEqual({ 1: ['samples/1/a.tsv'] });
 });
+
+test('a longer name that a pipeline has respelt does not go to the shorter one', () => {
+  const respelt = ['S1_A.tsv', 'S1.A/amr.tsv', 'S1_2.tsv'];
+  // Beside the longer name's own, this one is S1's second batch.
+  const batches = ['S1_2_qc.html', 'S1-2_2_qc.html'];
+  expect(shared(['S1', 'S1-A', 'S1-2'], ['S1.tsv', ...respelt, ...batches])).toEqual({
+    S1: ['S1.tsv', 'S1_2_qc.html'],
+    'S1-A': [],
+    'S1-2': ['S1-2_2_qc.html'],
+  });
+});
