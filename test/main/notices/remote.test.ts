@@ -4,7 +4,10 @@ import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bodyFor } from '../../../src/main/notices/remote/body';
 import { systemClock } from '../../../src/main/support/clock';
+import { runStatus, stateOf } from '../../../src/main/watch/runs/status';
 import { NOTICE_TYPES } from '../../../src/shared/notice';
+import { WAITS } from '../../../src/shared/submission';
+import { runCli } from '../../support/cli';
 import { textsUnder } from '../../support/data-folder';
 import { startLab, submitIn } from '../../support/lab';
 import { writePair } from '../../support/reads';
@@ -83,6 +86,29 @@ test('no text of a notice of any type reaches a body, and each chat gets the sha
       event: 'overdue',
       attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }],
     });
+  }
+});
+
+test('an overdue post names whatever keeps a finished run back', () => {
+  const ofRuns = runStatus.options
+    .flatMap(({ shape }) => [...shape.code.values])
+    .filter((code) => ['waiting', 'attention'].includes(stateOf({ code, isFinal: true })));
+  const neverOverdue = ['other-folder', 'late-files', 'problem', 'sign-in', 'approval'];
+  const unexplained = [...ofRuns, ...WAITS].filter(
+    (code) => bodyFor('https://chat.example.org/key', { type: 'overdue', code, time: TIME }).code !== code,
+  );
+  expect(unexplained.sort()).toEqual(neverOverdue.sort());
+});
+
+test('a mistyped call does not print the address', async () => {
+  const url = `http://127.0.0.1/hooks/${SECRET}`;
+  for (const args of [
+    ['watch', `--notify-uri=${url}`],
+    ['alerts', url],
+  ]) {
+    const { code, stdout, stderr } = await runCli([...args, '--json']);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('Unknown')]);
+    expect(stdout + stderr).not.toContain(SECRET);
   }
 });
 

@@ -28,11 +28,29 @@ const HEADLINES: Partial<Record<Type, string>> = {
   test: 'This is a test. Alerts will arrive here.',
 };
 
-const CAUSES = new Map([
+const alike = (codes: string[], words: string) => codes.map((code) => [code, words] as const);
+
+const CAUSES = new Map<string, string>([
   ['withdrawn', 'The service has withdrawn it: do not rely on its results.'],
   ['needs-sheet', 'A finished run has no sample sheet.'],
   ['needs-approval', 'A finished run is waiting for approval.'],
   ['nothing-chosen', 'The folder’s filters skip a whole run.'],
+  ['nothing-to-send', 'A finished run has no reads to send.'],
+  ['needs-control', 'A finished run has no negative control.'],
+  ['sheet-mismatch', 'A run does not match its sample sheet.'],
+  ['mixed-reads', 'A run’s files hold reads that do not belong together.'],
+  ['partly-sent', 'Some of a run’s reads were sent before.'],
+  ['stalled', 'A run has stalled or is damaged.'],
+  ['gone', 'A run’s folder is gone.'],
+  ...alike(['marker', 'run'], 'A run is not ready to go.'),
+  ...alike(['new', 'quiet', 'batch'], 'A run’s files are still changing.'),
+  ...alike(['promised-files', 'expected-files'], 'Some of a run’s files have not arrived.'),
+  ['not-whole', 'Some of a run’s files are not whole.'],
+  ...alike(['unreadable', 'files'], 'Some files cannot be read.'),
+  ...alike(['turn', 'same-name'], 'It is waiting behind other work.'),
+  ...alike(['checks', 'preparing'], 'Its reads are still being checked or prepared.'),
+  ['rules', 'Its watched folder has stopped it.'],
+  ['confirmation', 'Readlift is checking whether the service received it.'],
   ['signed-out', 'Someone must sign in.'],
   ['folder-lost', 'Its folder cannot be read.'],
   ['service', 'The service is not answering.'],
