@@ -115,6 +115,27 @@ describe.runIf(process.platform === 'linux' && canMount)('a full disk', () => {
     },
   );
 
+  test('under the ledger when watch starts is told, and waited out', async () => {
+    const lab = await startLab({ analyse: false });
+    const [disk, chat] = [await smallDisk(), await startReceiver()];
+    const env = { ...lab.env, READLIFT_HOME: join(disk.dir, 'home') };
+    mkdirSync(lab.reads);
+    await disk.start(['alerts', 'set', '--notify-url', chat.url], env).done;
+    disk.fill();
+    const status = await disk.start(['status', '--json'], env).done;
+    expect.soft(status.json().needsYou).toMatchObject([{ code: 'disk-full' }]);
+
+    const watch = watching(disk, env, lab.reads);
+    await watch.untilStdout(/"disk-low"/);
+    const full = [{ code: 'full', path: env.READLIFT_HOME }];
+    await expect.poll(() => watch.told('disk-low')).toMatchObject([full, full]);
+    await expect.poll(chat.types).toEqual(['disk-low']);
+    disk.free();
+    await watch.untilStdout(/"watching"/);
+    writeMinknowRun(lab.reads);
+    await expect.poll(() => chat.types().slice(0, 2)).toEqual(['disk-low', 'submitted']);
+  });
+
   test('under the ledger stops the heartbeat until there is room', async () => {
     const lab = await startLab({ analyse: false });
     const [disk, chat, monitor] = [await smallDisk(), await startReceiver(), await startReceiver()];

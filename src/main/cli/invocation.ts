@@ -69,6 +69,12 @@ export class Invocation {
     return (this.opened ??= this.openEngine(undefined, ports));
   }
 
+  /** An engine apart from the command's own, with an empty ledger in memory. */
+  async standInEngine(flags?: SettingsPatch): Promise<Engine> {
+    const { standInLedger } = await import('../diagnostics/stand-in-ledger');
+    return this.openEngine(flags, { ledger: standInLedger() });
+  }
+
   onClose(closer: () => Promise<void>): void {
     this.closers.push(closer);
   }
@@ -90,7 +96,9 @@ export class Invocation {
       workerPath: this.workerPath,
       ...ports,
     });
-    this.onClose(() => engine.close());
+    let closing: Promise<void> | undefined;
+    const close = (): Promise<void> => (closing ??= engine.close());
+    this.onClose(close);
     engine.outdated.on((failure) => {
       this.stop(failure);
     });
@@ -102,6 +110,6 @@ export class Invocation {
         ...settings.overruled(),
       );
     });
-    return engine;
+    return { ...engine, close };
   }
 }

@@ -1,5 +1,7 @@
 /** Why a ledger cannot be used, and what to do about it. */
+import { dirname } from 'node:path';
 import { LEDGER_MIGRATED } from '../../shared/ledger';
+import { isOnFullDisk } from '../support/disk-room';
 import { Failure, fileCause, messageOf, sqliteCode, systemCode } from '../support/errors';
 
 const DAMAGED = ['SQLITE_CORRUPT', 'SQLITE_NOTADB'];
@@ -11,7 +13,8 @@ export function ledgerFailure(error: unknown, path: string): unknown {
   if (error instanceof Failure) return error;
   const code = sqliteCode(error) ?? systemCode(error) ?? '';
   if (DAMAGED.includes(code)) return damaged(path, messageOf(error));
-  if (FULL.includes(code))
+  // With no room for its shared memory, SQLite reports only an I/O error.
+  if (FULL.includes(code) || (code === 'SQLITE_IOERR' && isOnFullDisk(dirname(path))))
     return new Failure('disk-full', `The disk that holds ${path} is full. Free some space; nothing is lost.`);
   if (!UNWRITABLE.test(code)) return error;
   return new Failure(

@@ -5,6 +5,7 @@ import { formatBytes } from '../../shared/format';
 import type { LowDisk } from '../../shared/notice';
 import { isUnwritable } from '../ledger/failures';
 import { groupBy } from '../support/collections';
+import { FULL_BYTES } from '../support/disk-room';
 import { Emitter } from '../support/emitter';
 import type { Failure } from '../support/errors';
 import type { Folders } from '../watch/folders/folders';
@@ -16,7 +17,6 @@ export type DiskPorts = Pick<WatchPorts, 'ledger' | 'clock'> & { folders: Pick<F
 const GB = 1e9;
 /** A disk is nearly full with less than this share free, and less than the `enough` of a folder on it. */
 const LOW_SHARE = 0.05;
-const FULL_BYTES = 64 * 1024;
 /** So that a disk which hovers at the line is not told of again and again. */
 const RECOVERED = 1.25;
 const REFUSAL_STANDS_MS = 120_000;

@@ -117,6 +117,11 @@ export class Notices {
     for (const chore of Object.values(this.chores)) chore.start();
   }
 
+  /** For an engine on a stand-in ledger, which knows of nothing else. */
+  startOnDisksAlone(): void {
+    for (const name of ['disks', 'tail', 'hook'] as const) this.chores[name].start();
+  }
+
   /** This process may have recorded an event. */
   nudge(): void {
     this.chores.tail.nudge();

@@ -1,7 +1,9 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { eventJson, type Notice } from '../../../shared/notice';
 import type { FolderView } from '../../../shared/watch';
 import type { Engine } from '../../engine';
+import { isOnFullDisk } from '../../support/disk-room';
 import { Failure } from '../../support/errors';
 import { isSamePath } from '../../support/paths';
 import { remotePatchOf } from '../alert-flags';
@@ -11,6 +13,7 @@ import { examples } from '../help';
 import type { Invocation } from '../invocation';
 
 const PROGRAM = 'readlift watch';
+const ROOM_CHECK_MS = 1000;
 
 export function addWatch(program: Command, invocation: Invocation): void {
   const command = program
@@ -44,14 +47,20 @@ async function watch(invocation: Invocation, dir: string | undefined, flags: Fol
       'input',
     );
   const config = await folderConfigOf(flags);
-  const engine = await invocation.engine({ notifyCommand, ...limitOf(flags) });
-  engine.remoteAlerts.use(remotePatchOf(flags) ?? {});
-  engine.notices.arrived.on((notice) => {
-    report(invocation, engine, notice);
-  });
-  invocation.printResultSoFar = () => {
-    if (invocation.signal.aborted) output.beginStream();
+  const settings = { notifyCommand, ...limitOf(flags) };
+  const listenTo = (engine: Engine): Engine => {
+    engine.remoteAlerts.use(remotePatchOf(flags) ?? {});
+    engine.notices.arrived.on((notice) => {
+      report(invocation, engine, notice);
+    });
+    invocation.printResultSoFar = () => {
+      if (invocation.signal.aborted) output.beginStream();
+    };
+    return engine;
   };
+  if (isOnFullDisk(invocation.home))
+    await waitForRoom(invocation, listenTo(await invocation.standInEngine(settings)));
+  const engine = listenTo(await invocation.engine(settings));
 
   await engine.folders.watch(PROGRAM, { path: dir, config, includeExisting });
   await makeResultsFolder(
@@ -65,6 +74,14 @@ async function watch(invocation: Invocation, dir: string | undefined, flags: Fol
   const { failure } = engine.remoteAlerts.view();
   if (failure !== null) output.note(failure);
   await invocation.stopped;
+}
+
+/** The ledger does not open on a full disk, and after a start at boot nobody would read an error. */
+async function waitForRoom({ home, signal }: Invocation, standIn: Engine): Promise<void> {
+  standIn.notices.startOnDisksAlone();
+  standIn.remoteAlerts.start();
+  while (isOnFullDisk(home)) await delay(ROOM_CHECK_MS, undefined, { signal });
+  await standIn.close();
 }
 
 function remarksOn(saved: FolderView[]): string[] {
