@@ -50,5 +50,8 @@ export function exitFor(error: unknown): Exit {
 function usageMessage({ code, message }: CommanderError): string {
   if (code === 'commander.help') return 'No known command was given.';
   // The parser quotes what was typed, and the path of a webhook's address is a secret.
-  return message.replace(/(https?:\/\/[^\s/']+)\/[^\s']+/gi, '$1/…').replace(/^error: (.)/, (_, first: string) => first.toUpperCase()).replace('\n(Did', ' (did');
+  return message
+    .replace(/(https?:\/\/[^\s/']+)\/[^\s']+/gi, '$1/…')
+    .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+    .replace('\n(Did', ' (did');
 }
