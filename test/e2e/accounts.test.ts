@@ -4,10 +4,11 @@ import { apiError, puttingPart, postingForm } from '../support/faults';
 import { startLab, submitIn } from '../support/lab';
 import { COLLEAGUE, REVIEWER_LAB, SUBMITTER } from '../support/practice';
 import { writePair } from '../support/reads';
+import { writeMinknowRun } from '../support/runs';
 import { scratchDir } from '../support/scratch';
 import { completeSignIn } from '../support/sign-in';
 import { inspect } from './looks';
-import { button, field, openScreen, openTab } from './steps';
+import { button, field, openScreen, openTab, startSignedIn } from './steps';
 
 const OPTIONS = { platform: 'ILLUMINA', sampleType: 'STOOL' };
 const asking = (word) => (request) => request.url.pathname.includes(word);
@@ -145,4 +146,48 @@ test('two people share a window: each has their own figures, and every sign-in a
   await bar.getByText('Not signed in', { exact: true }).waitFor();
   expect(await app.invoke('account:sign-ins')).toEqual([]);
   expect(await signIns.count()).toBe(0);
+});
+
+test('whatever a colleague does to a watched run names its owner, who is the one that sends it', async () => {
+  const { app, page, service } = await startSignedIn({ analyse: false });
+  const path = scratchDir();
+  const config = { mode: 'ask-before-upload', quietSeconds: 0.3, rescanSeconds: 1, options: { sampleType: 'STOOL' } };
+  await app.invoke('folders:add', { path, config, includeExisting: true });
+  writeMinknowRun(path, { batches: 1, barcodes: { barcode01: 'CSF-1', barcode02: 'NTC' } });
+  await openScreen(page, 'Account');
+  await completeSignIn(await app.linkOpenedBy(() => button(page, 'Switch user').click()), {
+    user: 'colleague',
+  });
+  await page.getByText(`Also signed in: ${SUBMITTER.email}`).waitFor();
+
+  await openScreen(page, 'Watched folders');
+  await button(page, 'Review').click();
+  const bar = page.getByRole('region', { name: 'Submit' });
+  const approve = button(bar, /^Approve 2 samples/);
+  expect(await approve.innerText()).toContain(`as ${SUBMITTER.email}`);
+  expect(await bar.innerText()).toContain(`the credits of ${SUBMITTER.email}`);
+  expect(await bar.innerText()).not.toContain('may apply');
+  await inspect(app, 'review-colleague', { practice: false });
+
+  const dialog = page.getByRole('dialog');
+  for (const [screen, action, what] of [
+    ['Watched folders', 'Remove…', 'folder'],
+    ['Watched folders', 'Dismiss…', 'run'],
+    ['Watched folders', 'Approve', 'run'],
+    ['Today', 'Approve', 'run'],
+  ]) {
+    await openScreen(page, screen);
+    await button(page, action).click();
+    await dialog.getByText(`This ${what} belongs to ${SUBMITTER.email}.`).waitFor();
+    if (screen === 'Today') await inspect(app, 'approve-colleague', { practice: false });
+    await button(dialog, /^Keep/).click();
+  }
+  expect(await service.jobs()).toEqual([]);
+
+  await openScreen(page, 'New analysis');
+  await approve.click();
+  await button(page, 'View analysis').waitFor();
+  expect((await app.invoke('queue:list', { page: { offset: 0, limit: 2 } })).items).toMatchObject([
+    { ownerEmail: SUBMITTER.email },
+  ]);
 });

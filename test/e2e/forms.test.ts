@@ -46,6 +46,10 @@ test('an address that does not work is named and led back to, and can be saved a
   await expectFocusOn(field(page, 'Sign-in address'));
   await unreachable.waitFor();
   await field(page, 'Sign-in address').fill(profile.authUrl);
+  await openScreen(page, 'Today');
+  await openScreen(page, 'Settings');
+  expect(await field(page, 'Sign-in address').inputValue()).toBe(profile.authUrl);
+  await page.getByText('Not saved yet').waitFor();
   await button(page, 'Save').click();
   await page.getByText('Saved. The addresses answer.').waitFor();
   await inspect(app, 'settings-saved', REAL);
@@ -77,11 +81,15 @@ test('the folder and preset forms keep their entries, stop at bad ones, and say 
   const times = page.getByText('Times', { exact: true });
   await times.click();
   await enter(page, 'Batch time (minutes)', 'soon');
+  await page.locator('summary', { hasText: 'Limits' }).click();
+  await enter(page, 'Minimum quality', 'Q ten');
   await field(page, 'Overdue after (minutes)').fill('0,5');
   await openScreen(page, 'Settings');
   await openScreen(page, 'Watched folders');
   expect(await field(page, 'Analysis name').inputValue()).toBe('Night {run}');
   expect(await field(page, 'Overdue after (minutes)').inputValue()).toBe('0.5');
+  expect(await field(page, 'Minimum quality').inputValue()).toBe('Q ten');
+  await enter(page, 'Minimum quality', '');
   await times.click();
   await button(page, 'Start watching').click();
   await page.getByText('Nothing was saved. Correct “Batch time (minutes)” first.').waitFor();
@@ -114,6 +122,8 @@ test('the folder and preset forms keep their entries, stop at bad ones, and say 
   await kept.waitFor();
   await page.locator('summary', { hasText: 'Limits' }).click();
   await enter(page, 'Minimum quality', 'good');
+  await openScreen(page, 'Watched folders');
+  await openScreen(page, 'Settings');
   await button(page, 'Save preset').click();
   await page.getByText('Nothing was saved. Correct “Minimum quality” first.').waitFor();
   await enter(page, 'Minimum quality', '12,5');
