@@ -158,8 +158,9 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   const checker = createChecker(ports.workerPath);
   const preparer = createPreparer(ports.workerPath, { freeMemory: ports.freeMemory });
   const codes = new Codes(ledger);
-  async function signedInAccount(): Promise<PlanContext['account']> {
-    const owner = await auth.current();
+  /** A watched run is sent by its folder's owner, whoever reviews it. */
+  async function sendingAccount(runId?: number): Promise<PlanContext['account']> {
+    const owner = (runId === undefined ? null : folders.ownerOfRun(runId)) ?? (await auth.current());
     return owner && (account.known(owner) ?? (await account.fetch(owner).catch(() => null)));
   }
   const privacy = (): PlanContext['privacy'] => ({
@@ -173,7 +174,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   const drafts: Drafts = new Drafts(
     ledger,
     checker,
-    signedInAccount,
+    sendingAccount,
     (facts) => ({ account: facts, profile: settings.service(), privacy: privacy() }),
     () => settings.policy.current.options,
     { privacy, ...createForesight(preparer, codes, hostIndexes) },

@@ -9,6 +9,7 @@ import type { Protection } from './outgoing';
 import type { HostCounts } from './privacy';
 import type { Problem } from './problem';
 import type { ReadStats } from './read-stats';
+import type { Lab } from './service/responses';
 import type { TopUpView } from './top-up';
 import type { SheetTable } from './sheet-mapping';
 
@@ -58,6 +59,8 @@ export type DraftView = DraftSummary &
     /** Named by a sheet or by empty files, and without reads. */
     missing: Pick<MissingSample, 'id' | 'name' | 'barcode'>[];
     run: RunFacts | null;
+    /** Of a watched run, which is sent as this user whoever is at the desk. */
+    runOwner: { email: string; labs: Lab[] } | null;
     sheets: string[];
     /** The last of them, for a person to say which column is which. */
     sheetTable: SheetTable | null;

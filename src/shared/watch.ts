@@ -122,6 +122,8 @@ export type RunView = {
   folderId: string;
   path: string;
   name: string;
+  /** Under whose sign-in it is sent. */
+  ownerEmail: string | null;
   facts: RunFacts | null;
   state: RunState;
   code: string;

@@ -124,7 +124,7 @@ test('a person answers what runs wait for, and practice mode plays a sequencer',
   await button(page, 'Approve').waitFor();
   await inspect(app, 'folders-approval', REAL);
   expect(await service.jobs()).toEqual([]);
-  await page.getByText('1 needs you').waitFor();
+  await page.getByText('7 runs · 1 needs you').waitFor();
   await button(page, 'Review').click();
   await button(page, /^Approve 3 samples/).waitFor();
   await page.getByLabel('Send CSF-3').click();

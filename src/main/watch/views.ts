@@ -40,11 +40,15 @@ export function runView(tools: WatchTools, run: WatchedRun): RunView {
   // The queue knows at once of an approval, even while nothing is watching.
   const isUnapproved =
     isQueued(status) && finalsAt(run, stagesOf(tools, folder, run), 'unapproved').length > 0;
+  const submissions = shownSubmissionsOf(run).map((submissionId) => tools.submissions.get(submissionId));
+  // What is in the queue stays with its owner when the folder is taken over.
+  const queued = isQueued(status) ? submissions.at(-1) : undefined;
   return {
     id,
     folderId,
     path,
     name,
+    ownerEmail: queued?.ownerEmail ?? folder.owner?.email ?? null,
     facts,
     ...(isUnapproved
       ? { state: 'attention', code: 'needs-approval', detail: UPLOADED_AND_WAITING }
@@ -52,7 +56,7 @@ export function runView(tools: WatchTools, run: WatchedRun): RunView {
     samples,
     yield: record.yield,
     actions: isUnapproved ? ['approve', 'attach-sheet', 'review', 'dismiss'] : actionsOf(run),
-    submissions: shownSubmissionsOf(run).map((submissionId) => tools.submissions.get(submissionId)),
+    submissions,
   };
 }
 

@@ -8,7 +8,7 @@
   const { submissionId }: { submissionId: string } = $props();
   const receipt = new Query(() => call('records:receipt', { id: submissionId }), {
     topics: ['jobs'],
-    key: () => submissionId,
+    subject: () => submissionId,
   });
 </script>
 

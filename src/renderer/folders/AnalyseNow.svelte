@@ -8,7 +8,8 @@
   import TaskError from '../components/TaskError.svelte';
   import { Task } from '../stores/task.svelte';
 
-  const { run, close }: { run: RunView; close: () => void } = $props();
+  /** `owner` says whose run it is, where it is a colleague's. */
+  const { run, owner, close }: { run: RunView; owner: string | null; close: () => void } = $props();
   const id = $props.id();
   const task = new Task();
   let chosen = $state<string[]>([]);
@@ -51,8 +52,8 @@
       {/if}
     </p>
     <Banner tone="warning">
-      This is an extra analysis, and uses credits. The run carries on, and its final analysis uses credits
-      again.
+      {owner}
+      This is an extra analysis, and uses credits. The run carries on, and its final analysis uses credits again.
     </Banner>
     <TaskError {task} />
     <div class="row buttons">

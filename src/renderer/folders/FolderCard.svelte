@@ -3,6 +3,7 @@
   import { overPreset } from '../../shared/presets';
   import { resolveOptions } from '../../shared/resolve-options';
   import { WATCH_MODE_LABELS, type FolderView } from '../../shared/watch';
+  import { namingOwner, whose } from '../account/whose';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
@@ -41,6 +42,9 @@
   async function ask(question: Question, channel: 'folders:remove' | 'folders:take-over') {
     if (await confirmation.ask(question)) await task.run(() => call(channel, { id }));
   }
+
+  const remove = () =>
+    ask(namingOwner(beforeRemoving(folder), whose('folder', folder, email)), 'folders:remove');
 </script>
 
 <section class="card" aria-label={name}>
@@ -62,9 +66,7 @@
       {:else if email}
         <Button onclick={() => ask(beforeTakingOver(folder, email), 'folders:take-over')}>Take over…</Button>
       {/if}
-      {#if !isLocked}<Button onclick={() => ask(beforeRemoving(folder), 'folders:remove')}>
-          Remove…
-        </Button>{/if}
+      {#if !isLocked}<Button onclick={remove}>Remove…</Button>{/if}
     </header>
     <div class="row small">
       <p class="title name">

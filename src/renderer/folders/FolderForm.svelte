@@ -43,7 +43,7 @@
 
   // A refusal is about the settings as they were.
   $effect(() => {
-    $state.snapshot([config, entry.refusedTimes]);
+    $state.snapshot([config, entry.refusedTimes, entry.refusedLimits]);
     task.error = null;
   });
 
@@ -82,6 +82,7 @@
       <div class="columns" bind:this={fields}>
         <FolderOptions
           bind:options={entry.config.options}
+          bind:refusedLimits={entry.refusedLimits}
           {resolved}
           {labs}
           {needsSampleType}

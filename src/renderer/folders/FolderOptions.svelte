@@ -10,6 +10,7 @@
   import MoreOptions from '../options/MoreOptions.svelte';
   import OptionSelect from '../options/OptionSelect.svelte';
   import PrivacyOptions from '../options/PrivacyOptions.svelte';
+  import type { RefusedLimits } from '../stores/forms.svelte';
   import { Query } from '../stores/query.svelte';
   import { getWorkspace } from '../stores/workspace';
 
@@ -18,6 +19,7 @@
 
   type Props = {
     options: ChosenOptions;
+    refusedLimits: RefusedLimits;
     resolved: ResolvedOptions;
     labs: Lab[];
     needsSampleType: boolean;
@@ -27,6 +29,7 @@
   };
   let {
     options = $bindable(),
+    refusedLimits = $bindable(),
     resolved,
     labs,
     needsSampleType,
@@ -111,7 +114,7 @@
     {/snippet}
   </Field>
   <PrivacyOptions chosen={inForce} {choose} />
-  <MoreOptions {draft} {choose} />
+  <MoreOptions {draft} {choose} bind:refusedLimits />
 </section>
 
 <style>

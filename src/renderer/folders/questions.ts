@@ -1,5 +1,6 @@
 /** What is asked before a step that cannot be taken back. */
 import type { FolderView, RunView } from '../../shared/watch';
+import { beforeApprovingFor, namingOwner, whose } from '../account/whose';
 import type { Question } from '../stores/confirmation.svelte';
 import { fileNameOf } from '../wording';
 
@@ -32,8 +33,13 @@ export function beforeSubmittingNow({ name }: RunView): Question {
   };
 }
 
-/** Null where approval is all that the run waits for. */
-export function beforeApproving({ name, code }: RunView): Question | null {
+/** Null where the run waits for nothing but approval, and its owner is at the desk. */
+export function beforeApproving(run: RunView, atDesk: string | undefined): Question | null {
+  const [question, owner] = [beforeWaiving(run), whose('run', run, atDesk)];
+  return question ? namingOwner(question, owner) : beforeApprovingFor(owner, run.name);
+}
+
+function beforeWaiving({ name, code }: RunView): Question | null {
   if (code === 'sheet-mismatch')
     return {
       title: `Send ${name} with this sheet?`,

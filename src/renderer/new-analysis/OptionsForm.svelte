@@ -24,7 +24,10 @@
 
   const { lab } = $derived(draft.resolved);
   const labs = $derived(
-    (account.value?.labs ?? (lab ? [lab] : [])).map(({ id, name }) => ({ value: id, label: name })),
+    (draft.runOwner?.labs ?? account.value?.labs ?? (lab ? [lab] : [])).map(({ id, name }) => ({
+      value: id,
+      label: name,
+    })),
   );
   const codes = $derived(draft.analyses.flatMap(({ code }) => code ?? []));
   const hasProblem = (wanted: string) => draft.problems.some(({ code }) => code === wanted);

@@ -39,7 +39,7 @@
   const { account } = getWorkspace();
   const grid = new Grid(
     untrack(() => editor),
-    () => ({ draft, labs: account.value?.labs ?? [] }),
+    () => ({ draft, labs: draft.runOwner?.labs ?? account.value?.labs ?? [] }),
   );
 
   // With no samples, what was left out is the explanation.

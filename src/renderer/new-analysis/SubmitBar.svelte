@@ -24,6 +24,7 @@
   const errors = $derived(errorsIn(draft.problems));
   const fileErrorCount = $derived(errors.filter(({ path }) => path !== null).length);
   const sampleCount = $derived(draft.samples.filter(({ excluded }) => !excluded).length);
+  const sender = $derived(draft.runOwner?.email ?? workspace.user?.email);
   const mixed = $derived(draft.analyses.length > 1);
   // Samples' own values can send even a single analysis to another lab than the draft's.
   const destinations = $derived(draft.analyses.length > 0 ? draft.analyses : [draft]);
@@ -83,7 +84,11 @@
         stays in the queue.
       </Banner>
     {/if}
-    <CreditCheck {draft} />
+    {#if sender === workspace.user?.email}
+      <CreditCheck {draft} />
+    {:else}
+      <Banner tone="warning" compact>This run is not yours. It uses the credits of {sender}.</Banner>
+    {/if}
     {#if mixed}
       <AnalysisList {draft} />
     {:else}
@@ -113,7 +118,7 @@
           {plural(sampleCount, 'sample')} as {plural(destinations.length, 'analysis')}
         </span>
         <span class="small">
-          as {workspace.user?.email},
+          as {sender},
           <span class="lab">{labs}</span>
         </span>
       </span>

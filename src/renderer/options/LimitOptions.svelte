@@ -3,12 +3,14 @@
   import { formOf, LIMIT_KEYS, parseLimit, type LimitKey, type Limits } from '../../shared/limits';
   import { describeChoices, PRESET_OPTIONS } from '../../shared/presets';
   import Field from '../components/Field.svelte';
+  import type { RefusedLimits } from '../stores/forms.svelte';
   import { getWorkspace } from '../stores/workspace';
 
-  const { limits, choose }: { limits: Limits; choose: (change: Limits) => Promise<void> } = $props();
+  /** What is `refused` stays on show, beside what is in force. */
+  type Props = { limits: Limits; choose: (change: Limits) => Promise<void>; refused: RefusedLimits };
+  let { limits, choose, refused = $bindable() }: Props = $props();
   const workspace = getWorkspace();
-  /** What was typed and is no limit. It stays on show, beside what is in force. */
-  const refused = $state<Partial<Record<LimitKey, string>>>({});
+  let open = $state(LIMIT_KEYS.some((key) => refused[key]));
 
   const set = $derived(LIMIT_KEYS.filter((key) => limits[key] !== undefined));
   const inForce = $derived(
@@ -18,12 +20,12 @@
 
   async function save(key: LimitKey, text: string) {
     const value = parseLimit(key, text);
-    refused[key] = value === undefined && text.trim() !== '' ? text : undefined;
+    refused = { ...refused, [key]: value === undefined && text.trim() !== '' ? text : undefined };
     if (refused[key] === undefined) await choose({ [key]: value });
   }
 </script>
 
-<details>
+<details bind:open>
   <summary>Limits <span class="muted small">{set.length > 0 ? inForce : 'None'}</span></summary>
   <div class="stack">
     <p class="muted small">

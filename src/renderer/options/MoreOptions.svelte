@@ -6,6 +6,7 @@
   import Field from '../components/Field.svelte';
   import Select from '../components/Select.svelte';
   import TextInput from '../components/TextInput.svelte';
+  import type { RefusedLimits } from '../stores/forms.svelte';
   import { getWorkspace } from '../stores/workspace';
   import { joinFacts } from '../wording';
   import LimitOptions from './LimitOptions.svelte';
@@ -23,8 +24,9 @@
   type Props = {
     draft: Pick<DraftView, 'chosen' | 'resolved'>;
     choose: (change: ChosenOptions) => Promise<void>;
+    refusedLimits?: RefusedLimits;
   };
-  const { draft, choose }: Props = $props();
+  let { draft, choose, refusedLimits = $bindable({}) }: Props = $props();
   const workspace = getWorkspace();
 
   const { values } = $derived(draft.resolved);
@@ -43,7 +45,7 @@
   );
 </script>
 
-<LimitOptions limits={draft.chosen} {choose} />
+<LimitOptions limits={draft.chosen} {choose} bind:refused={refusedLimits} />
 <details>
   <summary>More options <span class="muted small">{inForce}</span></summary>
   <div class="stack">

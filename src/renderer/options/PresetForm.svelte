@@ -102,7 +102,7 @@
 />
 <div class="stack" bind:this={fields}>
   <PrivacyOptions chosen={shown} {choose} />
-  <MoreOptions {draft} {choose} />
+  <MoreOptions {draft} {choose} bind:refusedLimits={entry.refusedLimits} />
 </div>
 {#if saved?.folders.length}
   <p class="muted small name">Changes reach runs in progress and later ones in {saved.folders.join(', ')}.</p>

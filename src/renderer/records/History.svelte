@@ -28,7 +28,8 @@
   let offset = $state(0);
   const found = new Query(() => call('records:history', { text, page: { offset, limit: LIMIT } }), {
     topics: ['jobs'],
-    key: () => [text, offset],
+    subject: () => text,
+    key: () => offset,
     enabled: () => text !== '',
   });
   const jobIds = $derived(found.value?.items.flatMap(({ job }) => job?.id ?? []) ?? []);

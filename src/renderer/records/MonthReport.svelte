@@ -8,7 +8,6 @@
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import Loaded from '../components/Loaded.svelte';
-  import Loading from '../components/Loading.svelte';
   import TaskError from '../components/TaskError.svelte';
   import { Query } from '../stores/query.svelte';
   import { Task } from '../stores/task.svelte';
@@ -18,7 +17,10 @@
   let monthsBack = $state(0);
   let saved = $state<string | null>(null);
   const month = $derived(monthOf(new Date(now.getFullYear(), now.getMonth() - monthsBack)));
-  const query = new Query(() => call('records:report', { month }), { key: () => month, topics: ['jobs'] });
+  const query = new Query(() => call('records:report', { month }), {
+    subject: () => month,
+    topics: ['jobs'],
+  });
   const task = new Task();
   const save = () => task.run(async () => (saved = await call('records:save-report', { month })));
   const goBack = (months: number) => () => {
@@ -37,37 +39,33 @@
 {#if saved}<p class="name" role="status">Saved as {saved}</p>{/if}
 <Loaded {query}>
   {#snippet children(report: MonthReport)}
-    {#if report.month === month}
-      {#if !report.isFresh}<Banner tone="warning">{STALE_OUTCOMES}</Banner>{/if}
-      <div class="parts">
-        {#each reportParts(report, formatMoment) as { title, note, columns, rows } (title)}
-          <section class="card" aria-label={title}>
-            <div class="padded">
-              <h2>{title}</h2>
-              <p class="muted name">{note}</p>
-            </div>
-            {#if rows.length > 0}
-              <table aria-label={title}>
-                <thead>
+    {#if !report.isFresh}<Banner tone="warning">{STALE_OUTCOMES}</Banner>{/if}
+    <div class="parts">
+      {#each reportParts(report, formatMoment) as { title, note, columns, rows } (title)}
+        <section class="card" aria-label={title}>
+          <div class="padded">
+            <h2>{title}</h2>
+            <p class="muted name">{note}</p>
+          </div>
+          {#if rows.length > 0}
+            <table aria-label={title}>
+              <thead>
+                <tr>
+                  {#each columns as column (column)}<th scope="col">{column}</th>{/each}
+                </tr>
+              </thead>
+              <tbody>
+                {#each rows as row, at (at)}
                   <tr>
-                    {#each columns as column (column)}<th scope="col">{column}</th>{/each}
+                    {#each row as cell, column (column)}<td class="name">{cell}</td>{/each}
                   </tr>
-                </thead>
-                <tbody>
-                  {#each rows as row, at (at)}
-                    <tr>
-                      {#each row as cell, column (column)}<td class="name">{cell}</td>{/each}
-                    </tr>
-                  {/each}
-                </tbody>
-              </table>
-            {/if}
-          </section>
-        {/each}
-      </div>
-    {:else if !query.error}
-      <Loading />
-    {/if}
+                {/each}
+              </tbody>
+            </table>
+          {/if}
+        </section>
+      {/each}
+    </div>
   {/snippet}
 </Loaded>
 

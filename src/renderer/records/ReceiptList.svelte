@@ -32,7 +32,8 @@
     () => call('records:list', { range, page: { offset: view.offset, limit: LIMIT } }),
     {
       topics: ['queue', 'folders'],
-      key: () => [range, view.offset],
+      subject: () => range,
+      key: () => view.offset,
     },
   );
   const jobIds = $derived(receipts.value?.items.flatMap(({ job }) => job?.id ?? []) ?? []);

@@ -16,7 +16,7 @@
   import Rows from './Rows.svelte';
 
   const { id, close }: { id: string; close: () => void } = $props();
-  const query = new Query(() => call('records:receipt', { id }), { topics: ['jobs'], key: () => id });
+  const query = new Query(() => call('records:receipt', { id }), { topics: ['jobs'], subject: () => id });
   const task = new Task();
   let savedAs = $state<string | null>(null);
   const save = (format: ReceiptFormat) =>

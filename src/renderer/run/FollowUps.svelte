@@ -22,7 +22,7 @@
   const { navigation } = getWorkspace();
   const current = new Query(() => call('queue:current', { id: submissionId }), {
     topics: ['queue', 'jobs'],
-    key: () => submissionId,
+    subject: () => submissionId,
   });
   const other = $derived(current.value?.id === submissionId ? null : current.value);
   const task = new Task();

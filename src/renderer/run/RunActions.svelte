@@ -1,6 +1,7 @@
 <!-- What a person can do about a watched run. -->
 <script lang="ts">
   import type { RunAction, RunView } from '../../shared/watch';
+  import { namingOwner, whose } from '../account/whose';
   import { call } from '../bridge';
   import Button from '../components/Button.svelte';
   import AnalyseNow from '../folders/AnalyseNow.svelte';
@@ -12,21 +13,27 @@
   /** `except` are those that the screen offers elsewhere. */
   type Props = { run: RunView; task: Task; except?: readonly string[] };
   const { run, task, except = [] }: Props = $props();
-  const { navigation } = getWorkspace();
+  const workspace = getWorkspace();
+  const { navigation } = workspace;
   let choosing = $state(false);
 
   const { id: runId, name } = $derived(run);
+  const atDesk = $derived(workspace.user?.email);
+  const owner = $derived(whose('run', run, atDesk));
 
   const ACTIONS: Record<RunAction, { label: string; act: () => unknown }> = {
-    approve: { label: 'Approve', act: () => ask('approve', beforeApproving(run)) },
-    'submit-now': { label: 'Submit what is there…', act: () => ask('submit-now', beforeSubmittingNow(run)) },
+    approve: { label: 'Approve', act: () => ask('approve', beforeApproving(run, atDesk)) },
+    'submit-now': {
+      label: 'Submit what is there…',
+      act: () => ask('submit-now', namingOwner(beforeSubmittingNow(run), owner)),
+    },
     'analyse-now': { label: 'Analyse now…', act: () => (choosing = true) },
     'attach-sheet': {
       label: 'Attach a sheet…',
       act: () => task.run(() => call('folders:attach-sheet', { runId })),
     },
     review: { label: 'Review', act: () => task.run(review) },
-    dismiss: { label: 'Dismiss…', act: () => ask('dismiss', beforeDismissing(run)) },
+    dismiss: { label: 'Dismiss…', act: () => ask('dismiss', namingOwner(beforeDismissing(run), owner)) },
   };
 
   async function ask(action: 'approve' | 'submit-now' | 'dismiss', question: Question | null) {
@@ -50,4 +57,4 @@
     {ACTIONS[action].label}
   </Button>
 {/each}
-{#if choosing}<AnalyseNow {run} close={() => (choosing = false)} />{/if}
+{#if choosing}<AnalyseNow {run} {owner} close={() => (choosing = false)} />{/if}

@@ -1,4 +1,5 @@
 import type { SubmissionAction, SubmissionView } from '../../shared/submission';
+import { beforeApprovingFor, namingOwner, whose } from '../account/whose';
 import type { Question } from '../stores/confirmation.svelte';
 
 export const ACTION_LABELS: Record<SubmissionAction, string> = {
@@ -15,12 +16,13 @@ export const ACTION_LABELS: Record<SubmissionAction, string> = {
 /** What is asked before an action that cannot be undone. It names the owner to anyone else at the desk. */
 export function questionBefore(
   action: SubmissionAction,
-  { name, ownerEmail }: SubmissionView,
+  submission: SubmissionView,
   atDesk: string | undefined,
 ): Question | null {
-  const question = questionAbout(action, name);
-  if (!question || ownerEmail === atDesk) return question;
-  return { ...question, message: `This upload belongs to ${ownerEmail}. ${question.message}` };
+  const owner = whose('upload', submission, atDesk);
+  if (action === 'approve') return beforeApprovingFor(owner, submission.name);
+  const question = questionAbout(action, submission.name);
+  return question && namingOwner(question, owner);
 }
 
 function questionAbout(action: SubmissionAction, name: string): Question | null {

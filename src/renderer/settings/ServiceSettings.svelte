@@ -28,11 +28,11 @@
   };
 
   /** `fault` is one found elsewhere, which a person has come to correct. */
-  const { saveLabel, fault = null }: { saveLabel: string; fault?: AddressFault | null } = $props();
+  type Props = { saveLabel: string; fault?: AddressFault | null; typed?: Partial<ServiceConnection> };
+  let { saveLabel, fault = null, typed = $bindable({}) }: Props = $props();
 
   const settings = new Query(() => call('settings:view'), { topics: ['settings'] });
   const saving = new Task();
-  const typed = $state<Partial<ServiceConnection>>({});
   let attempted = $state(false);
   let saved = $state<'tried' | 'untried' | null>(null);
   let faults = $state.raw<AddressFault[]>(untrack(() => (fault ? [fault] : [])));
@@ -49,6 +49,7 @@
       Object.entries(typed).filter(([key]) => !settings.value?.locked.some((own) => own === key)),
     ),
   });
+  const isChanged = $derived(KEYS.some((key) => entered[key] !== (settings.value?.connection?.[key] ?? '')));
   const parsed = $derived(serviceConnection.safeParse(entered));
 
   function errorOf(key: Key) {
@@ -59,7 +60,7 @@
   }
 
   function enter(key: Key, value: string) {
-    typed[key] = value;
+    typed = { ...typed, [key]: value };
     saved = null;
     faults = faults.filter((own) => own.key !== key);
   }
@@ -84,7 +85,8 @@
       }
     }
     await call('settings:save-service', data);
-    faults = [];
+    settings.set(await call('settings:view'));
+    [typed, faults] = [{}, []];
     saved = tryFirst ? 'tried' : 'untried';
   }
 
@@ -143,7 +145,10 @@
               Save anyway
             </Button>
           {/if}
-          <p class="muted" aria-live="polite">{trying ? 'Trying the addresses…' : ''}</p>
+          <p class="muted" aria-live="polite">
+            {#if trying}Trying the addresses…{:else if isChanged && !(attempted && faults.length > 0)}Not
+              saved yet{/if}
+          </p>
         </div>
       {/if}
     </form>

@@ -63,7 +63,11 @@
             Readlift is using its own practice service. Leave practice mode to set up or change your real one.
           </p>
         {:else}
-          <ServiceSettings saveLabel="Save" fault={workspace.navigation.addressFault} />
+          <ServiceSettings
+            saveLabel="Save"
+            fault={workspace.navigation.addressFault}
+            bind:typed={workspace.forms.service}
+          />
         {/if}
       </section>
       <section class="card padded stack" aria-labelledby="background">

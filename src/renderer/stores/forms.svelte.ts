@@ -1,6 +1,11 @@
+import type { LimitKey } from '../../shared/limits';
 import type { ChosenOptions } from '../../shared/options';
 import type { PresetView } from '../../shared/presets';
+import type { ServiceConnection } from '../../shared/settings';
 import { folderConfig, type FolderConfig, type FolderView } from '../../shared/watch';
+
+/** By limit, what was typed and is no limit. */
+export type RefusedLimits = Partial<Record<LimitKey, string>>;
 
 /** What has been entered for a new folder or, given `saved`, for a change to one. */
 export class FolderEntry {
@@ -8,6 +13,7 @@ export class FolderEntry {
   includeExisting = $state(false);
   /** By setting, what was typed and is no time. */
   refusedTimes = $state<Partial<Record<keyof FolderConfig, { text: string; message: string }>>>({});
+  refusedLimits = $state.raw<RefusedLimits>({});
 
   constructor(
     readonly userId: string | undefined,
@@ -23,6 +29,7 @@ export class PresetEntry {
   name: string;
   join: boolean;
   options: ChosenOptions;
+  refusedLimits = $state.raw<RefusedLimits>({});
 
   constructor(readonly saved?: PresetView) {
     this.name = $state(saved?.name ?? '');
@@ -35,4 +42,5 @@ export class PresetEntry {
 export class Forms {
   folder = $state.raw<FolderEntry | null>(null);
   preset = $state.raw<PresetEntry | null>(null);
+  service = $state.raw<Partial<ServiceConnection>>({});
 }

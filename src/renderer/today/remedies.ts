@@ -24,7 +24,7 @@ export async function applyRemedy(remedy: Remedy, workspace: Workspace): Promise
       return;
     case 'approve': {
       const { watched } = await call('overview:run', { key: remedy.key });
-      const question = watched && beforeApproving(watched);
+      const question = watched && beforeApproving(watched, user?.email);
       if (question && !(await confirmation.ask(question))) return;
       return call('folders:ask', { runId: remedy.runId, action: 'approve' });
     }

@@ -88,6 +88,7 @@ export function viewOf(
     follows,
     reopens,
     runId,
+    runOwner: runId === undefined ? null : account && { email: account.user.email, labs: account.labs },
     run,
     evidence,
     join,

@@ -54,7 +54,7 @@ export class Drafts {
   constructor(
     private readonly ledger: Ledger,
     private readonly checker: Checker,
-    private readonly account: () => Promise<AccountDetails | null>,
+    private readonly account: (runId?: number) => Promise<AccountDetails | null>,
     /** What any draft is planned under now. */
     readonly contextFor: (account: AccountDetails | null) => PlanContext,
     private readonly locked: () => LockedOptions | undefined,
@@ -102,7 +102,7 @@ export class Drafts {
   }
 
   async view(id: string): Promise<DraftView> {
-    const context = await this.planContext();
+    const context = await this.planContext(id);
     const open = this.opened(id);
     const checks = (open.checks ??= this.beginChecks(id, open.draft));
     const key = JSON.stringify(context);
@@ -124,7 +124,7 @@ export class Drafts {
 
   async outgoing(id: string): Promise<OutgoingReport> {
     await this.editsDone();
-    const context = await this.planContext();
+    const context = await this.planContext(id);
     const draft = this.get(id);
     return {
       subject: `Draft “${nameOf(draft)}”`,
@@ -158,7 +158,7 @@ export class Drafts {
   }
 
   async template(id: string): Promise<string> {
-    const { account } = await this.planContext();
+    const { account } = await this.planContext(id);
     const draft = this.get(id);
     const edits = draft.inputs.edits.filter(({ type }) => type !== 'import-sheet');
     const bare = draftOf({ ...draft.inputs, sheet: null, edits });
@@ -170,7 +170,7 @@ export class Drafts {
       const before = this.get(id).inputs.edits;
       const edits =
         request.type === 'top-up'
-          ? this.topUps.editsAfter(this.get(id), await this.planContext())
+          ? this.topUps.editsAfter(this.get(id), await this.planContext(id))
           : await editsAfter(this.get(id), request);
       const draft = remade(this.get(id), { edits });
       if (putBackOf(edits).length === putBackOf(before).length) this.save(id, draft);
@@ -203,8 +203,8 @@ export class Drafts {
     for (const open of this.loaded?.values() ?? []) endChecks(open);
   }
 
-  private async planContext(): Promise<PlanContext> {
-    return this.contextFor(await this.account());
+  private async planContext(id: string): Promise<PlanContext> {
+    return this.contextFor(await this.account(this.get(id).runId));
   }
 
   private beginChecks(id: string, { samples }: Draft): NonNullable<Open['checks']> {

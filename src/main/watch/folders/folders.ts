@@ -101,6 +101,11 @@ export class Folders {
     return run && runView(this.tools, run);
   }
 
+  ownerOfRun(id: number): Folder['owner'] {
+    const run = this.tools.runs.get(id);
+    return run ? this.tools.rules.shown(run.folderId).owner : null;
+  }
+
   awaited(): AwaitedRun[] {
     return awaitedRuns(this.tools);
   }
