@@ -131,7 +131,7 @@ function noticesFor(user: User, lab: Lab | null): ResolvedOptions['notices'] {
   const notices: ResolvedOptions['notices'] = [];
   const inform = (code: string, message: string): void => void notices.push({ code, tone: 'info', message });
   if (lab && roleIn(lab, user.id) === 'REVIEWER') {
-    const message = `You are only a reviewer in ${lab.name}, so the service may refuse this. Choose another lab, or ask its manager to make you a submitter.`;
+    const message = `${user.email} is only a reviewer in ${lab.name}, so the service may refuse this. Choose another lab, or ask its manager for the role of submitter.`;
     notices.push({ code: 'reviewer-only', tone: 'warning', message });
   }
   if (lab && lab.force_experimental_design !== 'AUTODETECT') {
@@ -143,6 +143,6 @@ function noticesFor(user: User, lab: Lab | null): ResolvedOptions['notices'] {
   if (lab?.auto_share_analyses)
     inform('auto-share', `This analysis will be shared with the members of ${lab.name}.`);
   if (user.pinned_region)
-    inform('pinned-region', `Your account is pinned to the region ${user.pinned_region}.`);
+    inform('pinned-region', `The sender’s account is pinned to the region ${user.pinned_region}.`);
   return notices;
 }

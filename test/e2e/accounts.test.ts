@@ -167,7 +167,13 @@ test('whatever a colleague does to a watched run names its owner, who is the one
   expect(await approve.innerText()).toContain(`as ${SUBMITTER.email}`);
   expect(await bar.innerText()).toContain(`the credits of ${SUBMITTER.email}`);
   expect(await bar.innerText()).not.toContain('may apply');
+  // The colleague may submit to this lab, but the owner may not.
+  const lab = await field(page, 'Lab').inputValue();
+  await field(page, 'Lab').selectOption({ label: REVIEWER_LAB.name });
+  await bar.getByText(`${SUBMITTER.email} is only a reviewer`).waitFor();
   await inspect(app, 'review-colleague', { practice: false });
+
+  await field(page, 'Lab').selectOption(lab);
 
   const dialog = page.getByRole('dialog');
   for (const [screen, action, what] of [

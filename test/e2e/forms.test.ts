@@ -36,6 +36,11 @@ test('an address that does not work is named and led back to, and can be saved a
   expect((await app.invoke('app:state')).firstRun).toBe(true);
   await inspect(app, 'first-run-faults', REAL);
 
+  await field(page, 'Service address').fill(`http://${closed}`);
+  await button(page, 'Save and continue').click();
+  await page.getByText(`Service address: ${closed} cannot be reached`).waitFor();
+  await expectFocusOn(field(page, 'Service address'));
+
   await field(page, 'Service address').fill(profile.baseUrl);
   await field(page, 'Redirect address').fill(profile.redirectUri);
   await button(page, 'Save anyway').click();
@@ -144,5 +149,6 @@ test('the folder and preset forms keep their entries, stop at bad ones, and say 
     .getByRole('region', { name: 'Practice mode' })
     .getByText('1 real folder is still watched')
     .waitFor();
+  await page.getByRole('contentinfo').getByText('No practice uploads').waitFor();
   await inspect(app, 'practice-real-folders', { practice: true });
 });

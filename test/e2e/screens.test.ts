@@ -133,7 +133,7 @@ test('a large, awkward draft shows its faults, and what the lab has locked', asy
   expect(await submitButton(page).innerText()).toContain(`as ${SUBMITTER.email}, to ${ENFORCING_LAB.name}`);
 
   await field(page, 'Lab').selectOption({ label: REVIEWER_LAB.name });
-  await page.getByText(`You are only a reviewer in ${REVIEWER_LAB.name}`).waitFor();
+  await page.getByText(`submitter@practice.example is only a reviewer in ${REVIEWER_LAB.name}`).waitFor();
   await field(page, 'Lab').selectOption({ label: NANOPORE_LAB.name });
   await page.getByText('analysed as 16S amplicon').waitFor();
 });

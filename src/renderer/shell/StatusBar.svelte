@@ -25,7 +25,7 @@
     <ProgressBar label="All uploads" done={queue.bytesSent} total={queue.bytes} />
     <p class="nowrap">{describeTransfer(queue)}</p>
   {:else if queue}
-    <p class="nowrap">Nothing uploading</p>
+    <p class="nowrap">{workspace.app.practice ? 'No practice uploads' : 'Nothing uploading'}</p>
   {/if}
 </footer>
 
