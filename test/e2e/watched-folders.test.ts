@@ -148,7 +148,8 @@ test('a person answers what runs wait for, and practice mode plays a sequencer',
   await page.getByRole('heading', { level: 1, name: 'Watched folders' }).waitFor();
   const [stopped, abandoned] = ['Stopped', 'Abandoned'].map((library, n) => ({
     ...writeMinknowRun(watched, { barcodes, library, flowCell: `FAS0000${n}`, finished: false }),
-    row: page.getByRole('article', { name: library }),
+    // One that is already silent when first seen is not read, and goes by its folder's name.
+    row: page.getByRole('article').filter({ hasText: `FAS0000${n}` }),
   }));
   for (const { row } of [stopped, abandoned]) await row.getByText('Needs you').waitFor();
   await inspect(app, 'folders-stalled', REAL);
