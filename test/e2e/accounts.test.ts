@@ -149,9 +149,14 @@ test('two people share a window: each has their own figures, and every sign-in a
 });
 
 test('whatever a colleague does to a watched run names its owner, who is the one that sends it', async () => {
-  const { app, page, service } = await startSignedIn({ analyse: false });
+  const { app, page, service } = await startSignedIn();
   const path = scratchDir();
-  const config = { mode: 'ask-before-upload', quietSeconds: 0.3, rescanSeconds: 1, options: { sampleType: 'STOOL' } };
+  const config = {
+    mode: 'ask-before-upload',
+    quietSeconds: 0.3,
+    rescanSeconds: 1,
+    options: { sampleType: 'STOOL' },
+  };
   await app.invoke('folders:add', { path, config, includeExisting: true });
   writeMinknowRun(path, { batches: 1, barcodes: { barcode01: 'CSF-1', barcode02: 'NTC' } });
   await openScreen(page, 'Account');
@@ -192,7 +197,7 @@ test('whatever a colleague does to a watched run names its owner, who is the one
 
   await openScreen(page, 'New analysis');
   await approve.click();
-  await button(page, 'View analysis').waitFor();
+  await expect.poll(() => service.jobs()).toHaveLength(1);
   expect((await app.invoke('queue:list', { page: { offset: 0, limit: 2 } })).items).toMatchObject([
     { ownerEmail: SUBMITTER.email },
   ]);
