@@ -92,6 +92,7 @@ test('with the window closed it stays awake, finishes the upload, and tells of e
   await app.clickInTray('Show Readlift');
   await expect.poll(app.isVisible).toBe(true);
   expect(await page.getByRole('heading', { level: 1 }).innerText()).toBe('Run 7');
+  await openScreen(page, 'Settings');
   await app.closeWindow();
 
   await stopHolding();
@@ -105,7 +106,6 @@ test('with the window closed it stays awake, finishes the upload, and tells of e
   const { items } = await app.invoke('activity:list', { page: { offset: 0, limit: 10 } });
   expect(items.map(({ type }) => type)).toEqual(['finished', 'submitted']);
   expect(await titles()).toEqual(['Readlift is still running', items[1].title, items[0].title]);
-  await openScreen(page, 'Settings');
   await app.clickNotification(-1);
   await watchItSucceed(page);
   await openScreen(page, 'Today');
@@ -123,7 +123,7 @@ test('an upload can be paused and resumed from its run’s page, and with all ot
   const { service, page, run, stopHolding, storedParts } = await startUploading();
 
   await button(page, 'Pause').click();
-  await page.getByText('Paused', { exact: true }).waitFor();
+  await page.getByRole('article').getByText('Paused', { exact: true }).waitFor();
   await button(page, 'Resume').click();
   await openScreen(page, 'Today');
   await runRow(page, 'Run 7').getByRole('progressbar').waitFor();

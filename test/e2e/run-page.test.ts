@@ -45,13 +45,15 @@ test('a plate in trouble is put right on its page, which tells of every sample a
   await page.getByText('Waiting for the run to finish').waitFor();
   await inspect(app, 'run-sequencing', REAL);
   run.finish();
+  const needs = page.getByRole('region', { name: 'Needs you' });
+  await needs.waitFor();
   await page.getByText('Held up by its run').waitFor();
   expect(await page.getByText('Waiting for the run to finish').count()).toBe(0);
   await inspect(app, 'run-plate-held', REAL);
 
   await app.answerDialog([writeFileIn(scratchDir(), 'plate.csv', sheetOf(wells))]);
   await button(page, 'Attach a sheet…').click();
-  await page.getByText('Waiting for your approval').waitFor();
+  await needs.getByText('Waiting for your approval').waitFor();
   expect(await service.jobs()).toEqual([]);
   await inspect(app, 'run-plate-approval', REAL);
   await button(page, 'Approve').dblclick({ delay: 100 });

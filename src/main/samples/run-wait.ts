@@ -17,5 +17,5 @@ export function runWaitOf(ledger: Ledger, submissionId: string): RunWait | null 
 /** Null while the run is simply being written. */
 export function runWaitInWords(wait: RunWait | null): string | null {
   if (wait?.needsPerson) return RUN_NEEDS_PERSON;
-  return wait?.hasEnded ? 'Its run has ended. Watched folders shows what it waits for.' : null;
+  return wait?.hasEnded ? 'Its run has ended, and has yet to be submitted.' : null;
 }
