@@ -190,9 +190,9 @@ export class Workspaces {
     const [real] = this.realEngines();
     try {
       this.realNeeds = (await real?.overview.needs())?.length ?? 0;
-    const work = JSON.stringify([this.realWork(), this.realFolders(), this.realFailure()?.message]);
-    if (work !== this.lastRealWork) this.changed.emit('app');
-    this.lastRealWork = work;
+      const work = JSON.stringify([this.realWork(), this.realFolders(), this.realFailure()?.message]);
+      if (work !== this.lastRealWork) this.changed.emit('app');
+      this.lastRealWork = work;
     } catch (error) {
       real?.log.warn('The real work could not be counted', { cause: messageOf(error) });
     }

@@ -52,14 +52,12 @@ export async function leaveNotices(
 ): Promise<void> {
   for (const job of withLocalNames(ledger, ledger.all(jobRow, JOBS, jobId ?? null))) {
     // The top folder too, where a LIMS looks, though every output may lie deeper.
-    const places = ledger
-      .all(pathRow, PATHS, job.service, job.id)
-      .flatMap((output) =>
-        [rootOf(output, output.deeper), dirname(output.path)].map((folder) => ({
-          folder,
-          path: output.path,
-        })),
-      );
+    const places = ledger.all(pathRow, PATHS, job.service, job.id).flatMap((output) =>
+      [rootOf(output, output.deeper), dirname(output.path)].map((folder) => ({
+        folder,
+        path: output.path,
+      })),
+    );
     for (const [folder, inside] of groupBy(places, (place) => place.folder)) {
       signal?.throwIfAborted();
       try {

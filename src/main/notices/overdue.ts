@@ -179,7 +179,12 @@ export class OverdueLookout {
       const message = `${view.name} was submitted ${waited} ago, and its analysis has not been seen to end.${status} ${next}`;
       return { ...about, code: 'analysis-slow', title: 'An analysis is overdue', message };
     };
-    const refresh = (signal: AbortSignal) => this.ports.jobs.refresh(owner, [jobId], signal).catch((error: unknown) => this.unasked.set(id, error instanceof Failure ? error.message : 'It did not answer.'));
+    const refresh = (signal: AbortSignal) =>
+      this.ports.jobs
+        .refresh(owner, [jobId], signal)
+        .catch((error: unknown) =>
+          this.unasked.set(id, error instanceof Failure ? error.message : 'It did not answer.'),
+        );
     return { marks: [`overdue analysis ${id}`], since, dueAt: since + ANALYSIS_MS, refresh, describe };
   }
 

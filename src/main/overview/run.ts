@@ -103,7 +103,10 @@ export function readRun(ports: OverviewPorts, key: string): Run | null {
 function furthestBehind(rows: readonly SampleRow[]): SampleRow[] {
   const sentAgain = new Map(
     rows
-      .filter(({ submissionId, outcome }) => submissionId !== null && outcome.outcome === 'waiting' && !outcome.interim)
+      .filter(
+        ({ submissionId, outcome }) =>
+          submissionId !== null && outcome.outcome === 'waiting' && !outcome.interim,
+      )
       .map((row) => [row.id, row]),
   );
   return deciding(rows).map((row) => sentAgain.get(row.id) ?? row);

@@ -23,7 +23,9 @@
     joinFacts(
       workspace.user?.email ?? (others ? 'You are not signed in' : 'Not signed in'),
       lab && `Default lab: ${lab.name}`,
-      credits.value && plural(creditsLeft(credits.value.credits, Date.now()), 'credit') + (credits.value.stale ? ' when last checked' : ''),
+      credits.value &&
+        plural(creditsLeft(credits.value.credits, Date.now()), 'credit') +
+          (credits.value.stale ? ' when last checked' : ''),
     ),
   );
 </script>

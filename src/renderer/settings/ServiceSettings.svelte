@@ -34,6 +34,7 @@
   const settings = new Query(() => call('settings:view'), { topics: ['settings'] });
   const saving = new Task();
   let attempted = $state(false);
+  let form = $state<HTMLFormElement>();
   let saved = $state<'tried' | 'untried' | null>(null);
   let faults = $state.raw<AddressFault[]>(untrack(() => (fault ? [fault] : [])));
   let trying = $state(false);
@@ -65,7 +66,7 @@
     faults = faults.filter((own) => own.key !== key);
   }
 
-  async function save(form: HTMLFormElement | null, { tryFirst }: { tryFirst: boolean }) {
+  async function save({ tryFirst }: { tryFirst: boolean }) {
     const goTo = (key: PropertyKey | undefined) =>
       form?.querySelector<HTMLElement>(`[name=${String(key)}]`)?.focus();
     attempted = true;
@@ -92,13 +93,13 @@
 
   function onsubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }) {
     event.preventDefault();
-    void saving.run(() => save(event.currentTarget, { tryFirst: true }));
+    void saving.run(() => save({ tryFirst: true }));
   }
 </script>
 
 <Loaded query={settings}>
   {#snippet children(view: SettingsView)}
-    <form class="stack" novalidate {onsubmit}>
+    <form bind:this={form} class="stack" novalidate {onsubmit}>
       {#each view.notices as notice (notice)}<Banner tone="warning">{notice}</Banner>{/each}
       {#each KEYS as key (key)}
         <Field
@@ -138,10 +139,7 @@
         <div class="row">
           <Button type="submit" variant="primary" disabled={saving.busy}>{saveLabel}</Button>
           {#if attempted && faults.length > 0}
-            <Button
-              disabled={saving.busy}
-              onclick={({ currentTarget }) => saving.run(() => save(currentTarget.form, { tryFirst: false }))}
-            >
+            <Button disabled={saving.busy} onclick={() => saving.run(() => save({ tryFirst: false }))}>
               Save anyway
             </Button>
           {/if}

@@ -97,7 +97,14 @@ export function folderTroubles(scene: Scene, willWatch: boolean): Trouble[] {
       const { unreadable: message } = scan;
       const title = 'Part of a watched folder cannot be read';
       // It may be no run at all, such as lost+found.
-      return trouble({ id: `unreadable:${message}`, code: 'unreadable', title, message, canAcknowledge: true, ...about });
+      return trouble({
+        id: `unreadable:${message}`,
+        code: 'unreadable',
+        title,
+        message,
+        canAcknowledge: true,
+        ...about,
+      });
     }
     if (willWatch || !saved || !scan?.pid || isRunning(scan.pid)) return [];
     const message = `The Readlift that watched ${path} has stopped unasked. Open the app, or run "readlift watch".`;

@@ -91,12 +91,10 @@ async function differsInside(
     const now = upload.sources.map((source, index) => ({ ...source, ...files[index] }));
     // Of a prepared upload, each original has a checksum of its own.
     const hashed = upload.prepared
-      ? transfer.store.pieces
-          .ofUpload(upload.id)
-          .map(({ position, sourceSha256 }) => ({
-            sources: now.filter((source) => source.position === position),
-            sha256: sourceSha256,
-          }))
+      ? transfer.store.pieces.ofUpload(upload.id).map(({ position, sourceSha256 }) => ({
+          sources: now.filter((source) => source.position === position),
+          sha256: sourceSha256,
+        }))
       : [{ sources: now, sha256: upload.sha256 }];
     for (const { sources, sha256 } of hashed)
       if ((await hashContent(transfer, new Content(sources, true), signal)) !== sha256) return true;

@@ -16,7 +16,15 @@ import {
 } from './decision';
 import { handOver, handOverNothing } from './hand-over';
 import type { Decision, DraftFacts, Effect, FirstSight, Look, Observation, RunRules } from './observation';
-import { abandonment, finishedAt, finishedUnread, isOld, patienceMs, whyNotReady, type NotReady } from './readiness';
+import {
+  abandonment,
+  finishedAt,
+  finishedUnread,
+  isOld,
+  patienceMs,
+  whyNotReady,
+  type NotReady,
+} from './readiness';
 import { holdsWork, isDormant, submissionsOf, type WatchedRun } from './run';
 import { codeOf, isQueued, stateOf } from './status';
 
@@ -70,7 +78,12 @@ function next(run: WatchedRun, seen: Observation, rules: RunRules, now: number):
   }
 }
 
-function onTrouble(before: WatchedRun, { status, ending }: Seen<'trouble'>, { config }: RunRules, now: number): Decision {
+function onTrouble(
+  before: WatchedRun,
+  { status, ending }: Seen<'trouble'>,
+  { config }: RunRules,
+  now: number,
+): Decision {
   const run = noting(before, { finishedAt: before.record.finishedAt ?? finishedUnread(ending, config, now) });
   return stay(run, status, stateOf(status) === 'waiting' ? ASK_AGAIN_MS : undefined);
 }

@@ -46,7 +46,11 @@ export function finishedAt(
 }
 
 /** The same for a run of which only the ending, at most, could be read. */
-export function finishedUnread(ending: Look['ending'] | null, { batchSeconds }: FolderConfig, now: number): number | null {
+export function finishedUnread(
+  ending: Look['ending'] | null,
+  { batchSeconds }: FolderConfig,
+  now: number,
+): number | null {
   if (ending?.state === 'no-marker') return now + batchSeconds * 1000;
   return ending && isMarked(ending) ? now : null;
 }
