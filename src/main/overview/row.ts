@@ -154,7 +154,9 @@ function uploadOf(open: SubmissionView[]): RunRow['upload'] {
   const total = (figure: 'bytes' | 'bytesSent' | 'bytesPerSecond'): number =>
     sumOf(moving, (view) => view[figure]);
   const [bytes, bytesSent, bytesPerSecond] = [total('bytes'), total('bytesSent'), total('bytesPerSecond')];
-  if (bytesSent >= bytes) return null;
+  // The last bytes may have left long before the storage answers for them.
+  if (bytesSent >= bytes && moving.every(({ filesStored, fileCount }) => filesStored >= fileCount))
+    return null;
   const secondsLeft = bytesPerSecond > 0 ? Math.ceil((bytes - bytesSent) / bytesPerSecond) : null;
   return { bytes, bytesSent, bytesPerSecond, secondsLeft };
 }

@@ -6,7 +6,7 @@ import type { Ledger } from '../ledger/ledger';
 const runWait = z.object({ needsPerson: flag, hasEnded: flag });
 export type RunWait = z.infer<typeof runWait>;
 
-export const RUN_NEEDS_PERSON = 'Its run needs a person, under Watched folders.';
+export const RUN_NEEDS_PERSON = 'Its run needs a person.';
 
 export function runWaitOf(ledger: Ledger, submissionId: string): RunWait | null {
   const sql =

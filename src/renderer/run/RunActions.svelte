@@ -50,7 +50,11 @@
 
 {#each run.actions.filter((action) => !except.includes(action)) as action (action)}
   <Button
-    variant={action === 'approve' ? 'primary' : run.state === 'queued' ? 'quiet' : 'plain'}
+    variant={action === 'approve' && run.code === 'needs-approval'
+      ? 'primary'
+      : run.state === 'queued'
+        ? 'quiet'
+        : 'plain'}
     disabled={task.busy}
     onclick={ACTIONS[action].act}
   >

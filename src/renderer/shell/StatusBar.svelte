@@ -21,7 +21,7 @@
         {plural(needCount, 'thing needs', 'things need')} you. See Today.
       </span>{/if}
   </span>
-  {#if queue?.active && queue.bytesSent < queue.bytes}
+  {#if queue?.active}
     <ProgressBar label="All uploads" done={queue.bytesSent} total={queue.bytes} />
     <p class="nowrap">{describeTransfer(queue)}</p>
   {:else if queue}

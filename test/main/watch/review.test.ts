@@ -126,7 +126,7 @@ test('a run that is held at its end, after its uploads began, says so of its sam
   run.finish();
   const { id } = await watch.run({ code: 'sheet-mismatch' });
   expect(outcomesOf(watch, 'P-')).toMatchObject([
-    { sample: 'P-1', outcome: 'waiting', reason: 'Its run needs a person, under Watched folders.' },
+    { sample: 'P-1', outcome: 'waiting', reason: 'Its run needs a person.' },
     { sample: 'P-2', outcome: 'no-reads', reason: expect.stringContaining('FAX12345.csv') },
   ]);
 
