@@ -69,7 +69,7 @@ export function describePrecedent({ samples }: Repeat, earlier: Precedent, when:
   }[likeness];
   const where =
     jobId === null
-      ? ` are already in the queue as “${name}” (${id}), since ${when}`
+      ? ` are already on their way as “${name}” (${id}), since ${when}`
       : ` were already sent on ${when} as “${name}” (analysis ${jobId})`;
   const by = isOwn ? '' : ` by ${ownerEmail}`;
   const since = isSuperseded ? ' That analysis has since been corrected.' : '';

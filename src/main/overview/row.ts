@@ -114,9 +114,12 @@ function stepsOf(run: Run, current: Analysis[], isDropped: boolean, now: number)
         : state(all('analysed'), isPosted),
     saved: wantsResults ? state(all('analysed') && !isOwed, isOwed) : 'none',
   };
+  const sequenced = hasFinished ? new Date(finishedAt).toISOString() : null;
+  const lastCheck = latest(finals.map(({ checkedAt }) => checkedAt));
   const times: Record<RunStep, string | null> = {
-    sequenced: hasFinished ? new Date(finishedAt).toISOString() : null,
-    checked: null,
+    sequenced,
+    // Batches are checked as they come, but a run is not checked until it has ended.
+    checked: lastCheck && latest([lastCheck, sequenced]),
     uploaded: latest(finals.map(({ submittedAt }) => submittedAt)),
     analysed: latest(finals.map(({ jobChangedAt, submittedAt }) => jobChangedAt ?? submittedAt)),
     saved: latest(finals.map(({ saved }) => saved?.savedAt)),

@@ -25,6 +25,7 @@ const sentRow = z.object({
   interim: flag,
   sealed: flag,
   changedAt: z.string(),
+  checkedAt: text,
   submittedAt: text,
   jobChangedAt: text,
 });
@@ -66,7 +67,7 @@ export function readRun(ports: OverviewPorts, key: string): Run | null {
     .all(
       sentRow,
       `SELECT own.id, run_key AS runKey, run ->> 'name' AS runName, coalesce(run ->> 'folder', roots ->> 0) AS path, interim, sealed,
-         coalesce(change.time, created_at) AS changedAt, job_changed_at AS jobChangedAt,
+         coalesce(change.time, created_at) AS changedAt, job_changed_at AS jobChangedAt, checked_at AS checkedAt,
          (SELECT max(time) FROM events WHERE submission_id = own.id AND +type IN ('submitted', 'link')) AS submittedAt
        FROM manifests CROSS JOIN submission_facts AS own ON own.id = manifests.submission_id
        LEFT JOIN last_changes AS change ON change.submission_id = own.id

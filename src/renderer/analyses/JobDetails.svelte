@@ -32,7 +32,7 @@
     topics: ['jobs'],
     key: () => downloads.isRunning(id),
     everyMs: ON_SCREEN_MS,
-    isSaved: ({ stale }) => stale !== null,
+    isSaved: (shown) => Boolean(shown?.stale),
   });
   const origins = new Query(() => call('queue:origins', { jobIds: [id] }), { topics: ['queue', 'jobs'] });
   const task = new Task();

@@ -31,7 +31,7 @@
 <dialog {@attach modal} aria-labelledby={id} onclose={close}>
   <div class="stack">
     <h2 {id} class="name">Analyse {run.name} now</h2>
-    <p>Choose the samples that cannot wait. Their reads so far go ahead of the queue.</p>
+    <p>Choose the samples that cannot wait. Their reads so far go ahead of other uploads.</p>
     <ul>
       {#each specimens as sample (sample.id)}
         <li>

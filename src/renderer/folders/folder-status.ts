@@ -25,7 +25,7 @@ export const HEALTH_STATUSES: Record<FolderHealth, Status> = {
 const RUN_STATUSES: Record<RunState, Status> = {
   attention: { tone: 'warning', icon: TriangleAlert, label: 'Needs you' },
   waiting: { tone: 'info', icon: Clock, label: 'Waiting' },
-  queued: { tone: 'success', icon: CircleCheck, label: 'Sent to the queue' },
+  queued: { tone: 'success', icon: CircleCheck, label: 'Ready or sent' },
   skipped: { tone: 'neutral', icon: Ban, label: 'Not sent' },
   old: { tone: 'neutral', icon: Archive, label: 'Earlier run' },
 };

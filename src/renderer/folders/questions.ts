@@ -8,7 +8,7 @@ export function beforeRemoving({ path }: FolderView): Question {
   return {
     title: `Stop watching ${fileNameOf(path)}?`,
     message:
-      'New runs will not be sent, and the uploads of runs still in progress are cancelled. Finished runs that are in the queue carry on, and those that await approval stay unsent. Nothing in the folder is deleted.',
+      'New runs will not be sent, and the uploads of runs still in progress are cancelled. Finished runs that are on their way carry on, and those that await approval stay unsent. Nothing in the folder is deleted.',
     confirm: 'Stop watching',
     decline: 'Keep watching',
   };
@@ -17,7 +17,7 @@ export function beforeRemoving({ path }: FolderView): Question {
 export function beforeTakingOver({ path, ownerEmail }: FolderView, email: string): Question {
   return {
     title: `Take over ${fileNameOf(path)}?`,
-    message: `Its runs will be submitted as ${email}${ownerEmail ? ` instead of ${ownerEmail}` : ''}, with your credits. Runs still in progress are uploaded again from the start. Those already in the queue stay with their owner.`,
+    message: `Its runs will be submitted as ${email}${ownerEmail ? ` instead of ${ownerEmail}` : ''}, with your credits. Runs still in progress are uploaded again from the start. Those already on their way stay with their owner.`,
     confirm: 'Take over',
     decline: 'Leave it',
   };

@@ -33,7 +33,7 @@
   const verb = $derived.by(() => {
     if (isRepeating) return 'Send again';
     if (fresh.length > 0) return 'Send only what is new';
-    return isQueued ? 'Carry on in the queue' : 'Send again';
+    return isQueued ? 'Let it carry on' : 'Send again';
   });
 </script>
 
@@ -48,14 +48,14 @@
   <form method="dialog" class="stack">
     <h2 id="{id}-title">
       {repeats.every(({ standing }) => standing === 'queued')
-        ? 'These reads are already in the queue'
+        ? 'These reads are already on their way'
         : 'Send these reads again?'}
     </h2>
     <div id="{id}-message" class="stack">
       {#each repeats as repeat (repeat.key)}
         <div class={{ analysis: isMixed }}>
           {#if isMixed && repeat.standing === 'queued'}
-            <p class="title name">“{repeat.name}” carries on in the queue</p>
+            <p class="title name">“{repeat.name}” carries on</p>
           {:else if isMixed}
             <label class="title name">
               <input type="checkbox" bind:checked={answers[repeat.key]} />

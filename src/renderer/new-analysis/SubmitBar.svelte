@@ -81,7 +81,7 @@
     {#if draft.reopens}
       <Banner tone="neutral" compact>
         Submitting this replaces the held submission, and uses the files it has uploaded. Until then, that one
-        stays in the queue.
+        stays held.
       </Banner>
     {/if}
     {#if sender === workspace.user?.email}

@@ -56,7 +56,7 @@ test('a watched run is one row from its approval to its saved results, with a re
   expect(page.steps.map(({ state, samples }) => [state, samples])).toEqual(
     Array(5).fill(['done', page.sampleCount]),
   );
-  expect(page.steps.filter(({ time }) => time === null).map(({ step }) => step)).toEqual(['checked']);
+  expect(page.steps.filter(({ time }) => time === null).map(({ step }) => step)).toEqual([]);
   expect(page.analyses).toMatchObject([
     { credits: page.sampleCount, resultsDir: expect.stringContaining(resultsDir) },
   ]);

@@ -21,7 +21,8 @@ export const OVERVIEW = `
     run_id INTEGER UNIQUE REFERENCES runs (id) ON DELETE CASCADE,
     submission_id TEXT UNIQUE,
     time TEXT NOT NULL,
-    job_changed_at TEXT
+    job_changed_at TEXT,
+    checked_at TEXT
   ) STRICT;
   CREATE INDEX changes_by_time ON last_changes (time);
   CREATE INDEX changes_before_job ON last_changes (submission_id) WHERE job_changed_at IS NULL;
@@ -49,6 +50,12 @@ export const OVERVIEW = `
     SELECT id, new.time, iif(new.type = 'job-status', new.time, NULL) FROM (SELECT ${submissionOf('new')} AS id)
     WHERE id IS NOT NULL
     ON CONFLICT (submission_id) DO UPDATE SET time = excluded.time, job_changed_at = coalesce(excluded.job_changed_at, job_changed_at);
+  END;
+
+  CREATE TRIGGER source_checked AFTER UPDATE OF report ON sources WHEN new.report IS NOT NULL BEGIN
+    INSERT INTO last_changes (submission_id, time, checked_at)
+    SELECT submission_id, ${NOW}, ${NOW} FROM uploads WHERE id = new.upload_id
+    ON CONFLICT (submission_id) DO UPDATE SET checked_at = excluded.checked_at;
   END;
 
   INSERT OR IGNORE INTO run_submissions
