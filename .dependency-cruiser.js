@@ -1,12 +1,12 @@
 /** The folders of src/main, from the top down. A folder imports only from the layers below its own. */
 const layers = [
   ['index.ts', 'desktop/', 'cli/'],
-  ['engine.ts', 'worker.ts'],
+  ['engine.ts', 'worker.ts', 'lab-files.ts'],
   ['overview/', 'notices/', 'diagnostics/'],
   ['watch/'],
   ['submissions/', 'results/'],
   ['intake/', 'privacy/', 'transfer/', 'jobs/', 'account/', 'presets/', 'records/'],
-  ['samples/', 'reads/', 'service/'],
+  ['samples/', 'reads/', 'service/', 'lab-folder/'],
   ['auth/'],
   ['http/'],
   ['ledger/', 'settings/', 'secrets/'],

@@ -36,6 +36,10 @@ const builders = {
       // The pool loads it with require, and Node aborts when a thread is ended in a require of an ES module.
       output: { format: 'cjs', exports: 'named', entryFileNames: 'worker.cjs', codeSplitting: false },
     });
+    await buildForNode(outDir, 'lab-files', {
+      input: 'src/main/lab-files.ts',
+      output: { entryFileNames: 'lab-files.js', codeSplitting: false },
+    });
     // The thread pool is CommonJS, and looks for its own worker.js beside itself.
     await buildForNode(outDir, 'piscina', {
       input: ['main.js', 'worker.js'].map((name) => join(root, 'node_modules', 'piscina', 'dist', name)),

@@ -15,6 +15,7 @@ import type { PlanContext } from './intake/plan/plan';
 import { Overview } from './overview/overview';
 import { Presets } from './presets/presets';
 import { createJobs, type Jobs } from './jobs/jobs';
+import { LabFolder } from './lab-folder/lab-folder';
 import { openLedger, type Ledger } from './ledger/ledger';
 import { createPreparer, type Preparer } from './privacy/prepare/preparer';
 import { createChecker } from './reads/checker';
@@ -62,6 +63,7 @@ export type EnginePorts = {
   ledger?: Ledger;
   stagingLimits?: Partial<StagingLimits>;
   freeMemory?: () => number;
+  labFolderDeadlineMs?: number;
   openSettingsFile: OpenSettingsFile;
   workerPath: string;
 };
@@ -80,6 +82,7 @@ export type Engine = {
   presets: Presets;
   codes: Codes;
   hostIndexes: HostIndexes;
+  labFolder: LabFolder;
   audit: Audit;
   submissions: Submissions;
   folders: Folders;
@@ -122,6 +125,10 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   const formatCheck = new Chore(
     { name: 'Reading the ledger', everyMs: FORMAT_CHECK_MS, log },
     () => void ledger.failure(),
+  );
+  const labFolder = new LabFolder(
+    { ledger, settings, clock, log, workerPath: ports.workerPath, deadlineMs: ports.labFolderDeadlineMs },
+    home,
   );
   const password = new ProxyPassword(home, settings, keychain);
   const network = new Network({ settings, env, password, clock, chromium: ports.chromium });
@@ -200,6 +207,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   const submissions: Submissions = new Submissions(
     {
       ledger,
+      labFolder,
       settings,
       auth,
       account,
@@ -235,7 +243,20 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   notePolicy();
   settings.policy.changed.on(notePolicy);
   const folders: Folders = new Folders(
-    { ledger, settings, auth, account, checker, drafts, presets, submissions, deliveries, clock, log },
+    {
+      ledger,
+      labFolder,
+      settings,
+      auth,
+      account,
+      checker,
+      drafts,
+      presets,
+      submissions,
+      deliveries,
+      clock,
+      log,
+    },
     home,
   );
   const notices = new Notices(
@@ -295,11 +316,13 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     network,
     clock,
     hostIndexes,
+    labFolder,
     signInStorage,
   });
 
   function start(program: string): void {
     formatCheck.start();
+    labFolder.heartbeats.start();
     submissions.work();
     jobs.startPolling();
     notices.start();
@@ -312,6 +335,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
 
   async function stopWork(): Promise<void> {
     drafts.close();
+    labFolder.windDown();
     await Promise.all([
       folders.close(),
       deliveries.close(),
@@ -320,6 +344,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
       records.copies.close(),
     ]);
     await Promise.all([submissions.close(), jobs.close(), formatCheck.stop(), hostIndexes.close()]);
+    await labFolder.close();
   }
   // Stopping frees the locks for the newer release.
   ledger.outdated.on(({ code }) => {
@@ -347,6 +372,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     presets,
     codes,
     hostIndexes,
+    labFolder,
     preparer,
     audit: new Audit(ledger),
     submissions,

@@ -113,6 +113,11 @@ export const generalSettings = z.object({
   /** A notice is given when fewer credits than this are left. 0 means never. */
   lowCredits: z.int('must be a whole number').min(0, 'must be 0 or more').default(20),
   receiptsFolder: text.nullable().default(null),
+  /** Shared by the lab's workstations. A relative path would be another folder for each process. */
+  labFolder: text
+    .regex(/^(\/|\\\\|[a-z]:[\\/])\P{Cc}*$/iu, 'must be a full path')
+    .nullable()
+    .default(null),
   lastOpenFolder: z.string('must be a path').nullable().default(null),
   lastSaveFolder: z.string('must be a path').nullable().default(null),
 });

@@ -19,7 +19,7 @@ export async function openPracticeEngine(real: EngineOptions): Promise<Engine> {
       // A practice sign-in guards nothing, so it stays out of the keychain and works without one.
       env: { READLIFT_TOKEN_FILE: join(home, 'sign-in.json') },
       // It is on this computer, where no proxy could reach it.
-      flags: { service: service.profile, proxyUrl: null },
+      flags: { service: service.profile, proxyUrl: null, labFolder: null },
       chromium: undefined,
       // A locked service or a policy's folder would bring real work into practice.
       policyPlaces: { machine: [] },

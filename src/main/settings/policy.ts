@@ -64,6 +64,7 @@ function sectionOf(keys: readonly SettingKey[]) {
     ...Object.fromEntries(settings),
     caFile: fullPath.nullable().optional(),
     receiptsFolder: fullPath.nullable().optional(),
+    labFolder: fullPath.nullable().optional(),
     limitTimetable: z.array(limitSpan.strict()).pipe(flatSettings.shape.limitTimetable.unwrap()).optional(),
     presets: z
       .array(preset.extend({ options: presetOptions.strict(), join: z.boolean().default(false) }).strict())

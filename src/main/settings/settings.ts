@@ -52,6 +52,7 @@ const LABELS: Partial<Record<string, string>> = {
   caFile: 'The CA certificate file',
   notifyCommand: 'The notification command',
   receiptsFolder: 'The receipts folder',
+  labFolder: 'The lab folder',
   limitRate: 'The speed limit',
   limitTimetable: 'The timetable',
 };

@@ -10,6 +10,7 @@ export const VARIABLES: Partial<Record<SettingKey, string>> = {
   stallSeconds: 'READLIFT_STALL_SECONDS',
   settleSeconds: 'READLIFT_SETTLE_SECONDS',
   transport: 'READLIFT_TRANSPORT',
+  labFolder: 'READLIFT_LAB_FOLDER',
 };
 
 /** The settings that the environment gives. An empty variable counts as unset. */

@@ -2,6 +2,7 @@ import type { Account } from '../account/account';
 import type { Auth } from '../auth/auth';
 import type { Drafts } from '../intake/drafts/drafts';
 import type { Jobs } from '../jobs/jobs';
+import type { LabFolder } from '../lab-folder/lab-folder';
 import type { Ledger } from '../ledger/ledger';
 import type { Codes } from '../privacy/codes';
 import type { HostIndexes } from '../privacy/indexes/host-indexes';
@@ -19,6 +20,7 @@ import type { Planner } from './watched';
 
 export type SubmissionPorts = {
   ledger: Ledger;
+  labFolder: LabFolder;
   settings: Settings;
   auth: Auth;
   jobs: Jobs;

@@ -2,6 +2,7 @@ import type { Account } from '../account/account';
 import type { Auth } from '../auth/auth';
 import type { Drafts } from '../intake/drafts/drafts';
 import type { Presets } from '../presets/presets';
+import type { LabFolder } from '../lab-folder/lab-folder';
 import type { Ledger } from '../ledger/ledger';
 import type { Checker } from '../reads/checker';
 import type { SampleStore } from '../samples/store';
@@ -19,6 +20,7 @@ import type { WithheldRuns } from './runs/withheld';
 
 export type WatchPorts = {
   ledger: Ledger;
+  labFolder: LabFolder;
   settings: Settings;
   auth: Auth;
   account: Account;

@@ -1,0 +1,149 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Ledger } from '../ledger/ledger';
+import { Emitter } from '../support/emitter';
+import { Failure } from '../support/errors';
+import type { FileProcess } from './access/file-process';
+import { ID_FILE, type Answer, type Batch, type Call } from './access/protocol';
+import { flawInWords, readingOf, textOf, type Kind } from './documents';
+import { rememberedId, rememberId } from './memory';
+
+export const LAB_FOLDER_AWAY = 'lab-folder-away';
+/** The kind of file that every lab folder in use has. */
+export const WORKSTATIONS = 'workstations';
+
+export type Absence =
+  'not-set' | 'no-answer' | 'file-error' | 'id-missing' | 'id-different' | 'id-unreadable';
+
+/** The lab folder cannot be used just now. Callers wait; a write that ends in this may or may not have happened. */
+export class LabFolderAway extends Failure {
+  constructor(
+    readonly why: Absence,
+    message: string,
+  ) {
+    super(LAB_FOLDER_AWAY, message);
+  }
+}
+
+const ID: Kind<{ id: string }> = { name: 'lab-folder', version: 1, schema: z.object({ id: z.uuid() }) };
+const ID_KEY = 'id';
+const START_AGAIN = 'If it was emptied or replaced on purpose, run: readlift lab-folder --start-again';
+
+/** Lets calls through only to the folder that this workstation knows by its id file. */
+export class Reach {
+  /** It went out of reach, or came back. */
+  readonly changed = new Emitter();
+  /** Counts the calls that failed, so that a watcher can tell whether it saw the folder throughout. */
+  outages = 0;
+  private last: { root: string; failure: LabFolderAway } | null = null;
+  private known: { root: string; idText: string } | null = null;
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly files: FileProcess,
+  ) {}
+
+  failure(root: string): LabFolderAway | null {
+    return this.last?.root === root ? this.last.failure : null;
+  }
+
+  call(root: string, calls: Call[], inOrder = false): Promise<Answer[]> {
+    return this.noting(root, async () => {
+      const { idText } = this.known?.root === root ? this.known : await this.join(root, false);
+      return this.perform({ root, idText, calls, inOrder });
+    });
+  }
+
+  /** Takes the folder as it is now, and gives it an id if it has none. */
+  async startAgain(root: string): Promise<void> {
+    await this.noting(root, () => this.join(root, true));
+  }
+
+  /** The id that the folder had when it was last in reach. */
+  id(root: string): string | null {
+    return rememberedId(this.ledger, root);
+  }
+
+  private async noting<T>(root: string, work: () => Promise<T>): Promise<T> {
+    const note = (failure: LabFolderAway | null): void => {
+      const before = this.last?.failure.message;
+      this.last = failure && { root, failure };
+      if (before !== failure?.message) this.changed.emit();
+    };
+    try {
+      const result = await work();
+      note(null);
+      return result;
+    } catch (error) {
+      this.outages++;
+      if (error instanceof LabFolderAway) note(error);
+      throw error;
+    }
+  }
+
+  private async join(root: string, isDeliberate: boolean): Promise<{ idText: string }> {
+    const ask = async (call: Call) => (await this.perform({ root, idText: null, calls: [call] }))[0];
+    const at = [ID_FILE];
+    // Listed first: whoever starts a folder makes its id before anything else.
+    const listing = await ask({ do: 'list', at: [] });
+    const wasUsed = listing?.is === 'names' && listing.names.includes(WORKSTATIONS);
+    let answer = await ask({ do: 'read', at });
+    if (answer?.is === 'absent' && (isDeliberate || (!wasUsed && this.id(root) === null))) {
+      const text = textOf(ID, { key: ID_KEY, value: { id: randomUUID() } });
+      answer = await ask({ do: 'create', at, text });
+      if (answer?.is === 'done') answer = { is: 'text', text };
+    }
+    const found = readingOf(ID, join(root, ID_FILE), answer, (key) => key === ID_KEY);
+    if (found.state === 'unreadable') {
+      const next = found.why === 'newer' ? 'Update Readlift.' : 'Ask IT to put it right, or to restore it.';
+      throw away('id-unreadable', root, flawInWords(found), next);
+    }
+    if (found.state === 'absent' || answer?.is !== 'text')
+      throw away('id-missing', root, `it has no ${ID_FILE}`, `Connect its share. ${START_AGAIN}`);
+    const { id } = found.value;
+    const remembered = this.id(root);
+    if (remembered !== id && remembered !== null && !isDeliberate)
+      throw away(
+        'id-different',
+        root,
+        'another lab folder is in its place',
+        `Connect the right share. ${START_AGAIN}`,
+      );
+    if (remembered !== id) rememberId(this.ledger, root, id);
+    this.known = { root, idText: answer.text };
+    return this.known;
+  }
+
+  private async perform(batch: Batch): Promise<Answer[]> {
+    const { root } = batch;
+    const outcome = await this.files.perform(batch);
+    switch (outcome.is) {
+      case 'answered':
+        return outcome.answers;
+      case 'unanswered':
+        throw away('no-answer', root, outcome.cause, 'Check its share and the network.');
+      case 'failed': {
+        const isMissing = outcome.code === 'ENOENT' && outcome.path === root;
+        const where = outcome.path === root ? '' : ` (${outcome.path})`;
+        throw isMissing
+          ? away('file-error', root, 'it is not there', 'Connect its share, or make the folder if it is new.')
+          : away(
+              'file-error',
+              root,
+              outcome.cause + where,
+              'Check its share, and that this account may write there.',
+            );
+      }
+      case 'other-id':
+        this.known = null;
+        // This says what is wrong. If nothing is, the calls may still have been made, so they are not repeated.
+        await this.join(root, false);
+        throw away('id-different', root, 'it changed while it was being read', 'Try again.');
+    }
+  }
+}
+
+function away(why: Absence, root: string, cause: string, next: string): LabFolderAway {
+  return new LabFolderAway(why, `The lab folder ${root} cannot be used because ${cause}. ${next}`);
+}
