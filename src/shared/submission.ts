@@ -23,6 +23,8 @@ export const WAITS = [
   'approval',
   'same-name',
   'confirmation',
+  'lab-folder',
+  'other-workstation',
 ] as const;
 export type Wait = (typeof WAITS)[number];
 
@@ -39,6 +41,8 @@ export const WAIT_LABELS: Record<Wait, string> = {
   approval: 'Waiting for your approval',
   'same-name': 'Waiting for an earlier submission of the same name',
   confirmation: 'Checking whether the service received it',
+  'lab-folder': 'Waiting for the lab folder',
+  'other-workstation': 'Waiting for another workstation',
 };
 
 /** What a person can ask of a submission. `link` adopts one of its `candidateJobIds`. */
@@ -53,6 +57,13 @@ export const SUBMISSION_ACTIONS = [
   'prioritise',
 ] as const;
 export type SubmissionAction = (typeof SUBMISSION_ACTIONS)[number];
+
+/** An analysis that another workstation made. `sentAt` is by that one's clock. */
+export type SentBy = { workstation: string; email: string; name: string; sentAt: string; jobId: string };
+
+export function sentByInWords({ workstation, email, name, jobId }: SentBy): string {
+  return `Sent from ${workstation} by ${email} as “${name}” (analysis ${jobId}), so not from here.`;
+}
 
 export type SubmissionView = {
   id: string;
@@ -74,6 +85,8 @@ export type SubmissionView = {
   actions: SubmissionAction[];
   /** The submission that took its place, when it was cancelled for one. */
   replacedBy: string | null;
+  /** It was cancelled because another workstation had sent all of its samples. */
+  sentBy: SentBy | null;
   /** It is held, and can be changed as a draft. */
   canReopen: boolean;
   /** Asked for and not yet carried out: a cancel waits for settling. */

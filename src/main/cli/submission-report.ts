@@ -65,6 +65,7 @@ function submissionLines(views: SubmissionView[]): string[] {
 }
 
 function statusOf(view: SubmissionView): string {
+  if (view.sentBy) return `Sent from ${view.sentBy.workstation}`;
   return waitInWords(view) ?? STATE_LABELS[view.state];
 }
 

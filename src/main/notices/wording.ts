@@ -142,6 +142,14 @@ const ofRecipe: Teller<EventData<'recipe-changed'>> = (tools, { submissionId, da
   return [say('held', 'Some reads had already left', message)];
 };
 
+const ofDouble: Teller<EventData<'sent-twice'>> = (tools, { submissionId, data }) => {
+  if (submissionId === null) return [];
+  const { name, say } = about(tools, submissionId);
+  return [
+    { ...say('held', 'The same reads were sent twice', `${name}: ${data.message}`), code: 'sent-twice' },
+  ];
+};
+
 const ofPlace =
   (type: NoticeType, title: string, word = ({ message }: Place) => message): Teller<Place> =>
   ({ ledger }, { data }) => {
@@ -175,6 +183,7 @@ const TELLERS: { [T in EventType]?: Teller<EventData<T>> } = {
   'settled-without-job': ofTransition,
   'samples-not-sent': ofUnsent,
   'recipe-changed': ofRecipe,
+  'sent-twice': ofDouble,
   'job-status': ofJob,
   'results-withdrawn': (_, { data: { message } }) => [{ ...WITHDRAWN, message }],
   'policy-broken': (_, { data: { message } }) => [{ type: 'held', title: 'Nothing is being sent', message }],

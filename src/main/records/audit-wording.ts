@@ -48,6 +48,12 @@ const SENTENCES: { [T in EventType]?: Sentence<T> } = {
   'sources-restored': (subject) => `The files of ${subject} are back.`,
   'needs-met': (subject) =>
     `There is now the room, memory and host index to prepare ${subject}, so it goes on.`,
+  'right-settled': (subject) =>
+    `The lab folder no longer leaves ${subject} in doubt, so it is looked at again.`,
+  'sent-elsewhere': (subject, { sentBy }) =>
+    `${subject} was not posted: ${shown(sentBy?.email)} had sent its reads from ${shown(sentBy?.workstation)}, as analysis ${shown(sentBy?.jobId)}.`,
+  'sent-twice': (subject, { otherJobIds }) =>
+    `The reads of ${subject} were also sent from elsewhere, as analysis ${otherJobIds.join(', ')}.`,
   'reuse-refused': (subject) =>
     `The service refused the stored files of ${subject}, so they are uploaded afresh.`,
   'samples-not-sent': (subject, { samples }) =>

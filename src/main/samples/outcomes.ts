@@ -12,6 +12,8 @@ export const EMPTIED = {
 export type Analysis = {
   state: SubmissionState;
   holdMessage: string | null;
+  /** The workstation that had sent its reads, when it was cancelled for that. */
+  sentFrom?: string | null;
   awaitsApproval: boolean;
   /** What keeps its watched run, if not the sequencer. */
   runWait: string | null;
@@ -33,7 +35,8 @@ export type SampleRow = {
 };
 
 export function fateOf(analysis: Analysis): Pick<Outcome, 'outcome' | 'reason'> {
-  const { state, jobId, jobStatus, correction } = analysis;
+  const { state, jobId, jobStatus, correction, sentFrom } = analysis;
+  if (sentFrom) return { outcome: 'cancelled', reason: `It was sent from ${sentFrom}, so not from here.` };
   if (state === 'cancelled') return { outcome: 'cancelled', reason: 'Its submission was cancelled.' };
   if (jobId === null) return { outcome: 'waiting', reason: waitOf(analysis) };
   if (correction !== null) return { outcome: 'superseded', reason: correction };

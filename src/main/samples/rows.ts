@@ -41,6 +41,7 @@ const manifestRow = z.object({
   interim: flag,
   state: z.enum(SUBMISSION_STATES).nullable(),
   holdMessage: text,
+  sentFrom: text,
   awaitsApproval: flag.nullable(),
   jobId: text,
   jobStatus: text,
@@ -56,7 +57,7 @@ export function rowsOfRuns(ledger: Ledger, runKeys: readonly string[]): SampleRo
     .all(
       manifestRow,
       `SELECT manifests.seq AS manifest, submission_id AS submissionId, run_key AS runKey, manifests.run ->> 'name' AS run,
-         interim, state, hold_message AS holdMessage, NOT approved AS awaitsApproval, sealed, job_id AS jobId, job_status AS jobStatus,
+         interim, state, hold_message AS holdMessage, sent_from AS sentFrom, NOT approved AS awaitsApproval, sealed, job_id AS jobId, job_status AS jobStatus,
          (SELECT correction FROM submission_facts WHERE id = own.superseded_by) AS correction,
          (SELECT json_group_array(json_object(${SAMPLE}))
           FROM (SELECT * FROM samples WHERE manifest = manifests.seq ORDER BY position)) AS samples

@@ -1,9 +1,16 @@
 /** A submission's state machine. It is pure, so every process applies the same rules to the ledger. */
 import { z } from 'zod';
-import { SUBMISSION_STATES, type SubmissionAction, type SubmissionState } from '../../shared/submission';
+import {
+  SUBMISSION_STATES,
+  type SentBy,
+  type SubmissionAction,
+  type SubmissionState,
+} from '../../shared/submission';
 import { SOURCE_UNREADABLE } from '../transfer/source-failure';
 
 export const POSSIBLE_DUPLICATE = 'possible-duplicate';
+/** Another workstation has the right to post these reads, or may have, and no outcome is known. */
+export const RIGHT_TAKEN = 'right-taken';
 export const SEVERAL_JOBS = 'several-jobs';
 const OUTCOME_UNKNOWN = 'outcome-unknown';
 export const BAD_READS = 'bad-reads';
@@ -46,6 +53,16 @@ export const status = z.object({
   jobId: z.string().nullable(),
   /** The submission that it was cancelled for. */
   replacedBy: z.string().optional(),
+  /** The other workstation's analysis that it was cancelled for. */
+  sentBy: z
+    .object({
+      workstation: z.string(),
+      email: z.string(),
+      name: z.string(),
+      sentAt: z.string(),
+      jobId: z.string(),
+    })
+    .optional(),
 });
 
 export type Status = z.infer<typeof status>;
@@ -54,6 +71,7 @@ export type Hold = z.input<typeof hold>;
 export type Transition =
   | { type: Exclude<SubmissionAction, 'link' | 'prioritise'> }
   | { type: 'cancel'; replacedBy: string }
+  | { type: 'sent-elsewhere'; sentBy: SentBy }
   | { type: 'link' | 'submitted'; jobId: string }
   | { type: 'hold'; hold: Hold }
   | { type: 'post'; jobsBefore: string[] }
@@ -67,6 +85,7 @@ export type Transition =
         | 'prepared-afresh'
         | 'sources-restored'
         | 'needs-met'
+        | 'right-settled'
         | 'again';
     }
   | { type: 'sealed'; approved: boolean; sheet?: SheetVersion | null };
@@ -139,6 +158,7 @@ export function allowedActions({
     case 'held':
       if (held?.code === POSSIBLE_DUPLICATE)
         return [...(held.candidateJobIds.length > 0 ? (['link'] as const) : []), 'send-anyway', 'cancel'];
+      if (held?.code === RIGHT_TAKEN) return ['retry', 'send-anyway', 'cancel'];
       return held?.code === SEVERAL_JOBS ? ['link', 'cancel'] : ['retry', 'cancel'];
     case 'submitted':
     case 'cancelled':
@@ -182,6 +202,13 @@ export function advance(now: Status, transition: Transition): Status | null {
         hold: null,
         ...('replacedBy' in transition && { replacedBy: transition.replacedBy }),
       });
+    case 'sent-elsewhere':
+      return when(now.state === 'uploading' && wasNeverPosted(now), {
+        state: 'cancelled',
+        sentBy: transition.sentBy,
+      });
+    case 'right-settled':
+      return when(now.hold?.code === RIGHT_TAKEN, goOn);
     case 'resume':
       return when(may('resume'), goOn);
     case 'retry':

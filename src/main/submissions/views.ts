@@ -52,6 +52,7 @@ export function viewOf(tools: Tools, submission: Submission): SubmissionView {
     candidateJobIds: status.hold?.candidateJobIds ?? [],
     actions: allowedActions(status),
     replacedBy: status.replacedBy ?? null,
+    sentBy: status.sentBy ?? null,
     canReopen: canReopen(status),
     requested: status.requested,
     createdAt: submission.createdAt,

@@ -2,7 +2,7 @@
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { formatBytes, formatCount, plural } from '../../shared/format';
   import type { RunPage } from '../../shared/overview';
-  import { isHeldUpByRun, waitInWords, type SubmissionAction } from '../../shared/submission';
+  import { isHeldUpByRun, sentByInWords, waitInWords, type SubmissionAction } from '../../shared/submission';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
@@ -143,6 +143,7 @@
     {#if submission.replacedBy}<p class="small">
         It made no analysis: a later submission took its place.
       </p>{/if}
+    {#if submission.sentBy}<p class="small name">{sentByInWords(submission.sentBy)}</p>{/if}
     {#if supersededBy}
       <div class="row small">
         <p class="grow name">Superseded by a corrected analysis: {supersededBy.reason}</p>

@@ -28,6 +28,7 @@ export function resultStatuses({ jobStatus: job, supersededBy, notSent }: Submis
 export function submissionStatus(view: SubmissionView): Status {
   const { state, waitingFor, replacedBy, supersededBy, notSent } = view;
   if (supersededBy) return SUPERSEDED;
+  if (view.sentBy) return { tone: 'neutral', icon: Send, label: 'Sent from elsewhere' };
   if (replacedBy) return { ...STATUSES.cancelled, label: 'Replaced' };
   if (state === 'uploading' && waitingFor === 'preparing')
     return { tone: 'info', icon: Clock, label: 'Preparing' };

@@ -7,12 +7,14 @@ const transition = z.looseObject({
   to: z.string(),
   jobId: z.string().optional(),
   approved: z.boolean().optional(),
+  sentBy: z.looseObject({ workstation: z.string(), email: z.string(), jobId: z.string() }).optional(),
   hold: z.looseObject({ code: z.string(), message: z.string().optional() }).optional(),
 });
 
 export const SUBMISSION_EVENTS = {
   accepted: z.looseObject({
     name: z.string(),
+    origin: z.string().optional(),
     again: z.boolean(),
     workstation: z.string(),
     osUser: z.string(),
@@ -38,6 +40,10 @@ export const SUBMISSION_EVENTS = {
   'prepared-afresh': transition,
   'sources-restored': transition,
   'needs-met': transition,
+  'right-settled': transition,
+  'sent-elsewhere': transition,
+  /** Other jobs of the same reads that showed only after the post. */
+  'sent-twice': z.looseObject({ otherJobIds: z.array(z.string()), message: z.string() }),
   'source-replaced': z.looseObject({ path: z.string(), was: z.string(), now: z.string() }),
   'recipe-changed': z.looseObject({
     was: recipe.nullable(),

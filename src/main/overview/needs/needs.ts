@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Need } from '../../../shared/overview';
 import type { Failure } from '../../support/errors';
-import { failedAnalyses, readsThatLeft, samplesNotSent, withdrawnDownloads } from './news';
+import { doubles, failedAnalyses, readsThatLeft, samplesNotSent, withdrawnDownloads } from './news';
 import { overdueTroubles, runTroubles, submissionTroubles } from './stopped';
 import { trouble, type Scene, type Trouble } from './trouble';
 import {
@@ -46,6 +46,7 @@ export async function findTroubles(scene: Scene, willWatch: boolean): Promise<Tr
     ...withdrawnDownloads(scene),
     ...samplesNotSent(scene),
     ...readsThatLeft(scene),
+    ...doubles(scene),
     ...creditTroubles(scene),
   ];
   const isSeen = ({ id, canAcknowledge }: Need): boolean =>

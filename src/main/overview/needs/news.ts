@@ -5,6 +5,7 @@ import { isUnsent, type OutcomeKind } from '../../../shared/outcome';
 import type { Need } from '../../../shared/overview';
 import { sampleInWords } from '../../../shared/receipt-wording';
 import { json } from '../../ledger/columns';
+import type { EventType } from '../../ledger/events';
 import { savedResultsOf } from '../../results/saved-results';
 import { deciding, type SampleRow } from '../../samples/outcomes';
 import { rowsOfRuns } from '../../samples/rows';
@@ -139,14 +140,19 @@ export function samplesNotSent(scene: Scene): Trouble[] {
 }
 
 /** Reads that left under privacy options which have since been changed. */
-export function readsThatLeft(scene: Scene): Trouble[] {
-  const needId = `'already-left:' || seq`;
+export const readsThatLeft = (scene: Scene): Trouble[] => asTold(scene, 'recipe-changed', 'already-left');
+
+export const doubles = (scene: Scene): Trouble[] => asTold(scene, 'sent-twice', 'sent-twice');
+
+/** A need for each event of this type, in the words of its alert. */
+function asTold(scene: Scene, type: EventType, code: string): Trouble[] {
+  const needId = `'${code}:' || seq`;
   return scene.ledger
     .all(
       noticeRow,
       `SELECT ${needId} AS id, events.submission_id AS submissionId, title, message
        FROM events CROSS JOIN notices ON notices.submission_id = events.submission_id AND event_seq = seq
-       WHERE events.type = 'recipe-changed' AND ${unseen(needId)}`,
+       WHERE events.type = '${type}' AND ${unseen(needId)}`,
     )
-    .flatMap(({ submissionId, ...words }) => news(scene, submissionId, { ...words, code: 'already-left' }));
+    .flatMap(({ submissionId, ...words }) => news(scene, submissionId, { ...words, code }));
 }

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FileMeasure } from '../../../shared/read-stats';
 import type { SourceFile } from '../../../shared/source-file';
+import type { SentBy } from '../../../shared/submission';
 import type { Owner } from '../../auth/auth';
 import type { Plan } from '../../intake/plan/plan';
 import type { PlannedUpload } from '../../intake/plan/remote-names';
@@ -123,9 +124,9 @@ export class Collector {
     this.tools.store.apply(id, { type: 'unsealed' });
   }
 
-  stageOf(id: string): { stage: Stage; userId: string } {
+  stageOf(id: string): { stage: Stage; userId: string; sentBy?: SentBy } {
     const { status, owner } = this.tools.store.get(id);
-    return { stage: stageOf(status), userId: owner.userId };
+    return { stage: stageOf(status), userId: owner.userId, ...(status.sentBy && { sentBy: status.sentBy }) };
   }
 
   /** Those that are held, or whole and not approved. */

@@ -18,6 +18,12 @@ const TABLES = `
     PRIMARY KEY (submission_id, piece)
   ) STRICT;
 
+  -- The rights that a submission may hold in the lab folder, until its job is recorded there or they are given back.
+  CREATE TABLE rights_taken (
+    submission_id TEXT PRIMARY KEY REFERENCES submissions (id),
+    keys TEXT NOT NULL
+  ) STRICT;
+
   -- What other features may know of submissions. A correction supersedes all before it in its line, once it has a job
   -- and unless that job fails.
   CREATE VIEW submission_facts AS
@@ -25,6 +31,7 @@ const TABLES = `
     own.request, own.storage_region, own.checks, own.state, own.job_id, own.follows, own.correction, own.recipe,
     own.status ->> '$.hold.code' AS hold_code, own.status ->> '$.hold.message' AS hold_message,
     own.status ->> 'approved' AS approved, own.status ->> 'sealed' AS sealed,
+    own.status ->> '$.sentBy.workstation' AS sent_from,
     (SELECT status FROM jobs WHERE jobs.service = own.service AND jobs.id = own.job_id) AS job_status,
     (SELECT later.id FROM submissions AS later INDEXED BY corrections
      WHERE later.correction IS NOT NULL AND later.seq > own.seq AND later.job_id IS NOT NULL AND own.job_id IS NOT NULL
