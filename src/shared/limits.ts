@@ -51,9 +51,13 @@ export type QcFailure = {
   reason: string;
   /** A negative control, which holds its run. Any other sample is left out. */
   holdsRun: boolean;
+  /** It fails a limit that the policy locks, which nobody can override. */
+  isLocked: boolean;
   /** Why a person had it sent all the same. */
   override: string | null;
 };
+
+export const NO_OVERRIDE = 'A limit that your administrator has locked cannot be overridden.';
 
 export type Verdict = {
   failures: QcFailure[];

@@ -146,7 +146,15 @@ describe.runIf(process.platform === 'linux')('the app from its tar.gz', () => {
 
   test('carries the manual, and the licences of what it bundles and installs', () => {
     const notices = readFileSync(resource('THIRD-PARTY-NOTICES.txt'), 'utf8');
-    for (const name of ['svelte', 'zod', 'commander', 'dejavu-fonts-ttf', '@github/keytar', 'electron-updater', 'lazy-val']) {
+    for (const name of [
+      'svelte',
+      'zod',
+      'commander',
+      'dejavu-fonts-ttf',
+      '@github/keytar',
+      'electron-updater',
+      'lazy-val',
+    ]) {
       expect(notices).toMatch(new RegExp(`^${name} \\d.*\n\n.+`, 'm'));
     }
     expect(notices).not.toMatch(/^vitest /m);

@@ -8,7 +8,7 @@ const REMEDIES: Partial<Record<string, string>> = {
   'platform-needed': 'Give it with --platform.',
   'sample-type-needed': 'Give it with --sample-type.',
   [SENT_BEFORE]: 'To do so, give --top-up, and --again once these reads have gone alone.',
-  'failed-qc': 'To send what failed, add --override-qc REASON.',
+  'failed-qc': 'To send what failed a limit that is not locked, add --override-qc REASON.',
   [INCOMPLETE_RUN]: 'To send the run as it is, give --allow-incomplete.',
   'preset-exists': 'To replace, add --replace.',
 };

@@ -50,7 +50,7 @@ export async function checkService(tools: Tools): Promise<{ checks: Check[]; sto
 async function findStorage({ clientFor, settings, inTime }: Tools, owner: Owner): Promise<URL> {
   const request = {
     filename: uncoded('readlift-doctor.fastq'),
-    storage_region: settings.service().storageRegion,
+    storage_region: settings.policy.current.options?.storageRegion ?? settings.service().storageRegion,
   };
   const { url } = await inTime((signal) => clientFor(owner).initSinglePart(request, signal));
   const { origin, pathname } = secureUrl(url);

@@ -1,8 +1,10 @@
 /** A policy may arrive after work was queued, so its locks are held against what is about to be sent. */
+import type { Draft } from '../../shared/draft';
 import { LIMIT_KEYS } from '../../shared/limits';
 import { describeLocks, OPTION_LOCKED, unmet, type LockedOptions } from '../../shared/locked-options';
 import type { ChosenOptions } from '../../shared/options';
-import { draftOf } from '../intake/plan/draft';
+import { draftOf, remade } from '../intake/plan/draft';
+import { standingFailures } from '../intake/plan/limits';
 import { Failure } from '../support/errors';
 import { keptInputs } from './accept/inputs';
 import { optionsSent } from './accept/reopened-inputs';
@@ -27,11 +29,22 @@ export function confirmLocks(work: Work): void {
   if (submission.status.sealed) lastMet.set(work, locked);
 }
 
-/** Those that its samples were judged by. A growing run has yet to be judged. */
+/** Those that its samples were held to. A growing run has yet to be judged. */
 function limitsOf(work: Work, locked: LockedOptions): ChosenOptions {
   if (LIMIT_KEYS.every((key) => locked[key] === undefined)) return {};
   const { sealed } = work.store.get(work.id).status;
   const inputs = sealed ? keptInputs(work, work.id) : null;
-  const limits = inputs ? draftOf(inputs).chosen : sealed ? {} : locked;
+  const draft = inputs && draftOf(inputs);
+  const limits = draft && !overridesLock(draft, locked) ? draft.chosen : sealed ? {} : locked;
   return Object.fromEntries(LIMIT_KEYS.map((key) => [key, limits[key]]));
+}
+
+/** An override may be older than the lock. */
+function overridesLock(draft: Draft, locked: LockedOptions): boolean {
+  const overridden = new Set(
+    draft.verdict?.failures.flatMap(({ id, override }) => (override === null ? [] : id)),
+  );
+  if (overridden.size === 0) return false;
+  const underLock = remade(draft, { rules: { ...draft.inputs.rules, locked } });
+  return standingFailures(underLock).some(({ id }) => overridden.has(id));
 }

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { REASON_LIMIT } from '../../shared/limits';
   import { firstFew, plural } from '../../shared/format';
-  import { passedInWords, type Verdict } from '../../shared/limits';
+  import { NO_OVERRIDE, passedInWords, type Verdict } from '../../shared/limits';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
   import Field from '../components/Field.svelte';
@@ -18,6 +18,7 @@
   let reason = $state('');
 
   const standing = $derived(verdict.failures.filter(({ override }) => override === null));
+  const open = $derived(standing.filter(({ isLocked }) => !isLocked));
   const overridden = $derived(verdict.failures.filter(({ override }) => override !== null));
   const controls = $derived(standing.filter(({ holdsRun }) => holdsRun));
   const namesOf = (some: { name: string }[]) =>
@@ -27,7 +28,7 @@
     );
 
   function ask() {
-    ids = standing.map((failure) => failure.id);
+    ids = open.map((failure) => failure.id);
     asking = true;
   }
 
@@ -45,7 +46,8 @@
         {passedInWords(verdict.total, verdict.toRepeat.length)}: {firstFew(verdict.toRepeat, NAMED)}.
       {/if}
       {#if overridden.length > 0}Limits overridden for {namesOf(overridden)}.{/if}
-      {#if standing.length > 0}<Button variant="quiet" onclick={ask}>Override…</Button>{/if}
+      {#if open.length < standing.length}{NO_OVERRIDE}{/if}
+      {#if open.length > 0}<Button variant="quiet" onclick={ask}>Override…</Button>{/if}
     </Banner>
   </div>
 {/if}
@@ -56,7 +58,7 @@
       <h2 {id}>Override the limits</h2>
       <p>The samples that you tick are sent although they failed.</p>
       <ul>
-        {#each standing as failure (failure.id)}
+        {#each open as failure (failure.id)}
           <li>
             <label>
               <input type="checkbox" value={failure.id} bind:group={ids} />

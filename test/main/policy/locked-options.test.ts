@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parsePolicy } from '../../../src/main/settings/policy-text';
+import { PIPELINE_VERSIONS } from '../../../src/shared/service/enums';
 import { runCli } from '../../support/cli';
 import { postingForm } from '../../support/faults';
 import { FLAGS, OPTIONS, startLab } from '../../support/lab';
@@ -22,7 +23,17 @@ async function startUnder(first?: object) {
   const submit = async (id: string) =>
     follow((await engine.submissions.submitDraft(id, { again: false }))[0].id);
   const sent = async () => JSON.stringify(await lab.service.jobs());
-  return { lab, file, engine, lock, follow, submit, sent };
+  /** Where each upload was asked to be stored. */
+  const regions: unknown[] = [];
+  lab.api.fail(
+    ({ method }) => method === 'POST',
+    (request) => {
+      if (request.body.includes('"filename"')) regions.push(JSON.parse(String(request.body)).storage_region);
+      return request.forward();
+    },
+    Infinity,
+  );
+  return { lab, file, engine, lock, follow, submit, sent, regions };
 }
 
 test.for([
@@ -77,6 +88,8 @@ test('queued work that differs is held before any upload, and Back to draft and 
     { minReads: 2 },
     { lab: 'Other' },
     { cloudRegion: 'north' },
+    { storageRegion: 'north' },
+    { pipelineVersion: PIPELINE_VERSIONS[0] },
   ]) {
     await lock(options);
     expect(await follow(id)).toMatchObject({ state: 'held', reason: expect.stringContaining('has locked') });
@@ -124,7 +137,7 @@ test('a lock that arrives after the last upload stops the post, and one that is 
 });
 
 test('a watched run in progress is planned again under a new lock, over its preset', async () => {
-  const { lab, engine, lock, sent } = await startUnder();
+  const { lab, engine, lock, sent, regions } = await startUnder();
   mkdirSync(lab.reads);
   engine.presets.save({ name: 'Kept', options: { includeInLabDb: true }, join: false }, { replace: false });
   await engine.folders.add(lab.reads, { ...QUICK, preset: 'Kept' }, { includeExisting: true });
@@ -132,10 +145,67 @@ test('a watched run in progress is planned again under a new lock, over its pres
   engine.folders.watchWhenFree('A test');
   const run = writeMinknowRun(lab.reads, { finished: false });
   await expect.poll(() => lab.storage.seen.length).toBeGreaterThan(0);
-  await lock({ includeInLabDb: false, minReads: 2 });
+  await lock({ includeInLabDb: false, minReads: 2, storageRegion: 'north' });
   run.finish();
   await expect.poll(sent).toContain('"include_in_lab_db":false');
   await lab.expectOneJobWith(run.files);
+  expect(regions.filter((region) => region === 'north')).toHaveLength(run.files.length);
+});
+
+test('a top-up and Run again send nothing that is stored in another region, or prepared against a lock', async () => {
+  const { lab, engine, lock, follow, submit, regions } = await startUnder();
+  const { submissions } = engine;
+  const runOf = (flowCell: string) =>
+    writeMinknowRun(join(lab.reads, flowCell), { flowCell, barcodes: { barcode01: 'P-1' }, batches: 1 })
+      .folder;
+  const options = { sampleType: 'STOOL', codedNames: true } as const;
+  const send = async (flowCell: string, topUp: boolean) => {
+    const accepted = await submissions.submitPaths([runOf(flowCell)], { ...CHOICES, options, topUp });
+    return follow(accepted.submissions[0].id);
+  };
+  await send('FAA11111', false);
+  await lock({ storageRegion: 'north' });
+  const { id } = await send('FAB22222', true);
+  expect(regions).toEqual([undefined, 'north', 'north']);
+
+  await lock({ codedNames: false });
+  await expect(submit(submissions.reopen(id, null))).rejects.toThrow('was prepared otherwise');
+  expect(await lab.service.jobs()).toHaveLength(2);
+});
+
+test('a locked limit cannot be overridden, even by an earlier override, and one’s own limit can', async () => {
+  const { lab, engine, lock, follow } = await startUnder();
+  const { submissions, drafts } = engine;
+  const [thin, fair] = [3, 8].map((reads) =>
+    writeReads(lab.reads, `Of${reads}.fastq.gz`, { style: 'nanopore', reads }),
+  );
+  const override = (path: string, limits: object) =>
+    submissions.submitPaths([path], {
+      ...CHOICES,
+      options: { sampleType: 'STOOL', ...limits },
+      overrideQc: 'Precious',
+    });
+  const [{ id }] = (await override(thin, { minReads: 5 })).submissions;
+  await lock({ minReads: 5 });
+  expect(await follow(id)).toMatchObject({ state: 'held', reasonCode: LOCKED.code });
+  submissions.ask(id, 'cancel');
+  expect(await override(thin, {})).toMatchObject({
+    submissions: [],
+    failedQc: [expect.stringContaining('cannot be overridden')],
+  });
+
+  const [draft] = await drafts.add([thin]);
+  await expect
+    .poll(async () => (await drafts.view(draft)).verdict?.failures)
+    .toMatchObject([{ isLocked: true }]);
+  const ids = (await drafts.view(draft)).samples.map((sample) => sample.id);
+  await expect(drafts.edit(draft, { type: 'override-qc', reason: 'Precious', ids })).rejects.toMatchObject(
+    LOCKED,
+  );
+
+  const [own] = (await override(fair, { minBases: 1_000_000 })).submissions;
+  await follow(own.id);
+  await lab.expectOneJobWith([fair]);
 });
 
 test('a flag that contradicts a lock is refused, and without it the lock applies', async () => {

@@ -5,6 +5,8 @@ import type { DraftEdit } from '../../../shared/draft-view';
 import type { Edit } from '../../../shared/inputs';
 import { chosenOptions } from '../../../shared/options';
 import { errorsIn } from '../../../shared/problem';
+import { NO_OVERRIDE, type QcFailure } from '../../../shared/limits';
+import { OPTION_LOCKED } from '../../../shared/locked-options';
 import { Failure } from '../../support/errors';
 import { mergeRefusal, refOf } from '../plan/edits';
 import { standingFailures } from '../plan/limits';
@@ -81,6 +83,8 @@ async function editOf(
       };
     }
     case 'override-qc': {
+      const locked = standingFailures(draft).find(({ id, isLocked }) => isLocked && request.ids.includes(id));
+      if (locked) throw lockedLimit(locked);
       const reason = request.reason.trim();
       if (reason === '')
         throw new Failure(
@@ -101,8 +105,13 @@ async function editOf(
 function confirmSwitch(draft: Draft, id: string, excluded: boolean | undefined): void {
   const failure = standingFailures(draft).find((own) => own.id === id && own.holdsRun === excluded);
   if (!failure) return;
+  if (failure.isLocked) throw lockedLimit(failure);
   const message = `${failure.name} failed the limits. ${failure.reason} To go on all the same, choose Override and give a reason.`;
   throw new Failure('reason-needed', message, 'input');
+}
+
+function lockedLimit({ name, reason }: QcFailure): Failure {
+  return new Failure(OPTION_LOCKED, `${name} failed the limits. ${reason} ${NO_OVERRIDE}`, 'input');
 }
 
 function splitOf(sample: DraftSample, paths?: readonly string[]): Edit {

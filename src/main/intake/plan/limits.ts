@@ -6,6 +6,7 @@ import type { EditOf } from '../../../shared/inputs';
 import {
   FAILED_QC,
   hasLimits,
+  NO_OVERRIDE,
   NOT_MEASURED,
   passedInWords,
   type Limits,
@@ -64,16 +65,19 @@ function overrideEdits({ inputs }: Draft): EditOf<'override-qc'>[] {
 function failureOf(draft: Draft, sample: DraftSample): QcFailure[] {
   const { id, name, files } = sample;
   const [own, holdsRun] = [yieldOf(sample), isNegativeControl(sample)];
-  const faults = own ? (holdsRun ? excess : shortfalls)(own, draft.chosen) : [];
+  const faultsUnder = (limits: Limits): string[] =>
+    own ? (holdsRun ? excess : shortfalls)(own, limits) : [];
+  const faults = faultsUnder(draft.chosen);
   if (faults.length === 0) return [];
+  const isLocked = faultsUnder(draft.inputs.rules.locked ?? {}).length > 0;
+  const failure = { id, name, holdsRun, isLocked, reason: `It has ${faults.join(' and ')}.` };
+  if (isLocked) return [{ ...failure, override: null }];
   const override = overrideEdits(draft).findLast(
     ({ samples }) =>
       samples?.some((ref) => ref.id === id || files.some((file) => file.fingerprint === ref.fingerprint)) ??
       true,
   );
-  return [
-    { id, name, holdsRun, reason: `It has ${faults.join(' and ')}.`, override: override?.reason ?? null },
-  ];
+  return [{ ...failure, override: override?.reason ?? null }];
 }
 
 /** The last step of a draft, so that nothing but an override sends what failed. */
@@ -109,7 +113,8 @@ export function overridesOf(draft: Draft): Override[] {
   const edits = new Map(overrideEdits(draft).map((edit) => [edit.reason, edit]));
   return [...edits].flatMap(([reason, { samples }]) => {
     const failures = draft.verdict?.failures.filter(({ override }) => override === reason) ?? [];
-    return failures.length > 0 || !samples ? [{ reason, failures }] : [];
+    const isInVain = standingFailures(draft).length > 0;
+    return failures.length > 0 || (!samples && !isInVain) ? [{ reason, failures }] : [];
   });
 }
 
@@ -140,8 +145,13 @@ export function qcHoldOf(draft: Draft): string | null {
   );
   const advice = draft.samples.every(({ exclusion }) => exclusion) ? repeatAdviceOf(draft) : null;
   const causes = [...(advice === null ? [] : [advice]), ...over];
-  return causes.length === 0
-    ? null
+  if (causes.length === 0) return null;
+  const isFinal =
+    controls.length > 0
+      ? controls.some(({ isLocked }) => isLocked)
+      : standingFailures(draft).every(({ isLocked }) => isLocked);
+  return isFinal
+    ? `${causes.join(' ')} Nothing of this run is sent. ${NO_OVERRIDE}`
     : `${causes.join(' ')} Nothing of this run is sent unless the limits are overridden, with a reason.`;
 }
 

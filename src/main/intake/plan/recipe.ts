@@ -1,6 +1,12 @@
 /** How a draft's reads are prepared: as its options say, and never less than those of the analyses it builds on. */
 import type { Draft } from '../../../shared/draft';
 import { isSameIndexName } from '../../../shared/host-indexes';
+import {
+  contradicted,
+  describeLocks,
+  OPTION_LOCKED,
+  type LockedOptions,
+} from '../../../shared/locked-options';
 import type { ChosenOptions } from '../../../shared/options';
 import { RULE_VERSION, type CodeKind, type HostIndex, type Recipe } from '../../../shared/privacy';
 import { errorProblem, type Problem } from '../../../shared/problem';
@@ -33,7 +39,8 @@ export function preparationOf(draft: Draft, privacy: PlanPrivacy): Preparation {
   const inherited = basesOf(draft).flatMap((id) => privacy.recipeOf(id) ?? []);
   // A draft that is opened again has its folder's rules as they were.
   const folder = (draft.follows ?? draft.reopens) && draft.inputs.rules.folder;
-  const today = [folder ? privacy.optionsOfFolder(folder.path) : {}, draft.chosen];
+  const { locked = {} } = draft.inputs.rules;
+  const today = [folder ? { ...privacy.optionsOfFolder(folder.path), ...locked } : {}, draft.chosen];
   // The earlier key gives the earlier codes, under which the service has the files.
   const keyId =
     inherited.find((recipe) => recipe.keyId !== null)?.keyId ??
@@ -46,8 +53,15 @@ export function preparationOf(draft: Draft, privacy: PlanPrivacy): Preparation {
   return {
     recipe: keyId === null && wanted.length === 0 ? null : { rule: RULE_VERSION, keyId, host },
     code: keyId === null ? null : (kind, name) => privacy.codeOf(keyId, kind, name),
-    problems,
+    problems: [...problems, ...lockedOff({ codedNames: keyId !== null, removeHost: wanted[0] }, locked)],
   };
+}
+
+/** What an earlier analysis kept back must stay back, so a lock that turns that off leaves no way to build on it. */
+function lockedOff(prepared: ChosenOptions, locked: LockedOptions): Problem[] {
+  const keys = contradicted(prepared, locked);
+  const message = `${describeLocks(keys, locked)}, but the earlier analysis of these samples was prepared otherwise, and this one would have to be too. Drop the reads as a new analysis, or ask IT to change the policy.`;
+  return keys.length > 0 ? [errorProblem(OPTION_LOCKED, message)] : [];
 }
 
 function basesOf({ follows, samples }: Draft): string[] {

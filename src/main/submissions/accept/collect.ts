@@ -157,7 +157,8 @@ export class Collector {
   ): { added: boolean; disturbed: boolean } {
     const { store } = this.tools.transfer;
     const pending = new Map<string, PlannedUpload>(plan.uploads.map((upload) => [upload.remoteName, upload]));
-    let [added, disturbed] = [false, false];
+    // Work under way keeps the region that it began with, even when it has no upload yet.
+    let [added, disturbed] = [false, storageRegion !== plan.storageRegion];
     if (!isDeepStrictEqual(recipe, plan.recipe)) {
       setRecipe(this.tools, id, plan.recipe);
       for (const upload of store.of(id)) store.remove(upload.id);

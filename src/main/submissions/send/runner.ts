@@ -87,15 +87,21 @@ export class Runner {
   private async run(): Promise<void> {
     const { work } = this;
     const { storageRegion } = this.seen;
+    // A watcher may move it to another region a moment before this runner is stopped.
+    const regionNow = (): string | null => work.store.get(work.id).storageRegion;
     const beforeSending = (): void => {
       confirmRules(work.planner, work.id);
       confirmLocks(work);
+      if (regionNow() !== storageRegion) this.stop();
+      work.signal.throwIfAborted();
     };
     const uploader = new Uploader(
       {
         ...work.transfer,
         client: work.client,
-        storageRegion,
+        get storageRegion() {
+          return regionNow();
+        },
         rank: work.rank,
         observer: work.tracker,
         beforeSending,
