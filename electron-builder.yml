@@ -31,7 +31,8 @@ extraResources:
 electronFuses:
   # For the command line in resources/bin. docs/deployment.md says what it costs.
   runAsNode: true
-  enableNodeOptionsEnvironmentVariable: false
+  # Shut, it also removes NODE_EXTRA_CA_CERTS. A packaged window takes no NODE_OPTIONS that load code.
+  enableNodeOptionsEnvironmentVariable: true
   enableNodeCliInspectArguments: false
   enableEmbeddedAsarIntegrityValidation: true
   onlyLoadAppFromAsar: true

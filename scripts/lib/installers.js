@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Arch, build, Platform } from 'electron-builder';
 import { root } from './project.js';
 import { findOnPath } from './run.js';
+import { windowsSigning } from './signing.js';
 
 const NO_DOWNLOAD = /ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ENETUNREACH|ETIMEDOUT/;
 
@@ -16,6 +17,7 @@ function overrides({ folder, version, isFallback }, isTest) {
       afterExtract: ({ appOutDir }) => rm(join(appOutDir, 'resources', 'default_app.asar')),
     }),
     ...(isTest && { artifactName: '${productName}-${version}-${os}-${arch}-TEST-BUILD.${ext}' }),
+    ...(process.platform === 'win32' && windowsSigning(process.env)),
     // A deb must name a home page, and the manual is installed with it.
     ...(process.platform === 'linux' && {
       extraMetadata: { homepage: 'file:///opt/Readlift/resources/manual/README.md' },
@@ -26,7 +28,7 @@ function overrides({ folder, version, isFallback }, isTest) {
 function prepareEnvironment(isTest) {
   // A workflow passes a secret that is not set as an empty variable, which would be taken for a certificate's path.
   for (const [name, value] of Object.entries(process.env)) {
-    if (/^(CSC|APPLE)_/.test(name) && value === '') Reflect.deleteProperty(process.env, name);
+    if (/^(CSC|APPLE|AZURE)_/.test(name) && value === '') Reflect.deleteProperty(process.env, name);
   }
   if (isTest) process.env.ELECTRON_BUILDER_COMPRESSION_LEVEL ??= '1';
   const sevenZip = process.platform === 'linux' && findOnPath('7za');

@@ -144,6 +144,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
       const tokens = { accessToken: () => Promise.resolve(token), rejected: () => undefined };
       return createClient({ baseUrl: settings.service().baseUrl, transport, tokens }).me(signal);
     },
+    justSignedOut: () => ledger.justSignedOut(),
     record: (type, data, user) => {
       ledger.record({ type, user, data });
     },

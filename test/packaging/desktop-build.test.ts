@@ -113,12 +113,30 @@ describe.runIf(process.platform === 'linux')('the app from its tar.gz', () => {
     expect((await doctor.done).stdout).toContain(missing);
   });
 
+  test('so does its window', async () => {
+    const folder = scratchDir();
+    const [missing, module, mark] = ['hospital.pem', 'module.cjs', 'loaded'].map((name) => join(folder, name));
+    writeFileSync(module, `require('node:fs').writeFileSync(${JSON.stringify(mark)}, '');`);
+    const service = await startTestService();
+    const { env } = await startWorkstation({ env: service.env });
+    const app = await launch({
+      ...env,
+      READLIFT_BASE_URL: service.env.READLIFT_BASE_URL.replace('http:', 'https:'),
+      NODE_EXTRA_CA_CERTS: missing,
+      NODE_OPTIONS: `--require ${module}`,
+    });
+    const report = await app.page.evaluate(() => window.readlift.invoke('diagnostics:run'));
+    expect([JSON.stringify(report).includes(missing), existsSync(mark)]).toEqual([true, false]);
+    app.child.kill('SIGTERM');
+    await app.done;
+  });
+
   test('has its fuses set', async () => {
     const wire = await getCurrentFuseWire(join(installed, 'readlift-app'));
     const isOn = (name) => String.fromCharCode(wire[FuseV1Options[name]]) === '1';
     const fuses = {
       RunAsNode: true,
-      EnableNodeOptionsEnvironmentVariable: false,
+      EnableNodeOptionsEnvironmentVariable: true,
       EnableNodeCliInspectArguments: false,
       OnlyLoadAppFromAsar: true,
       EnableEmbeddedAsarIntegrityValidation: true,

@@ -47,6 +47,8 @@ export type AuthPorts = {
   secrets: Secrets;
   identify: (accessToken: string, signal?: AbortSignal) => Promise<User>;
   record: (type: 'signed-in' | 'signed-out', data: Owner, atTheDesk?: string) => void;
+  /** The email of whoever signed out since the last sign-in. */
+  justSignedOut: () => string | null;
 };
 
 /** A usable sign-in, or the reason that there is none. */
@@ -58,7 +60,8 @@ const DAY_MS = 86_400_000;
 const endOf = ({ signedInAt }: SignIn, { signInDays }: ServiceProfile): number =>
   Date.parse(signedInAt) + signInDays * DAY_MS;
 
-export function createAuth({ settings, transport, clock, log, secrets, identify, record }: AuthPorts): Auth {
+export function createAuth(ports: AuthPorts): Auth {
+  const { settings, transport, clock, log, secrets, identify, record, justSignedOut } = ports;
   const changed = new Emitter();
   /** The standing last reported, against which the work of other processes shows. */
   let lastSeen: string | undefined;
@@ -179,7 +182,12 @@ export function createAuth({ settings, transport, clock, log, secrets, identify,
       const finish = (code: string, verifier: string) => finishSignIn(profile, code, verifier, signal);
       const beginning = Promise.resolve(earlier?.over)
         .then(() => secrets.checkWritable())
-        .then(() => beginBrowserSignIn({ profile, switchUser, clock, signal, finish }));
+        .then(async () => {
+          // The browser's cookie outlives a sign-out, and would bring the same user back unasked.
+          const leaver = (switchUser ? (await currentStanding()).signIn?.email : null) ?? justSignedOut();
+          const asksAfresh = switchUser || leaver !== null;
+          return beginBrowserSignIn({ profile, switchUser: asksAfresh, leaver, clock, signal, finish });
+        });
       attempt = { cancel, over: beginning.then(({ done }) => done).catch(() => undefined) };
       return beginning;
     },

@@ -20,11 +20,15 @@ export type SignInAttempt = {
   paste(redirectUrl: string): void;
   /** Settles once the port is free again. */
   done: Promise<Owner>;
+  /** What to say when the one who has signed in is the one who was to make way. */
+  remarkOn(owner: Owner): string | null;
 };
 
 type Options = {
   profile: ServiceConnection;
   switchUser: boolean;
+  /** The email of who has signed out, or is being switched from. */
+  leaver?: string | null;
   clock: Clock;
   signal: AbortSignal;
   finish(code: string, verifier: string): Promise<Owner>;
@@ -42,11 +46,12 @@ export async function beginBrowserSignIn(options: Options): Promise<SignInAttemp
     });
   });
 
+  const remarkOn = ({ email }: Owner): string | null => (email === options.leaver ? sameUser(email) : null);
   const listener = await listenOn(profile.redirectUri, async (query) => {
     const answer = readRedirect(query, state);
     if (answer === null) return STALE;
     settle(answer);
-    return outcome.then(signedInPage, failedPage);
+    return outcome.then((owner) => signedInPage(owner, remarkOn(owner)), failedPage);
   });
 
   // A redirect address that is not registered never calls back, so the wait needs an end.
@@ -65,6 +70,7 @@ export async function beginBrowserSignIn(options: Options): Promise<SignInAttemp
   return {
     url,
     done,
+    remarkOn,
     paste(redirectUrl) {
       const query = /\?([^\s#"'>]*)/.exec(redirectUrl)?.[1];
       const answer = readRedirect(new URLSearchParams(query), state);
@@ -77,11 +83,16 @@ export async function beginBrowserSignIn(options: Options): Promise<SignInAttemp
   };
 }
 
-function signedInPage({ email }: Owner): ResultPage {
+/** Cognito's classic sign-in page ignores `prompt=login`. */
+function sameUser(email: string): string {
+  return `This is ${email} again. If you meant another account and the browser did not ask, sign out, sign in again, and open the sign-in address in a private window.`;
+}
+
+function signedInPage({ email }: Owner, remark: string | null): ResultPage {
   return {
     status: 200,
     title: 'You are signed in',
-    text: `Readlift is signed in as ${email}. You can close this tab.`,
+    text: `Readlift is signed in as ${email}. ${remark ?? 'You can close this tab.'}`,
   };
 }
 

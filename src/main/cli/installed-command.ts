@@ -2,7 +2,7 @@
 export function restoreEnvironment(env: NodeJS.ProcessEnv): void {
   // Handed on to a browser or a hook, this would turn any Electron program into Node.
   delete env.ELECTRON_RUN_AS_NODE;
-  // The fuse that stops NODE_OPTIONS removes this variable too, so it arrives under another name.
+  // On macOS Electron drops Node's variables when another program starts it, so it arrives under another name.
   if (env.READLIFT_KEPT_CA_CERTS) env.NODE_EXTRA_CA_CERTS = env.READLIFT_KEPT_CA_CERTS;
   delete env.READLIFT_KEPT_CA_CERTS;
 }

@@ -39,6 +39,6 @@ export function announcementsOf(workspaces: Workspaces): Announcement[] {
   return announcements;
 }
 
-function announce(tone: Announcement['tone'], message: string): Announcement {
+export function announce(tone: Announcement['tone'], message: string): Announcement {
   return { id: message.slice(0, 200), tone, message };
 }

@@ -9,15 +9,19 @@ import type { Arrival, Workspaces } from './workspaces';
 
 const MOST_KEPT = 200;
 const TRAY_PLACE = process.platform === 'darwin' ? 'menu bar' : 'tray';
+const NOT_SHOWN =
+  'Notifications are off: this computer would not show one. Allow them for Readlift in the system’s settings; a Mac shows them only from a signed copy. Alerts are still listed on Today.';
 
 /** The system's notifications. */
 export class Notifier {
   readonly clicked = new Emitter<Arrival>();
+  readonly changed = new Emitter();
+  private hasFailed = false;
   /** One that has been garbage collected no longer answers a click. */
   private readonly kept: Notification[] = [];
 
   constructor(
-    workspaces: Workspaces,
+    private readonly workspaces: Workspaces,
     private readonly window: BrowserWindow,
   ) {
     workspaces.arrived.on((arrival) => {
@@ -27,6 +31,11 @@ export class Notifier {
         this.clicked.emit(arrival);
       });
     });
+  }
+
+  /** Why notifications that are wanted do not show. */
+  get fault(): string | null {
+    return this.hasFailed && this.workspaces.preferences.current().notifications ? NOT_SHOWN : null;
   }
 
   /** Says where the window went, the first time only. */
@@ -43,13 +52,28 @@ export class Notifier {
   }
 
   private show(text: { title: string; body: string }, onClick?: () => void): void {
-    if (!Notification.isSupported()) return;
+    if (!Notification.isSupported()) {
+      this.setFailed(true);
+      return;
+    }
     const notification = new Notification(text);
+    notification.on('failed', () => {
+      this.setFailed(true);
+    });
+    notification.on('show', () => {
+      this.setFailed(false);
+    });
     notification.on('click', () => {
       bringToFront(this.window);
       onClick?.();
     });
     if (this.kept.push(notification) > MOST_KEPT) this.kept.shift();
     notification.show();
+  }
+
+  private setFailed(hasFailed: boolean): void {
+    if (hasFailed === this.hasFailed) return;
+    this.hasFailed = hasFailed;
+    this.changed.emit();
   }
 }

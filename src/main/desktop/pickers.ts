@@ -1,4 +1,5 @@
-import { dialog, type BrowserWindow, type OpenDialogOptions } from 'electron';
+/** Every file dialog. Each is told where to open: since Electron 43 it would otherwise always be Downloads. */
+import { dialog, type BrowserWindow, type OpenDialogOptions, type SaveDialogOptions } from 'electron';
 import { dirname, join } from 'node:path';
 import type { Settings } from '../settings/settings';
 import { readFileFilters, sheetFileFilters } from './read-file-filters';
@@ -23,27 +24,19 @@ const INPUT_DIALOGS = {
   },
 } satisfies Record<string, OpenDialogOptions>;
 
-export async function pickInputs(
+export function pickInputs(
   window: BrowserWindow,
   preferences: Settings,
   kind: keyof typeof INPUT_DIALOGS,
 ): Promise<string[]> {
-  const paths = await pick(window, {
-    defaultPath: preferences.current().lastOpenFolder ?? undefined,
-    ...INPUT_DIALOGS[kind],
-  });
-  if (paths[0]) await remember(preferences, { lastOpenFolder: dirname(paths[0]) });
-  return paths;
+  return pickToOpen(window, preferences, INPUT_DIALOGS[kind]);
 }
 
-export async function pickTemplatePath(window: BrowserWindow, preferences: Settings): Promise<string | null> {
-  const { canceled, filePath } = await dialog.showSaveDialog(window, {
-    defaultPath: join(preferences.current().lastSaveFolder ?? '', 'sample-template.csv'),
+export function pickTemplatePath(window: BrowserWindow, preferences: Settings): Promise<string | null> {
+  return pickToSave(window, preferences, 'sample-template.csv', {
     title: 'Save a sample sheet to fill in',
     filters: [{ name: 'CSV', extensions: ['csv'] }],
-    properties: ['createDirectory', 'showOverwriteConfirmation'],
   });
-  return canceled ? null : filePath;
 }
 
 export async function pickSaveFolder(window: BrowserWindow, preferences: Settings): Promise<string | null> {
@@ -66,9 +59,10 @@ const FOLDER_TITLES = {
 
 export async function pickFolderFor(
   window: BrowserWindow,
+  preferences: Settings,
   purpose: keyof typeof FOLDER_TITLES,
 ): Promise<string | null> {
-  const [folder] = await pick(window, {
+  const [folder] = await pickToOpen(window, preferences, {
     title: FOLDER_TITLES[purpose],
     buttonLabel: 'Choose',
     properties: ['openDirectory', 'createDirectory'],
@@ -76,8 +70,8 @@ export async function pickFolderFor(
   return folder ?? null;
 }
 
-export async function pickCaFile(window: BrowserWindow): Promise<string | null> {
-  const [file] = await pick(window, {
+export async function pickCaFile(window: BrowserWindow, preferences: Settings): Promise<string | null> {
+  const [file] = await pickToOpen(window, preferences, {
     title: "Choose your organisation's CA certificate",
     buttonLabel: 'Trust',
     properties: ['openFile'],
@@ -89,13 +83,30 @@ export async function pickCaFile(window: BrowserWindow): Promise<string | null> 
   return file ?? null;
 }
 
-export async function pickIndexFile(window: BrowserWindow): Promise<string | null> {
-  const [file] = await pick(window, {
+export async function pickIndexFile(window: BrowserWindow, preferences: Settings): Promise<string | null> {
+  const [file] = await pickToOpen(window, preferences, {
     title: 'Choose a Deacon index, or a genome as FASTA',
     buttonLabel: 'Add',
     properties: ['openFile'],
   });
   return file ?? null;
+}
+
+export async function pickToOpen(window: BrowserWindow, preferences: Settings, options: OpenDialogOptions): Promise<string[]> {
+  const paths = await pick(window, { defaultPath: preferences.current().lastOpenFolder ?? undefined, ...options });
+  if (paths[0]) await remember(preferences, { lastOpenFolder: dirname(paths[0]) });
+  return paths;
+}
+
+export async function pickToSave(window: BrowserWindow, preferences: Settings, name: string, options: Pick<SaveDialogOptions, 'title' | 'filters'>): Promise<string | null> {
+  const { canceled, filePath } = await dialog.showSaveDialog(window, {
+    defaultPath: join(preferences.current().lastSaveFolder ?? '', name),
+    properties: ['createDirectory', 'showOverwriteConfirmation'],
+    ...options,
+  });
+  if (canceled) return null;
+  await remember(preferences, { lastSaveFolder: dirname(filePath) });
+  return filePath;
 }
 
 async function pick(window: BrowserWindow, options: OpenDialogOptions): Promise<string[]> {

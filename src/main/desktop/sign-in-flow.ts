@@ -6,6 +6,8 @@ type Attempt = { stop: AbortController; url: string | null; ended: Promise<unkno
 /** The one sign-in that the window has under way. */
 export class SignInFlow {
   readonly changed = new Emitter();
+  /** What there is to say of the last sign-in. */
+  remark: { email: string; message: string } | null = null;
   private attempt: Attempt | null = null;
 
   constructor(private readonly openBrowser: (url: string) => Promise<void>) {}
@@ -54,7 +56,9 @@ export class SignInFlow {
       attempt.url = signIn.url;
       // On some desktops the browser's launcher returns only when the browser closes.
       await Promise.race([done, this.openBrowser(signIn.url)]);
-      await done;
+      const owner = await signIn.done;
+      const message = signIn.remarkOn(owner);
+      this.remark = message === null ? null : { email: owner.email, message };
       return 'signed-in';
     } catch (error) {
       if (signal.aborted) return 'cancelled';

@@ -44,9 +44,14 @@ export async function createWindow(
     if (place?.maximised) window.maximize();
   });
   rememberPlace(window, placePath, log);
-  window.once('ready-to-show', () => {
-    if (!hidden) window.show();
-  });
+  let isDue = !hidden;
+  const reveal = (): void => {
+    if (isDue) window.show();
+    isDue = false;
+  };
+  window.once('ready-to-show', reveal);
+  // Under Wayland a hidden window may never be painted, and so never be ready to show.
+  if (process.platform === 'linux') window.webContents.once('did-finish-load', reveal);
 
   const load = (): void => {
     window.loadURL(PAGE_URL).catch((error: unknown) => {

@@ -7,6 +7,7 @@ import { exchange } from './node-exchange';
 import { bareHost, type Proxy } from './proxy-choice';
 import { proxyAuthFailure, proxyHeaders } from './proxy-failure';
 import { readText, type HttpResponse, type Transport } from './transport';
+import { USER_AGENT } from './user-agent';
 
 type Options = {
   stallMs: () => number;
@@ -45,7 +46,7 @@ export function createNodeTransport({ stallMs, proxy = null, trust }: Options): 
       request.signal?.throwIfAborted();
 
       const length = request.body?.reduce((sum, chunk) => sum + chunk.length, 0);
-      const headers = { ...request.headers, ...(length !== undefined && { 'content-length': length }) };
+      const headers = { 'user-agent': USER_AGENT, ...request.headers, ...(length !== undefined && { 'content-length': length }) };
       const outgoing = (isSecure ? https : http).request(peer, {
         method: request.method,
         agent,

@@ -6,6 +6,7 @@ import { HttpsProxyAgent } from 'https-proxy-agent';
 import { GIVEN_UP } from './node-exchange';
 import type { Proxy } from './proxy-choice';
 import { proxyAuthFailure, proxyHeaders, proxyRefusal } from './proxy-failure';
+import { USER_AGENT } from './user-agent';
 
 type Target = Parameters<HttpsProxyAgent<string>['connect']>[1];
 type Reply = { statusCode: number; headers: Record<string, string | string[] | undefined> };
@@ -32,7 +33,8 @@ export class TunnelAgent extends HttpsProxyAgent<string> {
 
     // An opener of its own, since only its options can carry the signal that ends a CONNECT left unanswered.
     const strict = { secureContext, rejectUnauthorized: true };
-    const options = { ...strict, keepAlive, signal: opening.signal, headers: proxyHeaders(this.via) };
+    const headers = { 'user-agent': USER_AGENT, ...proxyHeaders(this.via) };
+const options = { ...strict, keepAlive, signal: opening.signal, headers };
     const checked = {
       ...target,
       ...strict,

@@ -8,7 +8,7 @@ import { outlastLock } from '../support/locked-files';
 import { undoGzipEncoding } from './content-encoding';
 import type { DownloadRecords, PartFile } from './download-records';
 import { digestFile, startOf, type Digest } from './local-files';
-import { discard, getFromStorage } from '../http/storage-get';
+import { discard, getFromStorage } from '../http/storage-request';
 import {
   isGzipEncoded,
   requireWhole,

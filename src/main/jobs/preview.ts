@@ -7,7 +7,7 @@ import { previewFormat, type InlinePreview } from '../../shared/preview';
 import type { Owner } from '../auth/auth';
 import { storageFailure } from '../http/storage-failure';
 import { Failure } from '../support/errors';
-import { getFromStorage } from '../http/storage-get';
+import { getFromStorage } from '../http/storage-request';
 import type { JobPorts, UntrustedDocument } from './types';
 import { isGzipEncoded, refusePortal, requireWhole, requireWholeGzip, type Arrived } from './wholeness';
 

@@ -2,7 +2,7 @@
 import { formatCount } from '../../shared/format';
 import { md5In } from '../http/etag';
 import { isPortal, portalFailure, storageFailure } from '../http/storage-failure';
-import { discard, getFromStorage } from '../http/storage-get';
+import { discard, getFromStorage } from '../http/storage-request';
 import { RequestFailure, type HttpResponse, type Transport } from '../http/transport';
 
 export type Source = {

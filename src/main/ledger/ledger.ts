@@ -171,6 +171,16 @@ export class Ledger {
     if (this.database.isOpen) disconnect(this.database);
   }
 
+  /** The email of the last to sign out, in any process, unless someone has signed in since. */
+  justSignedOut(): string | null {
+    const found = this.get(
+      z.object({ email: z.string().nullable() }),
+      `SELECT iif(type = 'signed-out' AND json_valid(data), data ->> 'email', NULL) AS email FROM events
+       WHERE type IN ('signed-in', 'signed-out') ORDER BY seq DESC LIMIT 1`,
+    );
+    return found?.email ?? null;
+  }
+
   /** The last to sign in, in any process, unless they have signed out. */
   private signedInUser(): string | null {
     const found = this.get(

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { md5In } from '../http/etag';
 import { isPortal, portalFailure, storageFailure } from '../http/storage-failure';
+import { requestStorage } from '../http/storage-request';
 import {
   readText,
   RequestFailure,
@@ -21,7 +22,7 @@ export async function putPart(
   url: string,
   { bytes, md5, ...rest }: Sending,
 ): Promise<{ etag: string; verified: boolean }> {
-  const headers = await accepted(await transport.request({ method: 'PUT', url, body: [bytes], ...rest }));
+  const headers = await accepted(await requestStorage(transport, { method: 'PUT', url, body: [bytes], ...rest }));
   if (!headers.etag) {
     throw new RequestFailure(
       'no-etag',
@@ -43,7 +44,7 @@ export async function postFile(
     `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}`;
   const fields = Object.entries(target.fields).map(([name, value]) => `${heading(name)}\r\n\r\n${value}\r\n`);
   const opening = `${fields.join('')}${heading('file')}; filename=${quoted(filename)}\r\nContent-Type: application/octet-stream\r\n\r\n`;
-  const response = await transport.request({
+  const response = await requestStorage(transport, {
     method: 'POST',
     url: target.url,
     headers: { 'content-type': `multipart/form-data; boundary=${boundary}` },

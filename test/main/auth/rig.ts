@@ -49,6 +49,7 @@ export async function openAuth(service: { env: NodeJS.ProcessEnv }, options: Opt
     log: createLog(join(home, 'log')),
     secrets: openSecrets({ home, env, keychain, clock }),
     record: (type, data) => events.push([type, data.email]),
+    justSignedOut: () => null,
     async identify(token) {
       const headers = { authorization: `Bearer ${token}` };
       return user.parse(await (await fetch(`${settings.service().baseUrl}/v1/users/me`, { headers })).json());

@@ -41,8 +41,8 @@ test('jobs lists 20 or all, and filters by name, lab and owner', async () => {
   expect(await names('--lab', 'lab_respiratory')).toEqual(['Theirs']);
   expect(await names('--lab', 'respiratory virology')).toEqual(['Theirs']);
   expect(await run('jobs', '--lab', 'Virology', '--json')).toMatchObject({
-    stdout: '[]\n',
-    stderr: expect.stringContaining('You are in no lab called “Virology”'),
+    code: 2,
+    stderr: expect.stringMatching(/You are in no lab called “Virology”.*Respiratory Virology/),
   });
   expect(await run('jobs')).toMatchObject({
     stdout: expect.stringMatching(/^ID +Name +Status/),

@@ -5,9 +5,9 @@ import type { AccountDetails } from '../../../shared/account';
 import { nameWithCode } from '../../../shared/codebook';
 import { JOB_STATUS_LABELS, labelOf } from '../../../shared/labels';
 import type { Job } from '../../../shared/service/responses';
+import { Failure } from '../../support/errors';
 import { nonEmpty } from '../flags';
 import { localTime } from '../terminal/dates';
-import type { Output } from '../terminal/output';
 import { table } from '../terminal/table';
 
 type Flags = { all?: boolean; name?: string; lab?: string; mine?: boolean };
@@ -34,23 +34,23 @@ export function addJobs(program: Command, invocation: Invocation): void {
 }
 
 /** An id that is none of the user's labs is still asked for: they may have analyses in a lab that they left. */
-async function labIdOf(lab: string, details: AccountDetails, output: Output): Promise<string> {
+async function findLab(lab: string, details: AccountDetails): Promise<{ id: string; unknown?: string }> {
   const { resolveOptions } = await import('../../../shared/resolve-options');
   const { resolved, problems } = resolveOptions({ lab }, {}, details);
-  const unknown = problems.find(({ code }) => code === 'unknown-lab');
-  if (unknown) output.note(unknown.message);
-  return resolved.values.lab ?? lab;
+  const unknown = problems.find(({ code }) => code === 'unknown-lab')?.message;
+  return { id: unknown ? lab : (resolved.values.lab ?? lab), unknown };
 }
 
 async function listJobs(invocation: Invocation, { all, name, lab, mine }: Flags): Promise<void> {
   const { output, signal } = invocation;
   const { auth, account, jobs } = await invocation.engine();
   const owner = await auth.requireOwner();
-  const labId = lab && (await labIdOf(lab, await account.fetch(owner, { signal }), output));
-  const filter = { name, labId, mine };
+  const found = lab === undefined ? undefined : await findLab(lab, await account.fetch(owner, { signal }));
+  const filter = { name, labId: found?.id, mine };
   const { items, hasMore } = all
     ? { items: await jobs.all(owner, filter, { signal }), hasMore: false }
     : await jobs.list(owner, { ...FIRST_PAGE, ...filter }, { signal });
+  if (found?.unknown && items.length === 0) throw new Failure('unknown-lab', found.unknown, 'input');
   const lines = table<Job>(
     [
       { title: 'ID', cell: ({ id }) => id },

@@ -72,6 +72,8 @@ async function login(invocation: Invocation, { browser, switchUser }: Flags): Pr
   // After --no-browser the address stays the only line of standard output.
   if (browser) output.result(details?.user ?? { id: owner.userId, email: owner.email }, []);
   output.note(`Signed in as ${owner.email}.`);
+  const remark = attempt.remarkOn(owner);
+  if (remark) output.note(remark);
   if (submissions.unfinished().length > 0)
     output.note('To finish the submissions that are waiting, run: readlift resume');
 }

@@ -5,6 +5,7 @@ import type { Chromium } from '../../http/network';
 import { secureUrl } from '../../http/network-failure';
 import type { Route } from '../../http/proxy-choice';
 import type { HttpRequest } from '../../http/transport';
+import { USER_AGENT } from '../../http/user-agent';
 import { Emitter } from '../../support/emitter';
 import { exchange } from './exchange';
 
@@ -68,6 +69,7 @@ export function createChromium(): Chromium {
 
 async function openSession({ proxy, source }: Route): Promise<Session> {
   const opened = session.fromPartition(`network-${randomUUID()}`, { cache: false });
+  opened.setUserAgent(USER_AGENT);
   if (!proxy) await opened.setProxy({ mode: 'direct' });
   else if (source === 'system') await opened.setProxy({ mode: 'system' });
   else await opened.setProxy({ proxyRules: proxy.origin, proxyBypassRules: '<-loopback>' });

@@ -1,26 +1,31 @@
 import { app, shell } from 'electron';
 import { Failure } from '../../support/errors';
-import { announcementsOf } from '../announcements';
+import { announce, announcementsOf } from '../announcements';
 import type { Context } from './context';
 import { errorForWindow, type HandlersOf } from './dispatch';
 
-export function appHandlers({ workspaces, signIn, push, quit }: Context): HandlersOf<'app'> {
+export function appHandlers({ workspaces, signIn, notifier, push, quit }: Context): HandlersOf<'app'> {
   const dismissed = new Set<string>();
   return {
     async 'app:state'() {
       const { shown, practising } = workspaces;
       const failed = shown instanceof Failure;
       const failure = failed ? shown : shown.failure();
+      const status = failed ? ({ state: 'not-configured' } as const) : await shown.auth.status();
+      const announcements = announcementsOf(workspaces);
+      if (status.state === 'signed-in' && status.email === signIn.remark?.email)
+        announcements.push(announce('info', signIn.remark.message));
+      if (notifier.fault) announcements.push(announce('warning', notifier.fault));
       return {
         version: app.getVersion(),
         dataFolder: workspaces.home,
         firstRun: !failed && shown.settings.current().service === null,
         practice: practising,
         realFolders: workspaces.realFolders(),
-        signIn: failed ? { state: 'not-configured' } : await shown.auth.status(),
+        signIn: status,
         signingIn: signIn.underWay,
         startupFailure: failure && errorForWindow(failure),
-        announcements: announcementsOf(workspaces).filter(({ id }) => !dismissed.has(id)),
+        announcements: announcements.filter(({ id }) => !dismissed.has(id)),
       };
     },
     'app:dismiss-announcement'({ id }) {

@@ -1,5 +1,4 @@
-import { dialog } from 'electron';
-import { join } from 'node:path';
+import { pickToSave } from '../pickers';
 import type { Context } from './context';
 import type { HandlersOf } from './dispatch';
 
@@ -9,16 +8,14 @@ export function auditHandlers({ workspaces, window }: Context): HandlersOf<'audi
     'audit:verify': () => workspaces.engine().audit.verify(),
     async 'audit:export'() {
       const { audit } = workspaces.engine();
-      const { canceled, filePath } = await dialog.showSaveDialog(window, {
-        defaultPath: join(workspaces.preferences.current().lastSaveFolder ?? '', 'readlift-audit.jsonl'),
+      const filePath = await pickToSave(window, workspaces.preferences, 'readlift-audit.jsonl', {
         title: 'Export the audit log',
         filters: [
           { name: 'JSON lines', extensions: ['jsonl'] },
           { name: 'CSV', extensions: ['csv'] },
         ],
-        properties: ['createDirectory', 'showOverwriteConfirmation'],
       });
-      return canceled ? null : audit.export(filePath);
+      return filePath === null ? null : audit.export(filePath);
     },
   };
 }

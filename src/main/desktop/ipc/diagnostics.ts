@@ -1,5 +1,5 @@
-import { dialog, shell } from 'electron';
-import { join } from 'node:path';
+import { shell } from 'electron';
+import { pickToSave } from '../pickers';
 import type { Context } from './context';
 import type { HandlersOf } from './dispatch';
 
@@ -7,14 +7,12 @@ export function diagnosticsHandlers({ workspaces, window }: Context): HandlersOf
   return {
     'diagnostics:run': () => workspaces.engine().diagnostics.run(),
     async 'diagnostics:save-bundle'() {
-      const { diagnostics, settings } = workspaces.engine();
-      const { canceled, filePath } = await dialog.showSaveDialog(window, {
-        defaultPath: join(settings.current().lastSaveFolder ?? '', 'readlift-support.zip'),
+      const { diagnostics } = workspaces.engine();
+      const filePath = await pickToSave(window, workspaces.preferences, 'readlift-support.zip', {
         title: 'Save a support bundle',
         filters: [{ name: 'Zip', extensions: ['zip'] }],
-        properties: ['createDirectory', 'showOverwriteConfirmation'],
       });
-      if (canceled) return null;
+      if (filePath === null) return null;
       const report = await diagnostics.run();
       await diagnostics.saveBundle(filePath, report);
       shell.showItemInFolder(filePath);

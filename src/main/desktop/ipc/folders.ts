@@ -23,7 +23,7 @@ export function folderHandlers({ workspaces, window }: Context): HandlersOf<'fol
       };
     },
     async 'folders:pick'({ purpose }) {
-      const path = await pickFolderFor(window, purpose);
+      const path = await pickFolderFor(window, workspaces.preferences, purpose);
       if (path !== null && purpose === 'watch') await folders().refuseIfWatched(path);
       return path;
     },

@@ -24,9 +24,11 @@ import { signInHandlers } from './sign-in';
 
 export function createHandlers(shell: Omit<Context, 'signIn'>): Handlers {
   const context = { ...shell, signIn: new SignInFlow(openInBrowser) };
-  context.signIn.changed.on(() => {
-    context.push('app', undefined);
-  });
+  for (const { changed } of [context.signIn, context.notifier]) {
+ changed.on(() => {
+ context.push('app', undefined);
+});
+}
   return {
     ...appHandlers(context),
     ...activityHandlers(context),

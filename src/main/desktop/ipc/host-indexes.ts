@@ -25,7 +25,7 @@ export function hostIndexHandlers(context: Context): HandlersOf<'host-indexes'> 
     'host-indexes:work': () => ({ work: indexes().work(), failure: failures.get(indexes()) ?? null }),
     async 'host-indexes:add'({ name }) {
       checkedName(name);
-      const file = await pickIndexFile(window);
+      const file = await pickIndexFile(window, workspaces.preferences);
       if (file !== null) begin((own) => own.add(name, file));
     },
     'host-indexes:fetch'() {

@@ -1,7 +1,6 @@
-import { dialog } from 'electron';
-import { join } from 'node:path';
 import type { OutgoingSubject } from '../../../shared/ipc/outgoing';
 import { saveExport } from '../../support/export-file';
+import { pickToSave } from '../pickers';
 import type { Context } from './context';
 import type { HandlersOf } from './dispatch';
 
@@ -12,16 +11,11 @@ export function outgoingHandlers({ workspaces, window }: Context): HandlersOf<'o
     'outgoing:view': view,
     async 'outgoing:save'(subject) {
       const report = await view(subject);
-      const { canceled, filePath } = await dialog.showSaveDialog(window, {
-        defaultPath: join(
-          workspaces.preferences.current().lastSaveFolder ?? '',
-          'what-leaves-this-computer.pdf',
-        ),
+      const filePath = await pickToSave(window, workspaces.preferences, 'what-leaves-this-computer.pdf', {
         title: 'Save what leaves this computer',
         filters: [{ name: 'PDF', extensions: ['pdf'] }],
-        properties: ['createDirectory', 'showOverwriteConfirmation'],
       });
-      if (canceled) return null;
+      if (filePath === null) return null;
       const { outgoingPdf } = await import('../../records/outgoing-pdf');
       return saveExport('outgoing', filePath, await outgoingPdf(report, new Date()));
     },

@@ -1,5 +1,4 @@
-import { dialog } from 'electron';
-import { join } from 'node:path';
+import { pickToOpen, pickToSave } from '../pickers';
 import type { Context } from './context';
 import type { HandlersOf } from './dispatch';
 
@@ -16,23 +15,20 @@ export function presetHandlers({ workspaces, window }: Context): HandlersOf<'pre
     'presets:save': ({ preset, replace }) => presets().save(preset, { replace }),
     'presets:remove': ({ name }) => presets().remove(name),
     async 'presets:export'() {
-      const { canceled, filePath } = await dialog.showSaveDialog(window, {
-        defaultPath: join(workspaces.preferences.current().lastSaveFolder ?? '', 'readlift-presets.json'),
+      const filePath = await pickToSave(window, workspaces.preferences, 'readlift-presets.json', {
         title: 'Export presets',
         filters,
-        properties: ['createDirectory', 'showOverwriteConfirmation'],
       });
-      return canceled ? null : (await presets().export(filePath)).path;
+      return filePath === null ? null : (await presets().export(filePath)).path;
     },
     async 'presets:import'({ replace }) {
       if (!replace) {
-        const { canceled, filePaths } = await dialog.showOpenDialog(window, {
+        [picked] = await pickToOpen(window, workspaces.preferences, {
           title: 'Import presets',
           buttonLabel: 'Import',
           filters,
           properties: ['openFile'],
         });
-        picked = canceled ? undefined : filePaths[0];
       }
       return picked === undefined ? null : presets().import(picked, { replace });
     },

@@ -1,6 +1,4 @@
-import { dialog } from 'electron';
-import { join } from 'node:path';
-import { pickFolderFor } from '../pickers';
+import { pickFolderFor, pickToSave } from '../pickers';
 import type { Context } from './context';
 import type { HandlersOf } from './dispatch';
 
@@ -13,41 +11,37 @@ export function recordHandlers({ workspaces, window }: Context): HandlersOf<'rec
     'records:copies': () => records().copies.status(),
     async 'records:save'({ id, format }) {
       const own = records();
-      const [{ canceled, filePath }] = await Promise.all([
-        dialog.showSaveDialog(window, {
-          defaultPath: join(workspaces.preferences.current().lastSaveFolder ?? '', own.fileName(id, format)),
+      const [filePath] = await Promise.all([
+        pickToSave(window, workspaces.preferences, own.fileName(id, format), {
           title: 'Save the receipt',
           filters: [{ name: format.toUpperCase(), extensions: [format] }],
-          properties: ['createDirectory', 'showOverwriteConfirmation'],
         }),
         own.refresh([id]),
       ]);
-      if (canceled) return null;
+      if (filePath === null) return null;
       await own.save(id, format, filePath);
       return filePath;
     },
     'records:report': ({ month }) => workspaces.engine().reports.of(month),
     async 'records:save-report'({ month }) {
       const { reports } = workspaces.engine();
-      const [{ canceled, filePath }, report] = await Promise.all([
-        dialog.showSaveDialog(window, {
-          defaultPath: join(workspaces.preferences.current().lastSaveFolder ?? '', `report-${month}.csv`),
+      const [filePath, report] = await Promise.all([
+        pickToSave(window, workspaces.preferences, `report-${month}.csv`, {
           title: 'Save the report',
           filters: [{ name: 'CSV', extensions: ['csv'] }],
-          properties: ['createDirectory', 'showOverwriteConfirmation'],
         }),
         reports.of(month),
       ]);
-      return canceled ? null : reports.saveCsv(report, filePath);
+      return filePath === null ? null : reports.saveCsv(report, filePath);
     },
     async 'records:export'({ range }) {
       const own = records();
-      const dir = await pickFolderFor(window, 'receipts');
+      const dir = await pickFolderFor(window, workspaces.preferences, 'receipts');
       return dir === null ? null : { dir, count: (await own.export(range, dir)).length };
     },
     async 'records:copy-to'({ action }) {
       const { settings } = workspaces.engine();
-      const receiptsFolder = action === 'choose' ? await pickFolderFor(window, 'receipts') : null;
+      const receiptsFolder = action === 'choose' ? await pickFolderFor(window, workspaces.preferences, 'receipts') : null;
       if (action === 'stop' || receiptsFolder !== null) await settings.save({ receiptsFolder });
     },
   };

@@ -28,7 +28,7 @@ export function settingsHandlers({ workspaces, signIn, window }: Context): Handl
     },
     async 'settings:ca-file'({ action }) {
       if (action === 'remove') return save({ caFile: null });
-      const caFile = await pickCaFile(window);
+      const caFile = await pickCaFile(window, workspaces.preferences);
       if (caFile === null) return workspaces.engine().settings.view();
       await readCaFile(caFile);
       return save({ caFile });

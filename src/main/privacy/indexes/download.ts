@@ -1,7 +1,7 @@
 /** Brings an index into a part file, building on what an earlier try left there. */
 import { open, type FileHandle } from 'node:fs/promises';
 import { retryAfterMs, retrying, statusRetryClass } from '../../http/retry';
-import { discard, getFromStorage } from '../../http/storage-get';
+import { discard, getFromStorage } from '../../http/storage-request';
 import { RequestFailure, type HttpResponse, type Transport } from '../../http/transport';
 import type { Clock } from '../../support/clock';
 import { HEADER_BYTES } from './deacon';
