@@ -6,7 +6,16 @@ import { s3Error, startFaultProxy } from '../support/faults';
 import { listen } from '../support/peers/proxy';
 import { scratchDir } from '../support/scratch';
 import { completeSignIn } from '../support/sign-in';
-import { button, checksumsOf, openScreen, receivedBy, startSignedIn, startWithStorageProxy, submit, writePairs } from './steps';
+import {
+  button,
+  checksumsOf,
+  openScreen,
+  receivedBy,
+  startSignedIn,
+  startWithStorageProxy,
+  submit,
+  writePairs,
+} from './steps';
 
 test("Chromium's transport follows storage's 307, and names Readlift to storage and to a proxy", async () => {
   const { app, page, service, storage } = await startWithStorageProxy({}, { READLIFT_TRANSPORT: 'electron' });
@@ -15,7 +24,10 @@ test("Chromium's transport follows storage's 307, and names Readlift to storage 
   const redirected = new Set();
   storage.fail(
     ({ url, size }) => !redirected.has(url.href + size) && redirected.add(url.href + size).size > 0,
-    ({ url }) => ({ ...s3Error(307, 'TemporaryRedirect'), headers: { location: regional.url + url.pathname + url.search } }),
+    ({ url }) => ({
+      ...s3Error(307, 'TemporaryRedirect'),
+      headers: { location: regional.url + url.pathname + url.search },
+    }),
     Infinity,
   );
   const run = writePairs(['Alpha'], 9_000_000);
@@ -65,7 +77,6 @@ test('it keeps the pickers’ folders, asks who signs in after a sign-out, and s
   await app.closeWindow();
   await expect.poll(async () => (await app.desktop()).notifications).toHaveLength(1);
   await app.inMain(() => void globalThis.notifications[0].emit('failed', {}, 'not signed'));
-  await app.clickInTray('Show Readlift');
+  await app.clickNotification(0);
   await page.getByText('Notifications are off').waitFor();
-  await page.screenshot({ path: '/tmp/outside-shot.png' });
 });

@@ -115,7 +115,9 @@ describe.runIf(process.platform === 'linux')('the app from its tar.gz', () => {
 
   test('so does its window', async () => {
     const folder = scratchDir();
-    const [missing, module, mark] = ['hospital.pem', 'module.cjs', 'loaded'].map((name) => join(folder, name));
+    const [missing, module, mark] = ['hospital.pem', 'module.cjs', 'loaded'].map((name) =>
+      join(folder, name),
+    );
     writeFileSync(module, `require('node:fs').writeFileSync(${JSON.stringify(mark)}, '');`);
     const service = await startTestService();
     const { env } = await startWorkstation({ env: service.env });

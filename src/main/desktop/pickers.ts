@@ -92,13 +92,25 @@ export async function pickIndexFile(window: BrowserWindow, preferences: Settings
   return file ?? null;
 }
 
-export async function pickToOpen(window: BrowserWindow, preferences: Settings, options: OpenDialogOptions): Promise<string[]> {
-  const paths = await pick(window, { defaultPath: preferences.current().lastOpenFolder ?? undefined, ...options });
+export async function pickToOpen(
+  window: BrowserWindow,
+  preferences: Settings,
+  options: OpenDialogOptions,
+): Promise<string[]> {
+  const paths = await pick(window, {
+    defaultPath: preferences.current().lastOpenFolder ?? undefined,
+    ...options,
+  });
   if (paths[0]) await remember(preferences, { lastOpenFolder: dirname(paths[0]) });
   return paths;
 }
 
-export async function pickToSave(window: BrowserWindow, preferences: Settings, name: string, options: Pick<SaveDialogOptions, 'title' | 'filters'>): Promise<string | null> {
+export async function pickToSave(
+  window: BrowserWindow,
+  preferences: Settings,
+  name: string,
+  options: Pick<SaveDialogOptions, 'title' | 'filters'>,
+): Promise<string | null> {
   const { canceled, filePath } = await dialog.showSaveDialog(window, {
     defaultPath: join(preferences.current().lastSaveFolder ?? '', name),
     properties: ['createDirectory', 'showOverwriteConfirmation'],

@@ -46,7 +46,11 @@ export function createNodeTransport({ stallMs, proxy = null, trust }: Options): 
       request.signal?.throwIfAborted();
 
       const length = request.body?.reduce((sum, chunk) => sum + chunk.length, 0);
-      const headers = { 'user-agent': USER_AGENT, ...request.headers, ...(length !== undefined && { 'content-length': length }) };
+      const headers = {
+        'user-agent': USER_AGENT,
+        ...request.headers,
+        ...(length !== undefined && { 'content-length': length }),
+      };
       const outgoing = (isSecure ? https : http).request(peer, {
         method: request.method,
         agent,

@@ -38,7 +38,12 @@ export function getFromStorage(
   headers: Record<string, string>,
   signal: AbortSignal,
 ): Promise<HttpResponse> {
-  return requestStorage(transport, { method: 'GET', url, headers: { 'accept-encoding': 'identity', ...headers }, signal });
+  return requestStorage(transport, {
+    method: 'GET',
+    url,
+    headers: { 'accept-encoding': 'identity', ...headers },
+    signal,
+  });
 }
 
 /** Frees the connection of a reply whose body is of no use. */

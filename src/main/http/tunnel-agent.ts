@@ -34,7 +34,7 @@ export class TunnelAgent extends HttpsProxyAgent<string> {
     // An opener of its own, since only its options can carry the signal that ends a CONNECT left unanswered.
     const strict = { secureContext, rejectUnauthorized: true };
     const headers = { 'user-agent': USER_AGENT, ...proxyHeaders(this.via) };
-const options = { ...strict, keepAlive, signal: opening.signal, headers };
+    const options = { ...strict, keepAlive, signal: opening.signal, headers };
     const checked = {
       ...target,
       ...strict,

@@ -22,7 +22,9 @@ export async function putPart(
   url: string,
   { bytes, md5, ...rest }: Sending,
 ): Promise<{ etag: string; verified: boolean }> {
-  const headers = await accepted(await requestStorage(transport, { method: 'PUT', url, body: [bytes], ...rest }));
+  const headers = await accepted(
+    await requestStorage(transport, { method: 'PUT', url, body: [bytes], ...rest }),
+  );
   if (!headers.etag) {
     throw new RequestFailure(
       'no-etag',

@@ -25,10 +25,10 @@ import { signInHandlers } from './sign-in';
 export function createHandlers(shell: Omit<Context, 'signIn'>): Handlers {
   const context = { ...shell, signIn: new SignInFlow(openInBrowser) };
   for (const { changed } of [context.signIn, context.notifier]) {
- changed.on(() => {
- context.push('app', undefined);
-});
-}
+    changed.on(() => {
+      context.push('app', undefined);
+    });
+  }
   return {
     ...appHandlers(context),
     ...activityHandlers(context),

@@ -41,7 +41,8 @@ export function recordHandlers({ workspaces, window }: Context): HandlersOf<'rec
     },
     async 'records:copy-to'({ action }) {
       const { settings } = workspaces.engine();
-      const receiptsFolder = action === 'choose' ? await pickFolderFor(window, workspaces.preferences, 'receipts') : null;
+      const receiptsFolder =
+        action === 'choose' ? await pickFolderFor(window, workspaces.preferences, 'receipts') : null;
       if (action === 'stop' || receiptsFolder !== null) await settings.save({ receiptsFolder });
     },
   };
