@@ -25,6 +25,8 @@ export type Precedent = Earlier & {
   /** Those of its samples' names that do not go with the same reads now. */
   otherNames: string[];
   isOwn: boolean;
+  /** Only for one of another workstation, which the lab folder tells of. */
+  workstation?: string;
 };
 
 /** An analysis that is asked for, some or all of whose reads were sent before. */
@@ -67,11 +69,13 @@ export function describePrecedent({ samples }: Repeat, earlier: Precedent, when:
     'some-files': [some, ''],
     'same-run': ['Reads of the same sample and run', ', in other files'],
   }[likeness];
+  const unfinished = earlier.workstation
+    ? ` may already have been sent, on ${when} as “${name}”`
+    : ` are already on their way as “${name}” (${id}), since ${when}`;
   const where =
-    jobId === null
-      ? ` are already on their way as “${name}” (${id}), since ${when}`
-      : ` were already sent on ${when} as “${name}” (analysis ${jobId})`;
+    jobId === null ? unfinished : ` were already sent on ${when} as “${name}” (analysis ${jobId})`;
   const by = isOwn ? '' : ` by ${ownerEmail}`;
+  const from = earlier.workstation ? ` from ${earlier.workstation}` : '';
   const since = isSuperseded ? ' That analysis has since been corrected.' : '';
-  return [what, where, by, hasFailed ? ', which failed' : how, '.', since].join('');
+  return [what, where, by, from, hasFailed ? ', which failed' : how, '.', since].join('');
 }

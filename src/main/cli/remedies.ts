@@ -21,7 +21,7 @@ export function withRemedy({ code, message }: { code: string; message: string })
 export function repeatAdvice(question: RepeatQuestion): string {
   const lines = describeRepeats(question, localTime);
   const canCancel = question.repeats.some(({ earlier }) =>
-    earlier.some(({ jobId, state }) => jobId === null && state !== 'collecting'),
+    earlier.some(({ jobId, state, workstation }) => jobId === null && !workstation && state !== 'collecting'),
   );
   const instead = canCancel ? 'To send these instead, cancel that one first. ' : '';
   return [...lines, `${instead}Another analysis costs credits again; to ask for one, add --again.`].join(

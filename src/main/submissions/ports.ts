@@ -3,6 +3,7 @@ import type { Auth } from '../auth/auth';
 import type { Drafts } from '../intake/drafts/drafts';
 import type { Jobs } from '../jobs/jobs';
 import type { LabFolder } from '../lab-folder/lab-folder';
+import type { Taken } from '../lab-folder/rights';
 import type { Ledger } from '../ledger/ledger';
 import type { Codes } from '../privacy/codes';
 import type { HostIndexes } from '../privacy/indexes/host-indexes';
@@ -14,6 +15,7 @@ import type { ClientFor, ServiceClient } from '../service/client';
 import type { Settings } from '../settings/settings';
 import type { Log } from '../support/log';
 import type { TransferTools } from '../transfer/context';
+import type { Specimen, Verdict } from './rights/verdict';
 import type { ActivityTracker } from './send/activity';
 import type { SubmissionStore } from './store';
 import type { Planner } from './watched';
@@ -37,7 +39,18 @@ export type SubmissionPorts = {
   wantResults(submissionId: string, dir: string): void;
 };
 
-export type Tools = SubmissionPorts & { store: SubmissionStore; samples: SampleStore };
+/** The rights to post, in the lab folder. With no lab folder, all are free. */
+export type Rights = {
+  /** It may hold rights whose end is not yet in the lab folder. */
+  mayHold(submissionId: string): boolean;
+  /** The rights to these samples that the ledger knows nothing of. What it knows, it judges by its own rules. */
+  ofOthers(specimens: readonly Specimen[]): Promise<Map<string, Taken>>;
+  verdictOn(submissionId: string): Promise<Verdict>;
+  /** Runs `post` with all of the submission's rights, or not at all if another has one. */
+  withRights(submissionId: string, post: () => Promise<void>): Promise<void>;
+};
+
+export type Tools = SubmissionPorts & { store: SubmissionStore; samples: SampleStore; rights: Rights };
 export type EntryTools = Tools & { account: Account; drafts: Drafts };
 
 /** What the steps of one submission's work are given. */

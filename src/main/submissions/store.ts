@@ -94,6 +94,10 @@ export class SubmissionStore {
     return this.ledger.one(submission, `${SELECT} WHERE id = ?`, id);
   }
 
+  has(id: string): boolean {
+    return this.ledger.get(z.object({}), 'SELECT 1 FROM submissions WHERE id = ?', id) !== null;
+  }
+
   /** For ids that a person typed: the start of one is enough. */
   find(idOrPrefix: string): Submission {
     const [match, rival] = this.ledger.all(

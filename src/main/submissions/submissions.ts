@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Page, PageRequest } from '../../shared/page';
 import { isUnsent, type Outcome } from '../../shared/outcome';
 import type { Recipe } from '../../shared/privacy';
-import type { Problem } from '../../shared/problem';
+import { warningProblem, type Problem } from '../../shared/problem';
 import type {
   JobOrigin,
   LineMember,
@@ -24,7 +24,9 @@ import { groupBy } from '../support/collections';
 import { enterDraft, enterPaths, type DraftChoice, type Entered, type PathChoices } from './accept/entry';
 import { backToDraft, runAgain } from './accept/reopen';
 import type { EntryTools } from './ports';
+import { DoubleLookout } from './repeats/doubles';
 import { runsNamedIn, sentBefore, type Reads, type SentBefore } from './repeats/sent-before';
+import { RightsKeeper } from './rights/keeper';
 import { Scheduler } from './send/scheduler';
 import { allowedActions, BAD_READS, isActive } from './status';
 import { problemsInReads } from './send/judge-reads';
@@ -40,16 +42,19 @@ export class Submissions {
   private readonly scheduler: Scheduler;
   private readonly closing = new AbortController();
 
-  constructor(ports: Omit<EntryTools, 'store' | 'samples'>, home: string) {
+  constructor(ports: Omit<EntryTools, 'store' | 'samples' | 'rights'>, home: string) {
     const samples = new SampleStore(ports.ledger);
+    const rights = new RightsKeeper(() => this.tools);
+    const doubles = new DoubleLookout(() => this.tools);
     const store: SubmissionStore = new SubmissionStore(ports.ledger, (id, owner, jobId) => {
       ports.jobs.track(owner, jobId);
       if (store.get(id).recipe?.host) store.setPosted(id, withoutEmptied({ store, samples }, id));
       samples.submitted(id);
+      doubles.expect(id);
     });
-    this.tools = { ...ports, store, samples };
+    this.tools = { ...ports, store, samples, rights };
     this.collector = new Collector(this.tools);
-    this.scheduler = new Scheduler(this.tools, join(home, 'engine.lock'));
+    this.scheduler = new Scheduler(this.tools, { rights, doubles }, join(home, 'engine.lock'));
     this.scheduler.changed.on(() => {
       this.changed.emit();
     });
@@ -88,10 +93,16 @@ export class Submissions {
     });
   }
 
-  /** What showed only once their files had been read to their ends. An error is its submission's hold. */
+  /** What showed only once their files had been read to their ends, or they had been posted. An error is its submission's hold. */
   lateWarnings(ids: readonly string[]): Problem[] {
+    const doublesOf = (submissionId: string): Problem[] =>
+      this.tools.ledger
+        .events(['sent-twice'], { submissionId })
+        .map(({ type, data }) =>
+          warningProblem(type, `${this.tools.store.get(submissionId).name}: ${data.message}`),
+        );
     return ids
-      .flatMap((id) => problemsInReads(this.tools, id))
+      .flatMap((id) => [...problemsInReads(this.tools, id), ...doublesOf(id)])
       .filter(({ severity }) => severity === 'warning');
   }
 

@@ -1,5 +1,5 @@
 /** One thread reads and checks, any that is free judges and compresses, and this one writes in order. */
-import { addAbortListener } from 'node:events';
+import { unlessAborted } from '../../support/abort';
 import type { HostCounts } from '../../../shared/privacy';
 import type { Crew } from './crew';
 import type { Packing } from './pack';
@@ -66,17 +66,4 @@ export async function runPipeline(
   } finally {
     home.readings--;
   }
-}
-
-/** A thread cannot be interrupted while it waits for a share, so it is left to finish by itself. */
-export function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const listener = addAbortListener(signal, () => {
-      reject(signal.reason as Error);
-    });
-    void work.then(resolve, reject).finally(() => {
-      listener[Symbol.dispose]();
-    });
-  });
 }

@@ -5,7 +5,7 @@ import { consentTo, type Consent } from '../repeats/answers';
 import { compareAll } from '../repeats/compare';
 import { uploadKeyOf } from '../repeats/identity';
 import type { Findings } from '../repeats/investigate';
-import { FILES_REFUSED, POSSIBLE_DUPLICATE } from '../status';
+import { FILES_REFUSED } from '../status';
 import type { Submission } from '../store';
 import { insert, type Acceptance } from './insert';
 import { confirmStart } from './reopen';
@@ -37,7 +37,9 @@ export function accept(
       for (const old of [...replaces, ...(plan.reopens ? [store.get(plan.reopens)] : [])])
         if (store.apply(old.id, { type: 'cancel', replacedBy: id })) accepted.problems.push(replaced(old));
       accepted.problems.push(
-        ...(repeat?.earlier ?? []).filter(({ jobId }) => jobId === null).map(stillQueued),
+        ...(repeat?.earlier ?? [])
+          .filter(({ jobId, workstation }) => jobId === null && !workstation)
+          .map(stillQueued),
       );
       accepted.ids.push(id);
     } else if (sameRequest) {
@@ -90,8 +92,7 @@ function carryOn(tools: Tools, earlier: Submission, plan: Plan, again: boolean):
   });
   if (moves.includes(true)) store.apply(earlier.id, { type: 'sources-moved' });
   if (again) store.apply(earlier.id, { type: 'again' });
-  if (again && earlier.status.hold?.code === POSSIBLE_DUPLICATE)
-    store.apply(earlier.id, { type: 'send-anyway' });
+  if (again) store.apply(earlier.id, { type: 'send-anyway' });
   // After two unclear posts, a script's plain repeat is no reason for a third.
   if (again || earlier.status.jobsBeforePost === null) retry(tools, earlier);
   store.apply(earlier.id, { type: 'resume' });

@@ -129,6 +129,11 @@ export class Collector {
     return { stage: stageOf(status), userId: owner.userId, ...(status.sentBy && { sentBy: status.sentBy }) };
   }
 
+  /** It has, or may have, the right to post, and so goes on whoever holds its run's claim. */
+  hasRights(id: string): boolean {
+    return this.tools.rights.mayHold(id);
+  }
+
   /** Those that are held, or whole and not approved. */
   needingPerson(): string[] {
     return this.tools.store

@@ -1,4 +1,4 @@
-import { hasFailed } from '../../../shared/service/enums';
+import { hasEnded, hasFailed } from '../../../shared/service/enums';
 import type { Job } from '../../../shared/service/responses';
 import { retrying } from '../../http/retry';
 import { RequestFailure } from '../../http/transport';
@@ -10,6 +10,7 @@ import { listUnderAnyName, withSameReads } from '../repeats/namesakes';
 import { confirmLocks } from '../locks';
 import type { Work } from '../ports';
 import { giveUpReuse } from '../accept/reuse';
+import { isFreeToPost } from '../rights/meet';
 import { claimOwnJob, holdForChoice } from './settle';
 import { withoutEmptied } from '../stage/emptied';
 import { renewRecipe } from '../stage/recipe';
@@ -18,12 +19,18 @@ import { confirmRules } from '../watched';
 
 /** On quitting, a post that is out gets this long to be answered, which saves settling it later. */
 const GRACE_MS = 2000;
+/** How long a namesake that is under way gets to show its inputs. */
+const INPUTS_WITHIN_MS = 60_000;
+const INPUTS_LOOK_MS = 2000;
+
+type Patience = { endsAt: number | null };
 
 /** Asks for the job. It tries again only while it is certain that no job was made. */
 export async function post(work: Work): Promise<void> {
   const { tracker, signal } = work;
   tracker.waitFor(null);
-  await retrying(() => postOnce(work), {
+  const patience = { endsAt: null };
+  await retrying(() => postOnce(work, patience), {
     clock: work.transfer.clock,
     signal,
     patience: 'endless',
@@ -31,8 +38,7 @@ export async function post(work: Work): Promise<void> {
   });
 }
 
-async function postOnce(work: Work): Promise<void> {
-  const { ledger, store, client, log, id } = work;
+async function postOnce(work: Work, patience: Patience): Promise<void> {
   const { own: namesakes, others } = await listUnderAnyName(work);
   const earlier = await claimOwnJob(work, namesakes);
   if (earlier.type === 'decided') return;
@@ -40,10 +46,21 @@ async function postOnce(work: Work): Promise<void> {
     holdForChoice(work, earlier.unproven);
     return;
   }
-  if (holdIfCodeCollides(work) || (await holdIfSentElsewhere(work, [...namesakes, ...others]))) return;
+  if (holdIfCodeCollides(work) || !(await isFreeToPost(work))) return;
+  const elsewhere = await sentElsewhere(work, [...namesakes, ...others], patience);
+  if (elsewhere === 'unknown') return postOnce(work, patience);
+  if (elsewhere.length > 0) {
+    // The lab folder may have learnt of that job meanwhile.
+    if (await isFreeToPost(work)) holdAsDuplicate(work, elsewhere);
+    return;
+  }
   const fileIds = await passGate(work);
   if (!fileIds || holdIfRepacked(work)) return;
+  await work.rights.withRights(work.id, () => askForJob(work, fileIds, namesakes));
+}
 
+async function askForJob(work: Work, fileIds: string[], namesakes: readonly Job[]): Promise<void> {
+  const { ledger, store, client, log, id } = work;
   const request = { ...withoutEmptied(work, id).request, file_ids: fileIds };
   const intended = ledger.durably(() => {
     work.signal.throwIfAborted();
@@ -72,20 +89,32 @@ async function postOnce(work: Work): Promise<void> {
   store.apply(id, { type: 'submitted', jobId }, { foundBy: 'reply' });
 }
 
-/** Catches a lost ledger or a second workstation. It never links by itself: that could be another patient's result. */
-async function holdIfSentElsewhere(work: Work, namesakes: readonly Job[]): Promise<boolean> {
-  if (work.store.get(work.id).status.again) return false;
-  const same = await withSameReads(
-    work,
-    namesakes.filter((job) => !hasFailed(job.job_status)),
-  );
-  if (same.length === 0) return false;
+/** The jobs of its reads that came from a lost ledger or a second workstation. `unknown`, after a pause, asks for another look. */
+async function sentElsewhere(
+  work: Work,
+  namesakes: readonly Job[],
+  patience: Patience,
+): Promise<string[] | 'unknown'> {
+  const { store, tracker, transfer, id } = work;
+  if (store.get(id).status.again) return [];
+  const live = namesakes.filter((job) => !hasFailed(job.job_status));
+  const { same, unknown } = await withSameReads(work, live);
+  const unseen = live.find((job) => unknown.includes(job.id) && !hasEnded(job.job_status));
+  if (same.length > 0 || !unseen) return same;
+  patience.endsAt ??= transfer.clock.monotonic() + INPUTS_WITHIN_MS;
+  if (transfer.clock.monotonic() >= patience.endsAt) return [];
+  tracker.waitFor('same-name', `The service has yet to show the files of analysis ${unseen.id}.`);
+  await transfer.clock.sleep(INPUTS_LOOK_MS, work.signal);
+  return 'unknown';
+}
+
+/** It never links by itself: that could be another patient's result. */
+function holdAsDuplicate(work: Work, same: string[]): void {
   const message = `The service already has an analysis with this name and these files (${same.join(', ')}), which was not sent from here. Link to it if it is this run, or send anyway.`;
   work.store.apply(work.id, {
     type: 'hold',
     hold: { code: POSSIBLE_DUPLICATE, message, candidateJobIds: same },
   });
-  return true;
 }
 
 /** Reads that were packed or unpacked since they were sent are other bytes, which only their check sees through. */

@@ -101,14 +101,23 @@ function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Contex
     // A correction holds what a person put right, which a fresh drop of its files does not.
     return givesWay && !store.lines.follows(id) && isCovered(tools, submission, plan) ? [submission] : [];
   });
+  const elsewhere = findings.elsewhere.get(plan) ?? [];
   const earlier =
-    same && !same.hasFailed ? [same] : precedents.filter(({ id }) => !replaces.some((old) => old.id === id));
+    same && !same.hasFailed
+      ? [same]
+      : [
+          ...precedents.filter(({ id }) => !replaces.some((old) => old.id === id)),
+          ...elsewhere.map(({ precedent }) => precedent),
+        ];
   const sameRequest = same ? store.get(same.id) : null;
   if (earlier.length === 0) return { plan, repeat: null, sameRequest, replaces };
 
   const standing = !same || same.hasFailed ? 'changed' : same.jobId === null ? 'queued' : 'sent';
   const unsent = new Set(answer.unsent);
-  const sent = new Set(files.filter((file) => !unsent.has(file)).map(({ sample }) => sample));
+  const sent = new Set([
+    ...files.filter((file) => !unsent.has(file)).map(({ sample }) => sample),
+    ...elsewhere.flatMap((other) => other.samples),
+  ]);
   const key = digest([plan.name, contentKey, standing, earlier.map(({ id }) => id)]).slice(0, 16);
   const samples = earlier.length === 1 ? [...sent] : [];
   return { plan, repeat: { key, name: plan.name, standing, samples, earlier }, sameRequest, replaces };

@@ -3,12 +3,14 @@ import { stat } from 'node:fs/promises';
 import type { Owner } from '../../auth/auth';
 import { marksInName } from '../../intake/find/run-folders';
 import { ownUploads, type Plan } from '../../intake/plan/plan';
+import { unlessAborted } from '../../support/abort';
 import { groupBy } from '../../support/collections';
 import { Content } from '../../transfer/content';
 import { hashContent } from '../../transfer/unchanged';
 import type { Tools } from '../ports';
 import type { Submission } from '../store';
 import { contentKeyOf, uploadKeyOf } from './identity';
+import { sentFromOthers, type Elsewhere } from './other-workstations';
 import { runsNamedIn, sentBefore } from './sent-before';
 
 export type Findings = {
@@ -18,6 +20,8 @@ export type Findings = {
   outdated: Set<string>;
   /** For samples that lie in no run's folder, by id, the run that their headers name. */
   runs: Map<Plan, Map<string, string>>;
+  /** What other workstations have sent of each plan. */
+  elsewhere: Map<Plan, Elsewhere[]>;
 };
 
 export async function investigate(
@@ -26,8 +30,14 @@ export async function investigate(
   plans: readonly Plan[],
   signal: AbortSignal,
 ): Promise<Findings> {
-  const findings: Findings = { differing: new Set(), outdated: new Set(), runs: new Map() };
+  const findings: Findings = {
+    differing: new Set(),
+    outdated: new Set(),
+    runs: new Map(),
+    elsewhere: new Map(),
+  };
   for (const plan of plans) {
+    findings.elsewhere.set(plan, await unlessAborted(sentFromOthers(tools, owner, plan), signal));
     const contentKey = contentKeyOf(plan.uploads);
     const files = ownUploads(plan).flatMap(({ sources }) => sources);
     const { earlier } = sentBefore(tools, { service: owner.service, files });

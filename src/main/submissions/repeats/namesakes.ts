@@ -4,8 +4,9 @@ import { RequestFailure } from '../../http/transport';
 import { safeStem } from '../../intake/plan/remote-names';
 import { sumOf } from '../../support/collections';
 import { isEmptied } from '../../transfer/upload-store';
-import type { Work } from '../ports';
+import type { Tools, Work } from '../ports';
 
+type Asker = Tools & Pick<Work, 'id' | 'client' | 'signal'>;
 /** `unknown` is a job that does not show its inputs yet. */
 type Likeness = 'same' | 'different' | 'unknown';
 /** `size` is null where it cannot be known. */
@@ -15,7 +16,7 @@ const hasName = (job: Job, name: string | null | undefined): boolean =>
   job.user_provided_name?.normalize() === name?.normalize();
 
 /** Jobs with exactly the name that it is posted under: the service's filter also matches parts of names. */
-export async function listNamesakes({ client, store, id, signal }: Work): Promise<Job[]> {
+export async function listNamesakes({ client, store, id, signal }: Asker): Promise<Job[]> {
   const name = store.request(id).user_provided_name ?? undefined;
   const jobs = await client.allJobs({ user_provided_name: name }, signal);
   return jobs.filter((job) => hasName(job, name));
@@ -25,7 +26,7 @@ export async function listNamesakes({ client, store, id, signal }: Work): Promis
  * Also the `others`, which have its name under another key or uncoded. Where names have ever been coded, the whole
  * list is compared here, since a query would tell the service the name.
  */
-export async function listUnderAnyName(work: Work): Promise<{ own: Job[]; others: Job[] }> {
+export async function listUnderAnyName(work: Asker): Promise<{ own: Job[]; others: Job[] }> {
   const { client, store, codes, id, signal } = work;
   if (codes.keyIds().length === 0) return { own: await listNamesakes(work), others: [] };
   const jobs = await client.allJobs({}, signal);
@@ -37,38 +38,37 @@ export async function listUnderAnyName(work: Work): Promise<{ own: Job[]; others
   };
 }
 
-function namingsOf({ store, codes, id }: Work): { keyId: string | null; name: string }[] {
+function namingsOf({ store, codes, id }: Asker): { keyId: string | null; name: string }[] {
   const { name } = store.get(id);
   const coded = codes.keyIds().map((keyId) => ({ keyId, name: codes.codeOf(keyId, 'analysis', name) }));
   return [{ keyId: null, name }, ...coded];
 }
 
 /** Sorts the jobs that no submission has claimed by whether they hold this submission's files, as it sends them. */
-export function compareUnclaimed(work: Work, jobs: readonly Job[]): Promise<Record<Likeness, string[]>> {
+export function compareUnclaimed(work: Asker, jobs: readonly Job[]): Promise<Record<Likeness, string[]>> {
   return sortUnclaimed(work, jobs, (_, inputs) => areInputs(asSent(work), inputs));
 }
 
-/** The jobs that no submission has claimed and that may hold its reads, however those were prepared. */
-export async function withSameReads(work: Work, jobs: readonly Job[]): Promise<string[]> {
+/** Sorts the jobs that no submission has claimed by whether they may hold its reads, however those were prepared. */
+export function withSameReads(work: Asker, jobs: readonly Job[]): Promise<Record<Likeness, string[]>> {
   const namings = namingsOf(work);
-  const { same } = await sortUnclaimed(work, jobs, (job, inputs) => {
+  return sortUnclaimed(work, jobs, (job, inputs) => {
     const keyId = namings.find(({ name }) => hasName(job, name))?.keyId ?? null;
     const bare = inputs.map((input) => ({ ...input, filename: input.filename.replace(/\.[^/]*$/, '') }));
     return (
       areInputs(asSent(work), inputs) || asPreparedOtherwise(work, keyId).some((set) => areInputs(set, bare))
     );
   });
-  return same;
 }
 
-function asSent({ transfer, id }: Work): Expected[] {
+function asSent({ transfer, id }: Asker): Expected[] {
   const sent = transfer.store.of(id).filter((upload) => !isEmptied(upload));
   return sent.map(({ remoteName, size }) => ({ name: remoteName, size }));
 }
 
 /** Its files under this key or uncoded, without their extensions: all, and all that host removal left. */
 function asPreparedOtherwise(
-  { store, transfer, samples, codes, id }: Work,
+  { store, transfer, samples, codes, id }: Asker,
   keyId: string | null,
 ): Expected[][] {
   const { recipe } = store.get(id);
@@ -94,7 +94,7 @@ function asPreparedOtherwise(
 }
 
 async function sortUnclaimed(
-  { client, store, id, signal }: Work,
+  { client, store, id, signal }: Asker,
   jobs: readonly Job[],
   isSame: (job: Job, inputs: readonly JobFile[]) => boolean,
 ): Promise<Record<Likeness, string[]>> {

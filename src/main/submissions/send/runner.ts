@@ -1,3 +1,4 @@
+import { LAB_FOLDER_AWAY } from '../../lab-folder/reach';
 import { baseUrlOf } from '../../settings/service-key';
 import { Alarm } from '../../support/alarm';
 import { Failure, messageOf, needsSignIn } from '../../support/errors';
@@ -11,6 +12,7 @@ import type { Tools, Work } from '../ports';
 import { post } from '../post/post';
 import { everyChange, reaccept } from './reaccept';
 import { settle } from '../post/settle';
+import { stopIfSent } from '../rights/meet';
 import { renewRecipe } from '../stage/recipe';
 import { takeStock } from '../stage/sweep';
 import { isActive, type Hold } from '../status';
@@ -18,6 +20,7 @@ import type { Submission } from '../store';
 import { confirmRules, RULES_CHANGED } from '../watched';
 
 const LOOK_AGAIN_MS = 5000;
+const LAB_FOLDER_MS = 2000;
 const IDLE_MS = 60_000;
 const UNEXPECTED = 'unexpected';
 
@@ -30,6 +33,7 @@ export class Runner {
   private readonly work: Work;
   private readonly revision: number;
   private isCompared = false;
+  private hasAskedOthers = false;
   /** The pieces whose staged files have been lost or damaged once. */
   private readonly lost = new Set<string>();
 
@@ -140,6 +144,10 @@ export class Runner {
     confirmLocks(work);
     if (renewRecipe(work, work.id)) return;
     if (status.reaccept) await reaccept(work);
+    if (status.sealed && !this.hasAskedOthers) {
+      this.hasAskedOthers = true;
+      if (status.jobsBeforePost === null && (await stopIfSent(work))) return;
+    }
     if (!this.isCompared) await takeStock(work, work.id);
     await carry(work, uploader, this.isCompared);
     this.isCompared = true;
@@ -172,6 +180,10 @@ export class Runner {
     if (code === RULES_CHANGED) {
       tracker.waitFor('rules', messageOf(error));
       return this.work.news(LOOK_AGAIN_MS);
+    }
+    if (code === LAB_FOLDER_AWAY) {
+      tracker.waitFor('lab-folder', messageOf(error));
+      return this.work.news(LAB_FOLDER_MS);
     }
     if (needsSignIn(error) || code === SOURCE_AWAY) {
       tracker.waitFor(code === SOURCE_AWAY ? 'files' : 'sign-in', messageOf(error));

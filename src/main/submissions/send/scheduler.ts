@@ -2,6 +2,8 @@ import { Emitter } from '../../support/emitter';
 import { messageOf } from '../../support/errors';
 import { tryLock, type Lock } from '../../support/lock';
 import type { Tools } from '../ports';
+import type { DoubleLookout } from '../repeats/doubles';
+import type { RightsKeeper } from '../rights/keeper';
 import { Runner } from './runner';
 import { Resumer } from '../stage/resume';
 import { Sweeper } from '../stage/sweep';
@@ -32,6 +34,7 @@ export class Scheduler {
   private lock: Lock | null = null;
   private timer: NodeJS.Timeout | undefined;
   private foreignVersion = 0;
+  private hasWritten = false;
   private isIdle = false;
   private isStale = true;
   private isTickDue = false;
@@ -39,11 +42,13 @@ export class Scheduler {
 
   constructor(
     private readonly tools: Tools,
+    private readonly afterPosts: { rights: RightsKeeper; doubles: DoubleLookout },
     private readonly lockPath: string,
   ) {
     this.sweeper = new Sweeper(tools);
     this.resumer = new Resumer(tools);
     tools.store.written.on(() => {
+      this.hasWritten = true;
       this.sweeper.nudge();
     });
     for (const news of [tools.store.written, tools.settings.changed, tools.hostIndexes.changed]) {
@@ -78,10 +83,25 @@ export class Scheduler {
     this.timer = undefined;
     for (const runner of this.runners.values()) runner.stop();
     await Promise.allSettled([...this.runners.values()].map((runner) => runner.done));
-    await Promise.all([this.sweeper.done(), this.resumer.done()]);
+    await Promise.all([
+      this.sweeper.done(),
+      this.resumer.done(),
+      this.afterPosts.doubles.finish(),
+      this.tidyRights(),
+    ]);
     if (this.scopes.size > 0) return;
     this.lock?.release();
     this.lock = null;
+  }
+
+  /** A command that only cancelled has no lock yet, and may be the last to run here for days. */
+  private async tidyRights(): Promise<void> {
+    const { rights } = this.afterPosts;
+    if (!this.hasWritten && !this.lock) return;
+    this.hasWritten = false;
+    if (this.tools.ledger.failure() || !rights.hasWork()) return;
+    this.lock ??= tryLock(this.lockPath);
+    if (this.lock) await rights.tidy();
   }
 
   private poke(): void {
@@ -105,6 +125,8 @@ export class Scheduler {
       if (this.lock && (isStale || this.ledgerTrouble !== null)) this.reconcile();
       if (this.lock && isStale) this.sweeper.nudge();
       if (this.lock && [...this.scopes].some(({ scope }) => scope === 'all')) this.resumer.look();
+      if (this.lock) this.afterPosts.rights.look();
+      this.afterPosts.doubles.look();
       if (isTimed) for (const runner of this.runners.values()) runner.publish();
       if (isStale) this.changed.emit();
     } catch (error) {
