@@ -15,6 +15,7 @@ import type { PlanContext } from './intake/plan/plan';
 import { Overview } from './overview/overview';
 import { Presets } from './presets/presets';
 import { createJobs, type Jobs } from './jobs/jobs';
+import type { Launch } from './lab-folder/access/launch';
 import { LabFolder } from './lab-folder/lab-folder';
 import { openLedger, type Ledger } from './ledger/ledger';
 import { createPreparer, type Preparer } from './privacy/prepare/preparer';
@@ -64,6 +65,9 @@ export type EnginePorts = {
   stagingLimits?: Partial<StagingLimits>;
   freeMemory?: () => number;
   labFolderDeadlineMs?: number;
+  /** How the lab folder's process is started, if not with Node. */
+  launch?: Launch;
+  isPractice?: boolean;
   openSettingsFile: OpenSettingsFile;
   workerPath: string;
 };
@@ -127,7 +131,16 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     () => void ledger.failure(),
   );
   const labFolder = new LabFolder(
-    { ledger, settings, clock, log, workerPath: ports.workerPath, deadlineMs: ports.labFolderDeadlineMs },
+    {
+      ledger,
+      settings,
+      clock,
+      log,
+      workerPath: ports.workerPath,
+      deadlineMs: ports.labFolderDeadlineMs,
+      launch: ports.launch,
+      isPractice: ports.isPractice,
+    },
     home,
   );
   const password = new ProxyPassword(home, settings, keychain);

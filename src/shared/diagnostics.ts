@@ -24,6 +24,7 @@ export const CHECK_TITLES = {
   'watched-folder': 'Watched folder',
   'sheets-folder': 'Sheets folder',
   'results-folder': 'Results folder',
+  'lab-folder': 'Lab folder',
   'host-index': 'Host index',
 } as const;
 export type CheckId = keyof typeof CHECK_TITLES;

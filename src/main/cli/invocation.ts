@@ -4,6 +4,7 @@ import type { SettingsPatch } from '../../shared/settings';
 import type { Engine, EnginePorts } from '../engine';
 import { findHome } from '../support/home';
 import { EXIT, Stopped } from './exit';
+import { isPracticeHome } from './practice-home';
 import type { Output } from './terminal/output';
 
 /** The ledger survives a kill at any moment, so a slow close is cut short rather than waited for. */
@@ -94,6 +95,7 @@ export class Invocation {
       flags,
       openSettingsFile: openConfFile,
       workerPath: this.workerPath,
+      isPractice: isPracticeHome(this.home),
       ...ports,
     });
     let closing: Promise<void> | undefined;

@@ -11,6 +11,7 @@ import { addHostIndex } from './commands/host-index';
 import { addInspect } from './commands/inspect';
 import { addJob } from './commands/job';
 import { addJobs } from './commands/jobs';
+import { addLabFolder } from './commands/lab-folder';
 import { addLabs } from './commands/labs';
 import { addLogin } from './commands/login';
 import { addLogout } from './commands/logout';
@@ -42,6 +43,7 @@ const COMMANDS = [
   addQueue,
   addWatch,
   addFolders,
+  addLabFolder,
   addAlerts,
   addPresets,
   addHostIndex,
@@ -64,6 +66,7 @@ Environment:
                        the service, unless it was set up in the desktop app
   READLIFT_HOME        folder for settings, ledger and logs
   READLIFT_TOKEN_FILE  keep the sign-in in this file, where there is no keychain
+  READLIFT_LAB_FOLDER  the folder that the lab's workstations share
 
 Exit codes:
   0  done                           3         sign-in needed

@@ -21,6 +21,7 @@ export async function openPracticeEngine(real: EngineOptions): Promise<Engine> {
       // It is on this computer, where no proxy could reach it.
       flags: { service: service.profile, proxyUrl: null, labFolder: null },
       chromium: undefined,
+      isPractice: true,
       // A locked service or a policy's folder would bring real work into practice.
       policyPlaces: { machine: [] },
     });

@@ -10,6 +10,7 @@ import { closeOnQuit, hideOnClose, quitAfterAsking } from './closing';
 import { traceOf } from './ipc/dispatch';
 import { createHandlers } from './ipc/handlers';
 import { registerHandlers } from './ipc/register';
+import { launchUtility } from './launch-utility';
 import { lockDown } from './lockdown';
 import { HIDDEN_FLAG, setStartAtLogin, startedHidden } from './login-item';
 import { setAppMenu } from './menu';
@@ -74,6 +75,7 @@ async function open(home: string, files: BuiltFiles, log: Log): Promise<void> {
     env: process.env,
     openSettingsFile: (place) => new Store(place),
     workerPath: files.worker,
+    launch: launchUtility,
     chromium: createChromium(),
   });
   closeOnQuit(() => workspaces.close(), log);

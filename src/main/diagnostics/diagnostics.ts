@@ -5,6 +5,7 @@ import { tryAddresses, type Addresses } from './addresses';
 import { saveBundle } from './bundle';
 import { checkOf, failed, passed, skipped, timeLimit, warning } from './check';
 import { checkHostIndexes } from './index-checks';
+import { checkLabFolder } from './lab-folder-check';
 import { checkComputer } from './local-checks';
 import { checkNetwork, NETWORK_CHECKS } from './network-checks';
 import type { DiagnosticsPorts, Tools } from './ports';
@@ -29,8 +30,18 @@ export function createDiagnostics(ports: DiagnosticsPorts): Diagnostics {
   return {
     async run() {
       const tools = timedTools();
-      const [remote, local] = await Promise.all([checkLinks(tools), checkComputer(tools)]);
-      const checks = [...checkPolicy(tools), ...remote.checks, ...local, ...(await checkHostIndexes(tools))];
+      const [remote, local, shared] = await Promise.all([
+        checkLinks(tools),
+        checkComputer(tools),
+        checkLabFolder(tools),
+      ]);
+      const checks = [
+        ...checkPolicy(tools),
+        ...remote.checks,
+        ...local,
+        ...shared,
+        ...(await checkHostIndexes(tools)),
+      ];
       return {
         time: new Date(ports.clock.now()).toISOString(),
         outcome: outcomeOf(checks),

@@ -1,10 +1,14 @@
 import type { Ledger } from '../ledger/ledger';
 import type { Settings } from '../settings/settings';
+import { VARIABLES } from '../settings/variables';
 import type { Clock } from '../support/clock';
 import { Emitter, type Unsubscribe } from '../support/emitter';
+import { Failure } from '../support/errors';
 import type { Log } from '../support/log';
 import { absolutePath } from '../support/paths';
 import { FileProcess } from './access/file-process';
+import { launchWithNode, type Launch } from './access/launch';
+import type { Unreadable } from './documents';
 import { Heartbeats } from './heartbeats';
 import { identityOf, type Identity } from './memory';
 import { LabFolderAway, Reach } from './reach';
@@ -15,10 +19,13 @@ const LAST_WRITES_MS = 3000;
 
 export type LabFolderPorts = {
   ledger: Ledger;
-  settings: Pick<Settings, 'current' | 'changed'>;
+  settings: Settings;
   clock: Clock;
   log: Log;
   workerPath: string;
+  launch?: Launch;
+  /** Practice has no lab folder, whatever a variable or the policy says. */
+  isPractice?: boolean;
   /** How long a call may go unanswered. */
   deadlineMs?: number;
 };
@@ -38,8 +45,8 @@ export class LabFolder extends DocumentStore {
     private readonly home: string,
   ) {
     const { ledger, settings, clock, log } = ports;
-    const files = new FileProcess(ports.workerPath, ports.deadlineMs ?? DEADLINE_MS);
-    super(new Reach(ledger, files), () => pathIn(settings) ?? refuseUnset());
+    const files = fileProcessFor(ports);
+    super(new Reach(ledger, files), () => pathIn(ports) ?? refuseUnset());
     this.files = files;
     let chosen = this.path();
     let choices = 0;
@@ -69,7 +76,7 @@ export class LabFolder extends DocumentStore {
   }
 
   path(): string | null {
-    return pathIn(this.ports.settings);
+    return pathIn(this.ports);
   }
 
   isSet(): boolean {
@@ -98,6 +105,35 @@ export class LabFolder extends DocumentStore {
     await this.reach.startAgain(this.root());
   }
 
+  /** Saves the setting once the folder has answered, so that a mistyped path stops no work. */
+  async choose(given: string | null, { startAgain = false } = {}): Promise<void> {
+    const { settings, ledger, isPractice } = this.ports;
+    const labFolder = given === null ? null : absolutePath(given);
+    if (isPractice) throw new Failure('in-practice', 'Practice uses no lab folder.', 'input');
+    settings.check({ labFolder });
+    if (settings.view().sources.labFolder === 'variable' && labFolder !== this.path()) {
+      const message = `The lab folder is set by ${VARIABLES.labFolder ?? ''}. Change or unset that instead.`;
+      throw new Failure('setting-overruled', message, 'input');
+    }
+    if (labFolder !== null) {
+      // In a process of its own, so that the folder in use is not disturbed.
+      const files = fileProcessFor(this.ports);
+      const reach = new Reach(ledger, files);
+      await (startAgain ? reach.startAgain(labFolder) : reach.call(labFolder, [])).finally(() => {
+        files.close();
+      });
+    }
+    await settings.save({ labFolder });
+  }
+
+  /** For the doctor, who knows the remembered id. A folder that nobody has started is left so. */
+  async examine(
+    remembered: string | null,
+  ): Promise<{ isStarted: boolean; isExclusive: boolean; unreadable: Unreadable[] }> {
+    const found = await this.reach.examine(this.root(), remembered);
+    return { ...found, unreadable: found.isStarted ? (await this.heartbeats.workstations()).unreadable : [] };
+  }
+
   /** Leaves a moment for last writes, and then ends all calls, so that a hung share does not delay the exit. */
   windDown(): void {
     this.lastMoment ??= setTimeout(() => void this.close(), LAST_WRITES_MS);
@@ -112,9 +148,17 @@ export class LabFolder extends DocumentStore {
   }
 }
 
-function pathIn(settings: LabFolderPorts['settings']): string | null {
+function fileProcessFor({
+  workerPath,
+  launch = launchWithNode,
+  deadlineMs = DEADLINE_MS,
+}: LabFolderPorts): FileProcess {
+  return new FileProcess(workerPath, launch, deadlineMs);
+}
+
+function pathIn({ settings, isPractice }: LabFolderPorts): string | null {
   const { labFolder } = settings.current();
-  return labFolder === null ? null : absolutePath(labFolder);
+  return labFolder === null || isPractice ? null : absolutePath(labFolder);
 }
 
 function refuseUnset(): never {

@@ -30,5 +30,10 @@ export function rememberedId(ledger: Ledger, path: string): string | null {
 }
 
 export function rememberId(ledger: Ledger, path: string, id: string): void {
-  ledger.durably(() => ledger.run('INSERT OR REPLACE INTO lab_folders VALUES (?, ?)', path, id));
+  ledger.durably(() => {
+    const from = rememberedId(ledger, path);
+    ledger.run('INSERT OR REPLACE INTO lab_folders VALUES (?, ?)', path, id);
+    if (from !== null && from !== id)
+      ledger.record({ type: 'setting-changed', data: { key: 'labFolderId', from, to: id } });
+  });
 }

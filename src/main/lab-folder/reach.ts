@@ -8,6 +8,7 @@ import type { FileProcess } from './access/file-process';
 import { ID_FILE, type Answer, type Batch, type Call } from './access/protocol';
 import { flawInWords, readingOf, textOf, type Kind } from './documents';
 import { rememberedId, rememberId } from './memory';
+import { createsExclusively } from './probe';
 
 export const LAB_FOLDER_AWAY = 'lab-folder-away';
 /** The kind of file that every lab folder in use has. */
@@ -21,10 +22,14 @@ export class LabFolderAway extends Failure {
   constructor(
     readonly why: Absence,
     message: string,
+    /** The cause alone, in words that follow "because". */
+    readonly because = message,
   ) {
     super(LAB_FOLDER_AWAY, message);
   }
 }
+
+type Id = { id: string; idText: string };
 
 const ID: Kind<{ id: string }> = { name: 'lab-folder', version: 1, schema: z.object({ id: z.uuid() }) };
 const ID_KEY = 'id';
@@ -60,6 +65,16 @@ export class Reach {
     await this.noting(root, () => this.join(root, true));
   }
 
+  /** Tries the folder, and neither starts it nor remembers it. */
+  async examine(
+    root: string,
+    remembered: string | null,
+  ): Promise<{ isStarted: boolean; isExclusive: boolean }> {
+    const idText = (await this.findId(root, remembered, false))?.idText ?? null;
+    const isExclusive = await createsExclusively((calls) => this.perform({ root, idText, calls }));
+    return { isStarted: idText !== null, isExclusive };
+  }
+
   /** The id that the folder had when it was last in reach. */
   id(root: string): string | null {
     return rememberedId(this.ledger, root);
@@ -83,36 +98,45 @@ export class Reach {
   }
 
   private async join(root: string, isDeliberate: boolean): Promise<{ idText: string }> {
-    const ask = async (call: Call) => (await this.perform({ root, idText: null, calls: [call] }))[0];
-    const at = [ID_FILE];
-    // Listed first: whoever starts a folder makes its id before anything else.
-    const listing = await ask({ do: 'list', at: [] });
-    const wasUsed = listing?.is === 'names' && listing.names.includes(WORKSTATIONS);
-    let answer = await ask({ do: 'read', at });
-    if (answer?.is === 'absent' && (isDeliberate || (!wasUsed && this.id(root) === null))) {
-      const text = textOf(ID, { key: ID_KEY, value: { id: randomUUID() } });
-      answer = await ask({ do: 'create', at, text });
-      if (answer?.is === 'done') answer = { is: 'text', text };
-    }
-    const found = readingOf(ID, join(root, ID_FILE), answer, (key) => key === ID_KEY);
-    if (found.state === 'unreadable') {
-      const next = found.why === 'newer' ? 'Update Readlift.' : 'Ask IT to put it right, or to restore it.';
-      throw away('id-unreadable', root, flawInWords(found), next);
-    }
-    if (found.state === 'absent' || answer?.is !== 'text')
-      throw away('id-missing', root, `it has no ${ID_FILE}`, `Connect its share. ${START_AGAIN}`);
-    const { id } = found.value;
-    const remembered = this.id(root);
-    if (remembered !== id && remembered !== null && !isDeliberate)
-      throw away(
-        'id-different',
-        root,
-        'another lab folder is in its place',
-        `Connect the right share. ${START_AGAIN}`,
-      );
-    if (remembered !== id) rememberId(this.ledger, root, id);
-    this.known = { root, idText: answer.text };
+    const remembered = isDeliberate ? null : this.id(root);
+    const { id, idText } = (await this.findId(root, remembered, isDeliberate)) ?? (await this.makeId(root));
+    if (this.id(root) !== id) rememberId(this.ledger, root, id);
+    this.known = { root, idText };
     return this.known;
+  }
+
+  /** Null for a folder that is yet to be started. */
+  private async findId(root: string, remembered: string | null, mayRestart: boolean): Promise<Id | null> {
+    // Listed first: whoever starts a folder makes its id before anything else.
+    const [listing, answer] = await this.perform({
+      root,
+      idText: null,
+      inOrder: true,
+      calls: [
+        { do: 'list', at: [] },
+        { do: 'read', at: [ID_FILE] },
+      ],
+    });
+    const wasUsed = listing?.is === 'names' && listing.names.includes(WORKSTATIONS);
+    if (answer?.is === 'absent' && remembered === null && (mayRestart || !wasUsed)) return null;
+    const found = idIn(root, answer);
+    if (remembered === null || remembered === found.id) return found;
+    throw away(
+      'id-different',
+      root,
+      'another lab folder is in its place',
+      `Connect the right share. ${START_AGAIN}`,
+    );
+  }
+
+  private async makeId(root: string): Promise<Id> {
+    const text = textOf(ID, { key: ID_KEY, value: { id: randomUUID() } });
+    const [answer] = await this.perform({
+      root,
+      idText: null,
+      calls: [{ do: 'create', at: [ID_FILE], text }],
+    });
+    return idIn(root, answer?.is === 'done' ? { is: 'text', text } : answer);
   }
 
   private async perform(batch: Batch): Promise<Answer[]> {
@@ -139,11 +163,20 @@ export class Reach {
         this.known = null;
         // This says what is wrong. If nothing is, the calls may still have been made, so they are not repeated.
         await this.join(root, false);
-        throw away('id-different', root, 'it changed while it was being read', 'Try again.');
+        throw away('file-error', root, 'it changed while it was being read', 'Try again.');
     }
   }
 }
 
+function idIn(root: string, answer: Answer | undefined): Id {
+  const found = readingOf(ID, join(root, ID_FILE), answer, (key) => key === ID_KEY);
+  if (found.state === 'ok' && answer?.is === 'text') return { id: found.value.id, idText: answer.text };
+  if (found.state !== 'unreadable')
+    throw away('id-missing', root, `it has no ${ID_FILE}`, `Connect its share. ${START_AGAIN}`);
+  const next = found.why === 'newer' ? 'Update Readlift.' : 'Ask IT to put it right, or to restore it.';
+  throw away('id-unreadable', root, flawInWords(found), next);
+}
+
 function away(why: Absence, root: string, cause: string, next: string): LabFolderAway {
-  return new LabFolderAway(why, `The lab folder ${root} cannot be used because ${cause}. ${next}`);
+  return new LabFolderAway(why, `The lab folder ${root} cannot be used because ${cause}. ${next}`, cause);
 }

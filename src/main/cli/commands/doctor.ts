@@ -13,7 +13,7 @@ export function addDoctor(program: Command, invocation: Invocation): void {
     .command('doctor')
     .summary('test each link from this machine to the service')
     .description(
-      'Tests the network, sign-in, storage, keychain, disk and watched folders, and says what to put right. It uploads nothing and costs no credits. Exits 1 when a check failed, and 3 when only the sign-in is missing.',
+      'Tests the network, sign-in, storage, keychain, disk, watched folders and lab folder, and says what to put right. It uploads nothing and costs no credits. Exits 1 when a check failed, and 3 when only the sign-in is missing.',
     )
     .option('--bundle <file>', 'also save a zip for support, with no tokens, names or paths in it')
     .addHelpText(

@@ -1,12 +1,10 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Failure, messageOf } from '../../support/errors';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
+import { HOME_FOLDER, practiceFolder } from '../practice-home';
 import { assignments, shellWord } from '../terminal/shell';
-
-const PRACTICE_FOLDER = 'practice-cli';
-const HOME_FOLDER = 'home';
 
 export function addPractice(program: Command, invocation: Invocation): void {
   program
@@ -31,12 +29,6 @@ function portNumber(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65535)
     throw new InvalidArgumentError('Give a number up to 65535.');
   return Number(text);
-}
-
-/** A terminal that the variables were pasted into finds the same practice again, not one inside it. */
-function practiceFolder(home: string): string {
-  const isPracticeHome = basename(home) === HOME_FOLDER && basename(dirname(home)) === PRACTICE_FOLDER;
-  return isPracticeHome ? dirname(home) : join(home, PRACTICE_FOLDER);
 }
 
 /** The second terminal obeys the policy, which could mix real work and practice in either direction. */

@@ -14,6 +14,8 @@ import type { Answer, Batch, Call, Contents, Outcome, Place } from './protocol';
 const AT_ONCE = 8;
 /** Where there are no hard links, a file is empty between its creation and its first write. */
 const EMPTY_PAUSES_MS = [20, 80, 300];
+/** The loser of a race comes at just that moment, and a share remembers a file's size for a second or so. */
+const LOSER_PAUSES_MS = [...EMPTY_PAUSES_MS, 800, 1600];
 
 export async function perform({ root, idText, calls, inOrder }: Batch): Promise<Outcome> {
   let path = root;
@@ -104,7 +106,7 @@ class Folder {
     } catch (error) {
       if (!['EEXIST', 'EISDIR'].includes(systemCode(error) ?? '')) throw error;
     }
-    const found = await read(path);
+    const found = await read(path, LOSER_PAUSES_MS);
     // A request that a share repeats can lose to itself. No two writes have the same text.
     return found.is === 'text' && found.text === text ? { is: 'done' } : found;
   }
@@ -142,8 +144,8 @@ class Folder {
   }
 }
 
-async function read(path: string): Promise<Contents> {
-  for (const ms of EMPTY_PAUSES_MS) {
+async function read(path: string, pausesMs = EMPTY_PAUSES_MS): Promise<Contents> {
+  for (const ms of pausesMs) {
     const found = await readOnce(path);
     if (found.is !== 'text' || found.text !== '') return found;
     await delay(ms);

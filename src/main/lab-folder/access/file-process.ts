@@ -1,6 +1,6 @@
-import { spawn, type ChildProcess } from 'node:child_process';
 import { dirname, join } from 'node:path';
-import type { Batch, Outcome, Reply, Request } from './protocol';
+import type { Launch, Launched } from './launch';
+import type { Batch, Outcome } from './protocol';
 
 const PROGRAM = 'lab-files.js';
 /** A deadline is counted in steps, so that time for which this process was paused is not held against the share. */
@@ -10,7 +10,7 @@ const MOST_STUCK = 2;
 
 export type Unanswered = { is: 'unanswered'; cause: string };
 type Running = {
-  child: ChildProcess;
+  child: Launched;
   root: string;
   waiting: Map<number, (outcome: Outcome | Unanswered) => void>;
 };
@@ -27,6 +27,7 @@ export class FileProcess {
 
   constructor(
     private readonly workerPath: string,
+    private readonly launch: Launch,
     private readonly deadlineMs: number,
   ) {}
 
@@ -49,8 +50,7 @@ export class FileProcess {
         running.waiting.delete(serial);
         resolve(outcome);
       });
-      // A child that did not start or has died says so by an event.
-      if (running.child.connected) running.child.send({ serial, batch } satisfies Request, () => undefined);
+      running.child.send({ serial, batch });
     });
   }
 
@@ -60,27 +60,14 @@ export class FileProcess {
   }
 
   private start(root: string): Running {
-    const child = spawn(process.execPath, [join(dirname(this.workerPath), PROGRAM)], {
-      // The installed app runs as Node for its command line too.
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', UV_THREADPOOL_SIZE: '16' },
-      // A stuck child must hold no pipe of ours, or whoever reads this process's output would wait for it.
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-      windowsHide: true,
+    const child = this.launch(join(dirname(this.workerPath), PROGRAM), {
+      reply: ({ serial, outcome }) => running.waiting.get(serial)?.(outcome),
+      end: () => {
+        this.end(running, 'the process that reads it stopped');
+        this.stuck.delete(running);
+      },
     });
     const running: Running = { child, root, waiting: new Map() };
-    const ended = (cause: string): void => {
-      this.end(running, cause);
-      this.stuck.delete(running);
-    };
-    child.on('message', ({ serial, outcome }: Reply) => running.waiting.get(serial)?.(outcome));
-    child.on('error', () => {
-      ended('the process that reads it could not be started');
-    });
-    child.on('exit', () => {
-      ended('the process that reads it stopped');
-    });
-    child.unref();
-    child.channel?.unref();
     return running;
   }
 
@@ -88,7 +75,7 @@ export class FileProcess {
     if (this.running !== running) return;
     this.running = null;
     this.stuck.add(running);
-    running.child.kill('SIGKILL');
+    running.child.kill();
     for (const answer of [...running.waiting.values()]) answer({ is: 'unanswered', cause });
   }
 }
