@@ -83,6 +83,12 @@
     {/snippet}
   </Field>
   {#each resolved.notices as { code, tone, message } (code)}<Banner {tone} compact>{message}</Banner>{/each}
+  {#if resolved.lab?.auto_share_analyses === false && !workspace.hasLabFolder}
+    <Banner tone="info" compact>
+      {resolved.lab.name} does not share analyses, so colleagues cannot see each other’s. If another workstation
+      watches this folder too, choose a lab folder in Settings, or each run is sent twice.
+    </Banner>
+  {/if}
   <div class="pairs">
     <OptionSelect
       {draft}

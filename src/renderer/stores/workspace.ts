@@ -69,6 +69,10 @@ export class Workspace {
     return this.#settings.value?.lockedOptions ?? {};
   }
 
+  get hasLabFolder(): boolean {
+    return Boolean(this.#settings.value?.values.labFolder);
+  }
+
   /** Who has locked an option for every analysis, if anyone. */
   lockOf(option: LockableOption): string | undefined {
     return option in this.lockedOptions ? 'your administrator' : undefined;

@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { systemClock } from '../../../src/main/support/clock';
 import { apiError, posting, postingForm, type Match } from '../../support/faults';
 import { OPTIONS, startLab } from '../../support/lab';
 import { writeFastq } from '../../support/reads';
@@ -22,9 +23,11 @@ async function startWorkstations(labFolder = emptyFolder()) {
   const write = (name: string) => writeFastq(join(folder, `${name}.fastq`), { bytes: 4000 });
   const [first] = ['A', 'B', 'NTC'].map(write);
 
+  const clock = { ...systemClock };
+
   async function workstation(user = 'submitter', home = scratchDir()) {
     const env = { ...lab.env, READLIFT_TOKEN_FILE: join(home, 'token'), READLIFT_LAB_FOLDER: labFolder };
-    const engine = await lab.engine({ home, env });
+    const engine = await lab.engine({ home, env, clock });
     const attempt = await engine.auth.beginSignIn();
     await completeSignIn(attempt.url, { user });
     await attempt.done;
@@ -54,7 +57,7 @@ async function startWorkstations(labFolder = emptyFolder()) {
     });
     return { arrived: once(events, 'arrived'), release: () => events.emit('released') };
   }
-  return { lab, labFolder, folder, first, write, workstation, rights, jobs, delayPost };
+  return { lab, clock, labFolder, folder, first, write, workstation, rights, jobs, delayPost };
 }
 
 describe('with a lab folder', () => {
@@ -135,7 +138,7 @@ describe('with a lab folder', () => {
   });
 
   it('waits for a folder that is away, and records a job that was made meanwhile after a restart', async () => {
-    const { labFolder, workstation, delayPost, jobs } = await startWorkstations();
+    const { clock, labFolder, workstation, delayPost, jobs } = await startWorkstations();
     const [one, two] = [await workstation(), await workstation('colleague')];
     const waiting = await two.accept();
     const post = delayPost();
@@ -151,6 +154,9 @@ describe('with a lab folder', () => {
     await expect
       .poll(view)
       .toMatchObject({ waitingFor: 'lab-folder', reason: expect.stringContaining(labFolder) });
+    clock.now = () => Date.now() + 2000 * 1000;
+    expect(two.notices.overdue()).toMatchObject([{ code: 'lab-folder' }]);
+    clock.now = Date.now;
 
     rmSync(labFolder, { recursive: true });
     renameSync(`${labFolder} away`, labFolder);
@@ -174,11 +180,12 @@ describe('with a lab folder', () => {
 
     one.submissions.ask(unclear.id, 'retry');
     expect((await one.follow(unclear.id)).reason).toContain(jobId);
+    await expect((await workstation()).accept()).rejects.toThrow(jobId);
     expect(await jobs()).toBe(1);
   });
 
   it.each([
-    ['is cut short', (text: string) => text.slice(0, 40)],
+    ['is empty', () => ''],
     ['was written by a newer Readlift', (text: string) => text.replace('"version":1', '"version":2')],
   ])('holds for a right that %s, names it, and takes none', async (words, damage) => {
     const { workstation, rights } = await startWorkstations();

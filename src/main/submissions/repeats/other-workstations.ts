@@ -7,6 +7,7 @@ import { keyOfHolder } from '../../lab-folder/rights';
 import { groupBy } from '../../support/collections';
 import type { Tools } from '../ports';
 import { specimensOfPlan } from '../rights/specimens';
+import { allKeysOf } from '../rights/verdict';
 
 export type Elsewhere = { precedent: Precedent; samples: string[] };
 
@@ -23,7 +24,7 @@ export async function sentFromOthers(
     throw error;
   });
   const met = specimens.flatMap((specimen) =>
-    specimen.keys.flatMap((key) => {
+    allKeysOf(specimen).flatMap((key) => {
       const found = others?.get(key);
       return found?.state === 'taken' ? { ...found, specimen } : [];
     }),

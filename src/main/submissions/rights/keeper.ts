@@ -8,14 +8,11 @@ import { messageOf } from '../../support/errors';
 import type { Rights, Tools } from '../ports';
 import { RIGHT_TAKEN } from '../status';
 import { specimensOfSubmission } from './specimens';
-import { verdictOn, type Specimen, type Verdict } from './verdict';
+import { allKeysOf, verdictOn, type Specimen, type Verdict } from './verdict';
 
 const LOOK_AGAIN_MS = 3000;
 
 const takenRow = z.object({ id: z.string(), keys: json(z.array(z.string())) });
-
-/** Whoever sends anyway takes this, so that the one in doubt does not post when it comes back. */
-const overruling = (holder: Holder): string => `instead of ${files.keyOfHolder(holder)}`;
 
 /** Only the process with the engine lock may take or tidy. */
 export class RightsKeeper implements Rights {
@@ -35,7 +32,7 @@ export class RightsKeeper implements Rights {
   }
 
   async ofOthers(specimens: readonly Specimen[]): Promise<Map<string, Taken>> {
-    const keys = specimens.flatMap((specimen) => specimen.keys);
+    const keys = specimens.flatMap(allKeysOf);
     return this.foreign(await files.lookUp(this.tools().labFolder, keys));
   }
 
@@ -75,10 +72,7 @@ export class RightsKeeper implements Rights {
     // An interim must not stand in the way of its run's final analysis.
     const specimens = samples.isInterim(id) ? [] : specimensOfSubmission(tools, id);
     const asked = `asked ${id} ${String(ledger.events(['send-anyway'], { submissionId: id }).length)}`;
-    const decisive = again
-      ? [asked]
-      : [...specimens.flatMap(({ keys }) => keys), overruling(this.holder(id))];
-    const taken = await files.lookUp(labFolder, decisive);
+    const taken = await files.lookUp(labFolder, again ? [asked] : specimens.flatMap(allKeysOf));
     const verdict = verdictOn(again ? [] : specimens, this.foreign(taken));
     return { specimens, asked: again ? asked : null, taken, verdict };
   }
@@ -100,16 +94,14 @@ export class RightsKeeper implements Rights {
       takenAt,
       wholes: [],
     };
-    const ofSamples = specimens.flatMap(({ keys, wholes }) =>
-      keys.map((key) => [key, { ...bare, wholes }] as const),
-    );
-    const needed = new Map<string, Right>(asked === null ? ofSamples : [[asked, bare]]);
+    const rightsTo = (keysOf: (specimen: Specimen) => string[]) =>
+      new Map<string, Right>(
+        specimens.flatMap((own) => keysOf(own).map((key) => [key, { ...bare, wholes: own.wholes }])),
+      );
+    const needed = asked === null ? rightsTo(({ keys }) => keys) : new Map<string, Right>([[asked, bare]]);
     for (const key of taken.keys()) needed.delete(key);
     // A repeat that a person asked for needs no sample's right, but others should learn of it too.
-    const wanted = new Map<string, Right>(asked === null ? [] : ofSamples);
-    if (asked !== null)
-      for (const found of (await this.ofOthers(specimens)).values())
-        if (found.state === 'taken' && !found.outcome) wanted.set(overruling(found.right), bare);
+    const wanted = rightsTo(asked === null ? () => [] : allKeysOf);
 
     this.atGate.add(id);
     ledger.durably(() => {

@@ -1,12 +1,13 @@
 /** What a submission does on meeting the rights of another workstation. */
 import { LabFolderAway } from '../../lab-folder/reach';
 import { unlessAborted } from '../../support/abort';
+import { messageOf } from '../../support/errors';
 import type { Work } from '../ports';
 import { holdFor, type Verdict } from './verdict';
 
 const FIRST_LOOK_MS = 250;
 const LONGEST_LOOK_MS = 3000;
-/** A file that is being made is empty for a moment, and a job is recorded a moment after its post. */
+/** A file that is being made looks empty or torn for a moment, and a job is recorded a moment after its post. */
 const MOMENT_MS = 5000;
 /** The hold that follows is lifted when the outcome shows, so it need not wait out a long settling. */
 const LONGEST_WAIT_MS = 60_000;
@@ -22,7 +23,7 @@ export async function isFreeToPost(work: Work): Promise<boolean> {
     const patienceMs =
       verdict.type === 'no-outcome'
         ? Math.min(settings.current().settleSeconds * 1000 + MOMENT_MS, LONGEST_WAIT_MS)
-        : verdict.type === 'unreadable' && verdict.file.why === 'empty'
+        : verdict.type === 'unreadable' && verdict.file.why !== 'newer'
           ? MOMENT_MS
           : 0;
     const leftMs = patienceMs - (clock.monotonic() - began);
@@ -33,6 +34,19 @@ export async function isFreeToPost(work: Work): Promise<boolean> {
     const other = verdict.type === 'no-outcome' ? verdict.right.workstation : null;
     tracker.waitFor('other-workstation', other && `${other} is sending the same reads.`);
     await work.news(Math.min(pause, leftMs));
+  }
+}
+
+/** Keeps showing the cause until the folder answers, since each try may hang for a while. */
+export async function awaitLabFolder(work: Work, cause: string): Promise<void> {
+  const { labFolder, tracker, signal } = work;
+  for (let away: string | null = cause; away !== null && labFolder.isSet();) {
+    tracker.waitFor('lab-folder', away);
+    await work.news(LONGEST_LOOK_MS);
+    away = await unlessAborted(
+      labFolder.confirm().then(() => null, messageOf),
+      signal,
+    );
   }
 }
 

@@ -31,6 +31,8 @@ export function specimensOfSubmission({ store, samples }: Tools, id: string): Sp
 
 /** Controls are shared among analyses, so they count only where there is nothing else. */
 function specimensOf(service: string, { run, sent }: Samples, files: readonly File[]): Specimen[] {
+  // Workstations may sign in to one service through different clients.
+  const at = baseUrlOf(service);
   const bySample = groupBy(files, ({ sampleId }) => sampleId);
   const withReads = sent.filter(({ id }) => bySample.has(id));
   const specimens = withReads.filter(({ role }) => role === 'sample');
@@ -39,15 +41,13 @@ function specimensOf(service: string, { run, sent }: Samples, files: readonly Fi
     const bytes = own.map(({ fingerprint }) => fingerprint).sort();
     const checked = own.flatMap(({ readsKey }) => readsKey ?? []).sort();
     const reads = checked.length === own.length ? checked : [];
-    const keys = [
-      ...bytes.slice(0, FILES_NAMED).map((fingerprint) => `file ${fingerprint}`),
-      ...reads.slice(0, 1).map((readsKey) => `reads ${readsKey}`),
-      ...(run?.id ? [`run ${digest([run.id, run.flowCell, id])}`] : []),
-    ];
+    const ofFiles = bytes.slice(0, FILES_NAMED).map((fingerprint) => `file ${fingerprint}`);
+    const ofReads = reads.slice(0, 1).map((readsKey) => `reads ${readsKey}`);
+    const ofRun = run?.id ? [`run ${digest([run.id, run.flowCell, id])}`] : [];
     return {
       name,
-      // Workstations may sign in to one service through different clients.
-      keys: keys.map((key) => `${baseUrlOf(service)} ${key}`),
+      keys: [...ofFiles, ...ofReads, ...ofRun].map((key) => `${at} ${key}`),
+      repeatKeys: [...ofFiles.slice(0, 1), ...ofReads].map((key) => `${at} again ${key}`),
       wholes: [bytes, reads].filter((all) => all.length > 0).map(digest),
     };
   });

@@ -5,8 +5,17 @@ import { flawInWords, type Unreadable } from '../../lab-folder/documents';
 import type { Outcome, Right, Taken } from '../../lab-folder/rights';
 import { POSSIBLE_DUPLICATE, RIGHT_TAKEN, type Hold } from '../status';
 
-/** Samples that share a key have reads in common. Those that share a whole have the same reads. */
-export type Specimen = { name: string; keys: string[]; wholes: string[] };
+export type Specimen = {
+  name: string;
+  /** Its rights. Samples that share one have reads in common. */
+  keys: string[];
+  /** The rights of a repeat that a person asked for. They stop a first post too, such as one that was left in doubt. */
+  repeatKeys: string[];
+  /** Samples that share one of these have the same reads. */
+  wholes: string[];
+};
+
+export const allKeysOf = ({ keys, repeatKeys }: Specimen): string[] => [...keys, ...repeatKeys];
 
 type Sent = { type: 'sent'; by: SentBy; isWhole: boolean; samples: string[] };
 type Doubt = { type: 'unreadable'; file: Unreadable } | { type: 'no-outcome'; right: Right; path: string };
@@ -19,7 +28,7 @@ export function verdictOn(specimens: readonly Specimen[], others: ReadonlyMap<st
   const [first] = all.flatMap(sentBy);
   const sending = specimens.map((specimen) => ({
     ...specimen,
-    rights: specimen.keys.flatMap((key) => {
+    rights: allKeysOf(specimen).flatMap((key) => {
       const found = others.get(key);
       return found?.state === 'taken' && found.outcome ? found.right : [];
     }),

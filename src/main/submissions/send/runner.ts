@@ -12,7 +12,7 @@ import type { Tools, Work } from '../ports';
 import { post } from '../post/post';
 import { everyChange, reaccept } from './reaccept';
 import { settle } from '../post/settle';
-import { stopIfSent } from '../rights/meet';
+import { awaitLabFolder, stopIfSent } from '../rights/meet';
 import { renewRecipe } from '../stage/recipe';
 import { takeStock } from '../stage/sweep';
 import { isActive, type Hold } from '../status';
@@ -20,7 +20,6 @@ import type { Submission } from '../store';
 import { confirmRules, RULES_CHANGED } from '../watched';
 
 const LOOK_AGAIN_MS = 5000;
-const LAB_FOLDER_MS = 2000;
 const IDLE_MS = 60_000;
 const UNEXPECTED = 'unexpected';
 
@@ -181,10 +180,7 @@ export class Runner {
       tracker.waitFor('rules', messageOf(error));
       return this.work.news(LOOK_AGAIN_MS);
     }
-    if (code === LAB_FOLDER_AWAY) {
-      tracker.waitFor('lab-folder', messageOf(error));
-      return this.work.news(LAB_FOLDER_MS);
-    }
+    if (code === LAB_FOLDER_AWAY) return awaitLabFolder(this.work, messageOf(error));
     if (needsSignIn(error) || code === SOURCE_AWAY) {
       tracker.waitFor(code === SOURCE_AWAY ? 'files' : 'sign-in', messageOf(error));
       return this.work.news(LOOK_AGAIN_MS);
