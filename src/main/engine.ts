@@ -10,8 +10,10 @@ import { Drafts } from './intake/drafts/drafts';
 import { Codes } from './privacy/codes';
 import { createForesight } from './privacy/foresight';
 import { HostIndexes } from './privacy/indexes/host-indexes';
+import { LabKey } from './privacy/lab-key';
 import { StagedFiles, type StagingLimits } from './privacy/staged-files';
 import type { PlanContext } from './intake/plan/plan';
+import { LabNews } from './overview/lab/lab-news';
 import { Overview } from './overview/overview';
 import { Presets } from './presets/presets';
 import { createJobs, type Jobs } from './jobs/jobs';
@@ -22,6 +24,7 @@ import { createPreparer, type Preparer } from './privacy/prepare/preparer';
 import { createChecker } from './reads/checker';
 import { Hasher } from './reads/hasher';
 import { Audit } from './records/audit';
+import { LabJournal } from './records/lab-journal';
 import { hadPolicy, logPolicy } from './records/policy-log';
 import { Records } from './records/records';
 import { ProxyPassword } from './secrets/proxy-password';
@@ -87,6 +90,8 @@ export type Engine = {
   codes: Codes;
   hostIndexes: HostIndexes;
   labFolder: LabFolder;
+  labKey: LabKey;
+  labNews: LabNews;
   audit: Audit;
   submissions: Submissions;
   folders: Folders;
@@ -179,14 +184,15 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   const checker = createChecker(ports.workerPath);
   const preparer = createPreparer(ports.workerPath, { freeMemory: ports.freeMemory });
   const codes = new Codes(ledger);
+  const labKey = new LabKey({ ledger, codes, labFolder, clock });
   /** A watched run is sent by its folder's owner, whoever reviews it. */
   async function sendingAccount(runId?: number): Promise<PlanContext['account']> {
     const owner = (runId === undefined ? null : folders.ownerOfRun(runId)) ?? (await auth.current());
     return owner && (account.known(owner) ?? (await account.fetch(owner).catch(() => null)));
   }
   const privacy = (): PlanContext['privacy'] => ({
-    keyId: codes.currentKeyId(),
-    makeKey: () => codes.requireKeyId(),
+    keyId: labKey.id(),
+    makeKey: () => labKey.make(),
     codeOf: (...args) => codes.codeOf(...args),
     hosts: hostIndexes.list(),
     recipeOf: (id) => submissions.recipeOf(id),
@@ -198,7 +204,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     sendingAccount,
     (facts) => ({ account: facts, profile: settings.service(), privacy: privacy() }),
     () => settings.policy.current.options,
-    { privacy, ...createForesight(preparer, codes, hostIndexes) },
+    { privacy, labKey, ...createForesight(preparer, codes, hostIndexes) },
   );
   const hasher = new Hasher(ports.workerPath);
   const transfer = {
@@ -294,8 +300,16 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     const { service } = settings.current();
     return !service || serviceKey(service) === key;
   }
+  const journal = new LabJournal(ledger, labFolder);
+  const labNews = new LabNews({ ledger, labFolder, labKey, journal, clock, log });
+  for (const { changed } of [submissions, jobs]) {
+    changed.on(() => {
+      labNews.nudge();
+    });
+  }
   const overview = new Overview({
     ledger,
+    labNews,
     remoteAlerts,
     clock,
     auth,
@@ -342,6 +356,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     notices.start();
     remoteAlerts.start();
     overview.start();
+    labNews.start();
     deliveries.start();
     records.copies.start();
     folders.watchWhenFree(program);
@@ -356,6 +371,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
       notices.close(),
       remoteAlerts.close(),
       records.copies.close(),
+      labNews.close(),
     ]);
     await Promise.all([submissions.close(), jobs.close(), formatCheck.stop(), hostIndexes.close()]);
     await labFolder.close();
@@ -387,6 +403,8 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     codes,
     hostIndexes,
     labFolder,
+    labKey,
+    labNews,
     preparer,
     audit: new Audit(ledger),
     submissions,

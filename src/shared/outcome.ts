@@ -34,6 +34,8 @@ export type Outcome = {
   hostReads: number | null;
   /** What host removal left of `reads`. Absent without it. */
   readsSent?: number;
+  /** Absent unless another workstation sent its analysis. */
+  sentFrom?: { workstation: string; email: string };
 };
 
 export function isUnsent({ outcome }: Pick<Outcome, 'outcome'>): boolean {

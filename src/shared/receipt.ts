@@ -1,7 +1,9 @@
 /** What was sent, by whom, and what came of it. Scripts read these: add fields, change none. */
 import { z } from 'zod';
 import type { RunFacts } from './draft-sample';
+import type { SentElsewhere } from './lab';
 import type { Outcome } from './outcome';
+import type { Page } from './page';
 import type { Recipe } from './privacy';
 import type { MetadataRow, SubmitJobRequest } from './service/requests';
 import type { SubmissionState } from './submission';
@@ -173,6 +175,8 @@ export type History = {
   items: HistoryHit[];
   total: number;
   runs: RunStanding[];
+  /** The same page of what other workstations sent, each with the samples that match. */
+  elsewhere: Page<SentElsewhere>;
   /** One for each sample that matches. */
   outcomes: Outcome[];
 };

@@ -5,6 +5,7 @@ import type { Engine } from '../engine';
 import { Failure } from '../support/errors';
 import { EXIT } from './exit';
 import type { Invocation } from './invocation';
+import { tellLab } from './lab-news';
 import { copyReceipts } from './receipt-copies';
 import { hostLines, printSubmissions, submissionTask } from './submission-report';
 import { withProgress } from './terminal/progress';
@@ -63,7 +64,7 @@ export function exitCodeOf({ submissions }: Engine, views: SubmissionView[]): nu
 export async function conclude(invocation: Invocation, engine: Engine, ids: string[]): Promise<void> {
   const { output, signal } = invocation;
   const { submissions } = engine;
-  await copyReceipts(invocation, engine);
+  await Promise.all([copyReceipts(invocation, engine), tellLab(engine)]);
   signal.throwIfAborted();
   const views = ids.map((id) => submissions.get(id));
   output.note(...views.flatMap((view) => hostLines(view, submissions.hostOutcomes(view.id))));

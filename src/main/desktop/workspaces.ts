@@ -160,6 +160,8 @@ export class Workspaces {
     forward(engine.hostIndexes.progressed, 'index-work');
     forward(engine.records.copies.changed, 'settings');
     forward(engine.remoteAlerts.changed, 'settings', 'overview');
+    forward(engine.labKey.changed, 'drafts');
+    forward(engine.labNews.heard, 'jobs');
     forward(engine.drafts.changed, 'drafts');
     forward(engine.submissions.changed, 'queue');
     forward(engine.jobs.changed, 'jobs', 'queue');
@@ -172,6 +174,7 @@ export class Workspaces {
       engine.deliveries.changed,
       engine.notices.changed,
       engine.overview.changed,
+      engine.labNews.changed,
       engine.outdated,
     ]) {
       forward(news, 'overview');

@@ -18,6 +18,8 @@ const NAMING_COLUMNS = {
   saved_outputs: ['path', 'filename'],
   named_copies: ['path'],
   partial_downloads: ['path', 'filename'],
+  sent_elsewhere: ['entry'],
+  lab_workstations: ['name', 'os_user'],
   events: ['data'],
 };
 

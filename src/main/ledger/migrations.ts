@@ -3,6 +3,7 @@ import { DELIVERY_TABLES } from './schema/deliveries';
 import { DRAFT_TABLES } from './schema/drafts';
 import { EVENT_TABLES } from './schema/events';
 import { LAB_FOLDERS } from './schema/format-2/lab-folders';
+import { LAB_NEWS } from './schema/format-2/lab-news';
 import { NAMED_COPIES } from './schema/format-2/named-copies';
 import { NOTICE_CODES } from './schema/format-2/notice-codes';
 import { OVERVIEW } from './schema/format-2/overview';
@@ -49,6 +50,7 @@ export const MIGRATIONS: readonly Migration[] = [
     NAMED_COPIES,
     SAMPLES,
     CODE_KEYS,
+    LAB_NEWS,
     LAB_FOLDERS,
     NOTICE_CODES,
     OVERVIEW,

@@ -1,4 +1,5 @@
 import type { RunMention } from '../../shared/ipc/overview';
+import type { WorkstationView } from '../../shared/lab';
 import type { Outcome } from '../../shared/outcome';
 import type { Need, RunPage, RunRow } from '../../shared/overview';
 import type { Page, PageRequest } from '../../shared/page';
@@ -15,7 +16,7 @@ import type { OverviewPorts } from './ports';
 import { rowOf } from './row';
 import { readRun, type Run } from './run';
 
-export type Status = { needs: Need[]; runs: (RunRow & { outcomes: Outcome[] })[] };
+export type Status = { needs: Need[]; runs: (RunRow & { outcomes: Outcome[] })[]; workstations: WorkstationView[] };
 
 /** What Today, a run's page, the tray and `status` show. It uses no network, and writes only an acknowledgement. */
 export class Overview {
@@ -54,6 +55,7 @@ export class Overview {
         ...this.rowOf(run, troubles),
         outcomes: run.samples.map(({ outcome }) => outcome),
       })),
+      workstations: this.ports.labNews.workstations(),
     };
   }
 

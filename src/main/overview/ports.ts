@@ -6,6 +6,7 @@ import type { Submissions } from '../submissions/submissions';
 import type { Clock } from '../support/clock';
 import type { Failure } from '../support/errors';
 import type { Folders } from '../watch/folders/folders';
+import type { LabNews } from './lab/lab-news';
 
 export type OverviewPorts = {
   ledger: Ledger;
@@ -16,6 +17,7 @@ export type OverviewPorts = {
   deliveries: Pick<Deliveries, 'stateOf'>;
   notices: { overdue(): Overdue[]; lowDisks(): Promise<LowDisk[]> };
   remoteAlerts: { view(): { failure: string | null } };
+  labNews: Pick<LabNews, 'condition' | 'workstations'>;
   /** Whether it is the service that is set up now. */
   isOfService: (service: string) => boolean;
   failure: () => Failure | null;

@@ -1,4 +1,4 @@
-/** Codes that stand for names at the service. No key leaves this class: others know one by its id. */
+/** Codes that stand for names at the service. A key leaves this class only for the lab folder: others know one by its id. */
 import { createHmac, randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import type { CodeKind } from '../../shared/privacy';
@@ -19,6 +19,8 @@ function keyedHash(secret: Buffer, purpose: string, text: string): Buffer {
   return createHmac('sha256', secret).update(`${purpose}\0${text}`).digest();
 }
 
+export const newSecret = (): Buffer => randomBytes(KEY_BYTES);
+
 export class Codes {
   private readonly secrets = new Map<string, Buffer>();
 
@@ -38,7 +40,7 @@ export class Codes {
     return (
       this.currentKeyId() ??
       this.ledger.durably(() => {
-        const id = this.currentKeyId() ?? this.addKey(randomBytes(KEY_BYTES));
+        const id = this.currentKeyId() ?? this.addKey(newSecret());
         this.makeCurrent(id);
         return id;
       })
@@ -79,7 +81,7 @@ export class Codes {
     return keyedHash(this.secretOf(keyId), 'reads', fingerprint).toString('hex', 0, 8);
   }
 
-  private secretOf(keyId: string): Buffer {
+  secretOf(keyId: string): Buffer {
     const known = this.secrets.get(keyId);
     if (known) return known;
     const hex = this.ledger.get(textRow, 'SELECT secret AS text FROM code_keys WHERE id = ?', keyId);

@@ -5,6 +5,7 @@ import { pageOf, type PageRequest } from '../../shared/page';
 import type { History, HistoryHit, ReceiptSummary } from '../../shared/receipt';
 import { json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
+import { rowsElsewhere, searchElsewhere } from '../samples/elsewhere';
 import { deciding, type SampleRow } from '../samples/outcomes';
 import { rowsOfRuns } from '../samples/rows';
 import { searchManifests, type Match } from '../samples/search';
@@ -23,7 +24,7 @@ export function findMatches(ledger: Ledger, typed: string): Match[] {
 }
 
 /** Submissions come a page at a time, with their runs. The runs that made none come with the first page. */
-export function historyOf(ledger: Ledger, matches: readonly Match[], page: PageRequest): History {
+export function historyOf(ledger: Ledger, text: string, matches: readonly Match[], page: PageRequest): History {
   const { items, total } = pageOf(
     matches.filter((match): match is Match & { submissionId: string } => match.submissionId !== null),
     page,
@@ -43,18 +44,27 @@ export function historyOf(ledger: Ledger, matches: readonly Match[], page: PageR
   const matching = groupBy(rows.filter(isMatch), ({ manifest }) => manifest);
   const summaries = new Map(items.map(({ submissionId: id }) => [id, summaryOf(ledger, id)]));
   const summaryFor = (id: string): ReceiptSummary => summaries.get(id) ?? summaryOf(ledger, id);
+  const elsewhere = searchElsewhere(ledger, text, page);
+  const theirs = groupBy(
+    elsewhere.items.flatMap((entry, index) => rowsElsewhere(entry, -index)),
+    ({ runKey }) => runKey,
+  );
+  // How such a run stands is known only where it was sent.
+  const isTheirs = (runKey: string): boolean =>
+    theirs.has(runKey) && !rowsByRun.get(runKey)?.some(({ outcome }) => outcome.jobId !== null);
   return {
     items: items.map((match) =>
       hitOf(ledger, summaryFor(match.submissionId), match, matching.get(match.manifest) ?? []),
     ),
     total,
     runs: [...runs].flatMap(([runKey, [newest]]) =>
-      newest?.run
+      newest?.run && !isTheirs(runKey)
         ? standingOf(ledger, { runKey, run: newest.run, rows: rowsByRun.get(runKey) ?? [] }, summaryFor)
         : [],
     ),
-    outcomes: [...runs.keys()]
-      .flatMap((runKey) => deciding(rowsByRun.get(runKey)?.filter(isMatch) ?? []))
+    elsewhere,
+    outcomes: [...new Set([...runs.keys(), ...theirs.keys()])]
+      .flatMap((runKey) => deciding([...(rowsByRun.get(runKey)?.filter(isMatch) ?? []), ...(theirs.get(runKey) ?? [])]))
       .map(({ outcome }) => outcome),
   };
 }

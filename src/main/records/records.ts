@@ -56,7 +56,7 @@ export class Records {
   }
 
   history(text: string, page: PageRequest): History {
-    return historyOf(this.ports.ledger, findMatches(this.ports.ledger, text), page);
+    return historyOf(this.ports.ledger, text, findMatches(this.ports.ledger, text), page);
   }
 
   /** All that matches, after asking the service how those analyses are. `isFresh` is false when it could not say for all. */
@@ -67,7 +67,7 @@ export class Records {
       ({ jobStatus }, index) => index < ENDED_REFRESHED || !hasEnded(jobStatus ?? ''),
     );
     const isFresh = await this.refresh(asked.flatMap(({ submissionId }) => submissionId ?? []));
-    return { history: historyOf(ledger, matches, { offset: 0, limit: Infinity }), isFresh };
+    return { history: historyOf(ledger, text, matches, { offset: 0, limit: Infinity }), isFresh };
   }
 
   fileName(id: string, format: ReceiptFormat): string {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
+import { hearFromLab } from '../lab-news';
 import { formatBytes } from '../../../shared/format';
 import type { SavedOutput } from '../../../shared/jobs';
 import { limitOf, limitRateFlag, nonEmpty } from '../flags';
@@ -24,6 +25,7 @@ export function addDownload(program: Command, invocation: Invocation): void {
       const folder = await writableFolder(given);
       const engine = await invocation.engine(limitOf(flags));
       const owner = await engine.auth.requireOwner();
+      await hearFromLab(invocation, engine);
       // The folder is the caller's own, so it gets no subfolder and no marker.
       const { dir, saved, named } = await saveWithProgress(invocation, (options) =>
         engine.jobs.download(owner, id, { ...options, dir: folder }),

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { withCode } from '../../../shared/codebook';
+import { jobStatusInWords, senderInWords, type SentElsewhere } from '../../../shared/lab';
 import { isUnsent, type Outcome } from '../../../shared/outcome';
 import {
   NO_BACKUP,
@@ -12,6 +13,7 @@ import { sampleInWords, SAVED_LABELS, standingInWords, statusInWords } from '../
 import { nonEmpty } from '../flags';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
+import { hearFromLab } from '../lab-news';
 import { localTime } from '../terminal/dates';
 import { table } from '../terminal/table';
 
@@ -19,7 +21,7 @@ export function addHistory(program: Command, invocation: Invocation): void {
   program
     .command('history')
     .summary('find where a sample or a run was sent')
-    .description('Searches every sample that this data folder knows of, sent or not. It works offline too.')
+    .description('Searches every sample that this data folder knows of, sent or not, and what the other workstations of a lab folder sent. It works offline too.')
     .argument(
       '<text>',
       "part of a sample's name or code, a barcode, a file name, a run or a flow cell",
@@ -33,21 +35,23 @@ export function addHistory(program: Command, invocation: Invocation): void {
       ),
     )
     .action(async (text: string) => {
-      const { records } = await invocation.localEngine();
+      const engine = await invocation.localEngine();
+      await hearFromLab(invocation, engine);
       const { output } = invocation;
-      const { history, isFresh } = await records.freshHistory(text);
+      const { history, isFresh } = await engine.records.freshHistory(text);
       if (!isFresh) output.note('The service could not be asked, so statuses are the last ones known.');
       output.result(history, output.json ? [] : linesOf(history, text));
     });
 }
 
-function linesOf({ items, runs, outcomes }: History, text: string): string[] {
-  if (items.length + outcomes.length === 0) return [`Nothing submitted from here matches “${text}”.`];
+function linesOf({ items, runs, outcomes, elsewhere }: History, text: string): string[] {
+  if (items.length + outcomes.length + elsewhere.total === 0) return [`Nothing submitted from here matches “${text}”.`];
   const unsent = outcomes.filter(isUnsent).map(unsentLine);
   return [
     ...unsent,
     ...(unsent.length > 0 ? [''] : []),
     ...items.flatMap(hitLines),
+    ...elsewhere.items.flatMap(elsewhereLines),
     ...runs.flatMap(runLines),
     NO_BACKUP,
   ];
@@ -76,6 +80,24 @@ function hitLines(hit: HistoryHit): string[] {
           ...samples.map((line) => `  ${line}`),
         ]),
     ...hit.leftOut.map(leftOutLine),
+    '',
+  ];
+}
+
+function elsewhereLines(sent: SentElsewhere): string[] {
+  const notes = [sent.correction !== null && 'superseded', sent.interim && 'interim'].filter(Boolean);
+  const own = sent.samples.filter(({ unsent }) => !unsent);
+  const samples = table<SentElsewhere['samples'][number]>(
+    [
+      { title: 'Sample', cell: ({ name, remoteName }) => withCode(name, sent.codedName && remoteName) },
+      { title: 'Barcode', cell: ({ barcode }) => barcode ?? '' },
+    ],
+    own,
+  );
+  return [
+    `${sent.name} (${sent.codedName ? `sent as ${sent.codedName}, ` : ''}${localTime(sent.sentAt)})`,
+    `  ${senderInWords(sent)}. Analysis ${sent.jobId}: ${[jobStatusInWords(sent), ...notes].join(', ')}.`,
+    ...(own.length > 0 ? samples : ['Not sent: what matches is not in this analysis.']).map((line) => `  ${line}`),
     '',
   ];
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
+import { hearFromLab } from '../lab-news';
 import { Codebook, nameWithCode } from '../../../shared/codebook';
 import { formatBytes } from '../../../shared/format';
 import { JOB_STATUS_LABELS, labelOf } from '../../../shared/labels';
@@ -23,9 +24,11 @@ export function addJob(program: Command, invocation: Invocation): void {
       ),
     )
     .action(async (id: string) => {
-      const { auth, jobs } = await invocation.engine();
+      const engine = await invocation.engine();
+      const { auth, jobs } = engine;
       const { output, signal } = invocation;
       const owner = await auth.requireOwner();
+      await hearFromLab(invocation, engine);
       const { results, codes, resultsUrl } = await jobs.results(owner, id, { signal });
       // Only a listing gives the web page, which is not worth failing for.
       if (resultsUrl === null && !output.json) await jobs.refresh(owner, [id], signal).catch(() => undefined);

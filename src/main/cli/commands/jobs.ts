@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
+import { hearFromLab } from '../lab-news';
 import type { AccountDetails } from '../../../shared/account';
 import { nameWithCode } from '../../../shared/codebook';
 import { JOB_STATUS_LABELS, labelOf } from '../../../shared/labels';
@@ -43,8 +44,10 @@ async function findLab(lab: string, details: AccountDetails): Promise<{ id: stri
 
 async function listJobs(invocation: Invocation, { all, name, lab, mine }: Flags): Promise<void> {
   const { output, signal } = invocation;
-  const { auth, account, jobs } = await invocation.engine();
+  const engine = await invocation.engine();
+  const { auth, account, jobs } = engine;
   const owner = await auth.requireOwner();
+  await hearFromLab(invocation, engine);
   const found = lab === undefined ? undefined : await findLab(lab, await account.fetch(owner, { signal }));
   const filter = { name, labId: found?.id, mine };
   const { items, hasMore } = all

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { formatCount, plural } from '../../../shared/format';
+import { heardInWords, WORKSTATION_STATE_LABELS, type WorkstationView } from '../../../shared/lab';
 import { RUN_STAGE_LABELS, RUN_STEPS, type Need, type RunRow, type StepView } from '../../../shared/overview';
 import type { Status } from '../../overview/overview';
 import { needOfFailure } from '../../overview/needs/needs';
@@ -46,7 +47,8 @@ export function addStatus(program: Command, invocation: Invocation): void {
         if (status.needs.length > 0) invocation.exitCode = EXIT.failed;
       };
       try {
-        const { overview } = await invocation.localEngine();
+        const { overview, labNews } = await invocation.localEngine();
+        await labNews.catchUp();
         const status = await overview.status(flags.since);
         const news = status.needs.filter(({ canAcknowledge }) => canAcknowledge);
         const idle = overview.unwatched().map((path) => `Nothing is watching ${path} now.`);
@@ -60,12 +62,12 @@ export function addStatus(program: Command, invocation: Invocation): void {
         // A monitor reads `needsYou`, so a ledger that cannot be opened belongs there.
         if (!(error instanceof Failure) || error.kind !== 'failed' || invocation.exitCode !== EXIT.done)
           throw error;
-        show({ needs: [needOfFailure(error)], runs: [] });
+        show({ needs: [needOfFailure(error)], runs: [], workstations: [] });
       }
     });
 }
 
-function jsonOf({ needs, runs }: Status) {
+function jsonOf({ needs, runs, workstations }: Status) {
   return {
     needsYou: needs.map(({ code, message, path, title, canAcknowledge }) => ({
       code,
@@ -83,10 +85,11 @@ function jsonOf({ needs, runs }: Status) {
       steps,
       changedAt,
     })),
+    ...(workstations.length > 0 && { workstations }),
   };
 }
 
-function linesOf({ needs, runs }: Status): string[] {
+function linesOf({ needs, runs, workstations }: Status): string[] {
   const head =
     needs.length > 0 ? `${plural(needs.length, 'thing needs', 'things need')} you:` : 'Nothing needs you.';
   const rows = table<RunRow>(
@@ -104,11 +107,20 @@ function linesOf({ needs, runs }: Status): string[] {
   const details = runs.flatMap(({ name, stage, detail }) =>
     detail === null || stage === 'needs-you' ? [] : `${name}: ${detail}`,
   );
+  const stations = table<WorkstationView>(
+    [
+      { title: 'Workstation', cell: ({ name, isMe }) => (isMe ? `${name} (this one)` : name) },
+      { title: 'State', cell: ({ state }) => WORKSTATION_STATE_LABELS[state] },
+      { title: 'Heartbeat', cell: (view) => heardInWords(view, localTime) },
+    ],
+    workstations,
+  );
   return [
     head,
     ...needs.flatMap(needLines),
     ...(runs.length > 0 ? ['', ...rows] : []),
     ...(details.length > 0 ? ['', ...details] : []),
+    ...(workstations.length > 0 ? ['', ...stations] : []),
   ];
 }
 

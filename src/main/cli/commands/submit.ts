@@ -20,6 +20,7 @@ import {
 } from '../flags';
 import { conclude, exitCodeOf, follow, throwIfSignedOut } from '../follow';
 import { existingPaths, writableFolder } from '../paths';
+import { tellLab } from '../lab-news';
 import { copyReceipts } from '../receipt-copies';
 import { awaitResults } from '../results';
 import { problemLine } from '../submission-report';
@@ -90,6 +91,9 @@ async function submit(invocation: Invocation, given: string[], flags: Flags): Pr
 
   const engine = await invocation.engine(limitOf(flags));
   const choices = await withPreset(flags, options, () => engine);
+  engine.labKey.awaited.on((words) => {
+    invocation.output.note(words);
+  });
   const accepted = await engine.submissions.submitPaths(paths, {
     ...choices,
     sheet: flags.sheet && resolve(flags.sheet),
@@ -114,7 +118,7 @@ async function submit(invocation: Invocation, given: string[], flags: Flags): Pr
   invocation.output.note(...late.map(problemLine));
   invocation.exitCode = exitCodeOf(engine, views);
   if (flags.wait || folder !== undefined) {
-    await copyReceipts(invocation, engine);
+    await Promise.all([copyReceipts(invocation, engine), tellLab(engine)]);
     if (!(await awaitResults(invocation, engine, views, folder))) invocation.exitCode = EXIT.failed;
   }
   await conclude(invocation, engine, ids);

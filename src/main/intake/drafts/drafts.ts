@@ -16,7 +16,7 @@ import { speltAsOnDisk } from '../../support/files';
 import { nameOf } from '../plan/analyses';
 import { draftOf, originOf, remade } from '../plan/draft';
 import { planDraft, type PlanContext, type Planned } from '../plan/plan';
-import { preparationOf } from '../plan/recipe';
+import { awaitsKey, preparationOf } from '../plan/recipe';
 import { nameSamples } from '../plan/remote-names';
 import { everythingLeftOut, reviewDraft } from '../plan/review';
 import { isSheetPath } from '../sheets/sheet';
@@ -120,6 +120,12 @@ export class Drafts {
     const protection = protectionOf(open.draft.chosen, recipe, context.privacy.hosts);
     checks.repairs.watch(open.draft, view.problems);
     return { ...view, protection, topUp: this.topUps.viewOf(open.draft, context) };
+  }
+
+  /** Whether any of these is to be coded under a key that has yet to come from the lab folder. */
+  lackKey(drafts: readonly Draft[]): boolean {
+    const privacy = this.foresight.privacy();
+    return privacy.keyId === null && drafts.some((draft) => awaitsKey(preparationOf(draft, privacy)));
   }
 
   async outgoing(id: string): Promise<OutgoingReport> {

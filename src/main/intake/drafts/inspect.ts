@@ -16,7 +16,7 @@ import type { Examination } from './examination';
 import { HostCounting } from './host-counting';
 import { outgoingOf, protectionOf, type Foresight } from './outgoing';
 import { contentsOf, type MetadataKeys } from '../plan/plan';
-import { AS_THEY_ARE, preparationOf } from '../plan/recipe';
+import { AS_THEY_ARE, awaitsKey, preparationOf } from '../plan/recipe';
 import type { NamedSample } from '../plan/remote-names';
 import { everythingLeftOut, reviewDraft, tidy } from '../plan/review';
 import { examineAll, readUnreviewed, withCommandProblems, type DraftChoices } from './unreviewed';
@@ -107,6 +107,8 @@ async function countHost(
 async function describe(draft: Draft, tools: Tools): Promise<InspectedDraft[]> {
   const { examination, keys = USUAL_KEYS } = tools;
   const privacy = tools.foresight?.privacy();
+  // A failure shows as the draft's problem.
+  if (privacy && awaitsKey(preparationOf(draft, privacy))) await tools.foresight?.labKey.fetch().catch(() => undefined);
   const preparation = privacy ? preparationOf(draft, privacy) : AS_THEY_ARE;
   const protection = protectionOf(draft.chosen, preparation.recipe, privacy?.hosts ?? []);
   const counting = await countHost(draft, preparation.recipe?.host?.sha256, tools);
@@ -146,12 +148,12 @@ async function describe(draft: Draft, tools: Tools): Promise<InspectedDraft[]> {
       moleculeType: values.moleculeType ?? null,
       lab: values.lab ?? null,
       evidence: draft.evidence,
-      samples: samples.map((named) => describeSample(named, examination, counting, protection.codedNames)),
+      samples: samples.map((named) => describeSample(named, examination, counting, preparation.code !== null)),
       problems: [
         ...problems.filter(({ path }) => own.has(path) || !sent.has(path)),
         ...(values.platform || samples.length === 0 ? [] : [unknown]),
       ],
-      leaves: leaving[index] ?? null,
+      leaves: awaitsKey(preparation) ? null : (leaving[index] ?? null),
     };
   });
 }

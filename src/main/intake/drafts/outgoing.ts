@@ -8,11 +8,13 @@ import type { Problem } from '../../../shared/problem';
 import type { SourceFile } from '../../../shared/source-file';
 import type { Checker } from '../../reads/checker';
 import { contentsOf, planDraft, type Contents, type PlanContext } from '../plan/plan';
-import type { PlanPrivacy } from '../plan/recipe';
+import { awaitsKey, KEY_AWAITED, type PlanPrivacy } from '../plan/recipe';
 
 /** What preparing would do, asked before anything is prepared. */
 export type Foresight = {
   privacy(): PlanPrivacy;
+  /** For the key that a lab shares: `fetch` tries once, and `wait` for as long as the lab folder is out of reach. */
+  labKey: { fetch(): Promise<void>; wait(signal: AbortSignal): Promise<void> };
   /** Of a file, or of the first of two mates. */
   preparedHeader(source: SourceFile, isPaired: boolean, recipe: Recipe): Promise<string | null>;
   /** Of a file, or of two mates together. */
@@ -24,6 +26,7 @@ export type Readers = { checker: Checker; foresight?: Foresight | undefined };
 
 /** The problems that bear on privacy. */
 const WARNED_OF = [
+  KEY_AWAITED,
   'name-in-headers',
   'name-in-analysis-name',
   'name-in-metadata',
@@ -94,7 +97,8 @@ export async function outgoingOfDrafts(
     const protection = protectionOf(draft.chosen, preparation.recipe, context.privacy.hosts);
     const all =
       plans.length > 0 ? plans : review.analyses.map((own) => contentsOf(own, context.profile, preparation));
-    for (const contents of all) analyses.push(await outgoingOf(contents, protection, readers));
+    // Without the key they hold the lab's own names, which will not go.
+    if (!awaitsKey(preparation)) for (const contents of all) analyses.push(await outgoingOf(contents, protection, readers));
     problems.push(...review.problems.filter(({ code }) => WARNED_OF.includes(code)));
   }
   return { analyses, warnings: problems.map(({ message }) => message) };

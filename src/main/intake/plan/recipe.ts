@@ -13,12 +13,14 @@ import { errorProblem, type Problem } from '../../../shared/problem';
 import type { RemoteName } from '../../service/remote-name';
 
 export const HOST_INDEX_MISSING = 'host-index-missing';
+export const KEY_AWAITED = 'code-key-awaited';
 
 /** What planning asks of this computer. */
 export type PlanPrivacy = {
   /** Null until names are first coded. */
   keyId: string | null;
-  makeKey(): string;
+  /** Null while the key that the lab shares is not known here. */
+  makeKey(): string | null;
   codeOf(keyId: string, kind: CodeKind, name: string): RemoteName;
   hosts: readonly HostIndex[];
   recipeOf(submissionId: string): Recipe | null;
@@ -42,9 +44,15 @@ export function preparationOf(draft: Draft, privacy: PlanPrivacy): Preparation {
   const { locked = {} } = draft.inputs.rules;
   const today = [folder ? { ...privacy.optionsOfFolder(folder.path), ...locked } : {}, draft.chosen];
   // The earlier key gives the earlier codes, under which the service has the files.
+  const isCoded = today.some(({ codedNames }) => codedNames);
   const keyId =
     inherited.find((recipe) => recipe.keyId !== null)?.keyId ??
-    (today.some(({ codedNames }) => codedNames) ? (privacy.keyId ?? privacy.makeKey()) : null);
+    (isCoded ? (privacy.keyId ?? privacy.makeKey()) : null);
+  if (isCoded && keyId === null) {
+    const message =
+      'Waiting for the key for coded names from the lab folder. Nothing is sent without it. If this stays, see Today or “readlift status”.';
+    return { ...AS_THEY_ARE, problems: [errorProblem(KEY_AWAITED, message)] };
+  }
   const wanted = [
     ...today.flatMap(({ removeHost }) => removeHost ?? []),
     ...inherited.flatMap(({ host }) => host?.name ?? []),
@@ -63,6 +71,8 @@ function lockedOff(prepared: ChosenOptions, locked: LockedOptions): Problem[] {
   const message = `${describeLocks(keys, locked)}, but the earlier analysis of these samples was prepared otherwise, and this one would have to be too. Drop the reads as a new analysis, or ask IT to change the policy.`;
   return keys.length > 0 ? [errorProblem(OPTION_LOCKED, message)] : [];
 }
+
+export const awaitsKey = ({ problems }: Preparation): boolean => problems.some(({ code }) => code === KEY_AWAITED);
 
 function basesOf({ follows, samples }: Draft): string[] {
   const toppedUp = samples.flatMap(({ topUp, exclusion }) => (topUp && !exclusion ? topUp.submissionId : []));

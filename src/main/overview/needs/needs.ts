@@ -33,6 +33,7 @@ export async function findTroubles(scene: Scene, willWatch: boolean): Promise<Tr
   const stops = [
     ...disks,
     ...signIns,
+    ...labFolderTroubles(scene),
     ...folderTroubles(scene, willWatch),
     ...runTroubles(scene),
     ...submissionTroubles(scene),

@@ -90,6 +90,7 @@ export async function enterPaths(
   refuse(found.some(({ code }) => code === 'nothing-to-send') ? tidy(found) : errorsIn(found));
   if (choices.checks === 'full' && !isLimited) refuse(await errorsBeforeUpload(tools.checker, alone, signal));
   const { owner, ...context } = await signedIn;
+  if (tools.drafts.lackKey(alone)) await tools.drafts.foresight.labKey.wait(signal);
   // Measuring can take long, so what else would stop the command is said first.
   if (isLimited)
     refuse(errorsIn(alone.flatMap((draft) => planDraft(draft, context).problems).filter(isFault)));

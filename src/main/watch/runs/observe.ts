@@ -234,6 +234,7 @@ export class RunObserver {
     if (isFinal) looking.drafts = looking.drafts?.map(asFinal);
     const { drafts = [] } = looking;
     const { owner, account } = await accountFor(tools, rules.folder, isFinal, signal);
+    if (tools.drafts.lackKey(drafts)) await tools.drafts.foresight.labKey.fetch();
     const { plans, ...facts } = planRun(drafts, tools.drafts.contextFor(account));
     const loose = isFinal ? chosenSamples(drafts.filter((draft) => draft.run === null)) : [];
     const headerRuns = loose.length > 0 ? await tools.submissions.runsNamedBy(loose, signal) : [];
