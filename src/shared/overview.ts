@@ -69,7 +69,8 @@ export type Remedy =
   | { type: 'sign-in'; email: string | null }
   | { type: 'open-analysis'; jobId: string }
   | { type: 'open-folder'; folderId: string }
-  | { type: 'open-account' | 'open-settings' };
+  | { type: 'open-account' }
+  | { type: 'open-settings'; part?: 'workstations' };
 
 /** Something that will not go on, or be known, without a person. */
 export type Need = {

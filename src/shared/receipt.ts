@@ -175,7 +175,7 @@ export type History = {
   items: HistoryHit[];
   total: number;
   runs: RunStanding[];
-  /** The same page of what other workstations sent, each with the samples that match. */
+  /** What other workstations sent, each with the samples that match. In paging, they come after `items`. */
   elsewhere: Page<SentElsewhere>;
   /** One for each sample that matches. */
   outcomes: Outcome[];

@@ -54,6 +54,7 @@ const FOLDER_TITLES = {
   watch: 'Choose the folder that the sequencer writes its runs into',
   sheets: 'Choose the folder where sample sheets are put',
   results: 'Choose where to save the results',
+  lab: 'Choose the folder that your lab’s workstations share',
   receipts: 'Choose where to save the receipts',
 };
 

@@ -27,6 +27,11 @@ export class LabFolderAway extends Failure {
   ) {
     super(LAB_FOLDER_AWAY, message);
   }
+
+  /** Something answers at its path, which a person can take as the lab folder by starting again. */
+  isReplaced(): boolean {
+    return this.why === 'id-missing' || this.why === 'id-different';
+  }
 }
 
 type Id = { id: string; idText: string };

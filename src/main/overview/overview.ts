@@ -16,7 +16,11 @@ import type { OverviewPorts } from './ports';
 import { rowOf } from './row';
 import { readRun, type Run } from './run';
 
-export type Status = { needs: Need[]; runs: (RunRow & { outcomes: Outcome[] })[]; workstations: WorkstationView[] };
+export type Status = {
+  needs: Need[];
+  runs: (RunRow & { outcomes: Outcome[] })[];
+  workstations: WorkstationView[];
+};
 
 /** What Today, a run's page, the tray and `status` show. It uses no network, and writes only an acknowledgement. */
 export class Overview {

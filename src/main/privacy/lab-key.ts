@@ -20,7 +20,12 @@ const keyFile = z.object({ secret: z.string().regex(/^[0-9a-f]{64}$/) });
 type KeyFile = z.infer<typeof keyFile>;
 
 /** One file, which whoever first needs a key creates, and nobody writes again. */
-export const LAB_KEY = { name: 'code-key', version: 1, schema: keyFile, listed: true } satisfies Kind<KeyFile>;
+export const LAB_KEY = {
+  name: 'code-key',
+  version: 1,
+  schema: keyFile,
+  listed: true,
+} satisfies Kind<KeyFile>;
 export const CURRENT = 'current';
 /** Those that workstations had before, by id: the service still has analyses under them, which a repeat is known by. */
 const FORMER_KEYS = { ...LAB_KEY, name: 'former-code-keys' };
@@ -72,7 +77,8 @@ export class LabKey {
         await this.fetch();
       } catch (error) {
         if (!(error instanceof LabFolderAway)) throw error;
-        if (told !== error.message) this.awaited.emit(`Waiting for the key for coded names. ${error.message}`);
+        if (told !== error.message)
+          this.awaited.emit(`Waiting for the key for coded names. ${error.message}`);
         told = error.message;
         await this.ports.clock.sleep(RETRY_MS, signal);
       }
@@ -121,7 +127,8 @@ export class LabKey {
   private adopt(folderId: string, { secret }: KeyFile): void {
     const { ledger, codes } = this.ports;
     const known = this.id();
-    if (known !== null && known === codes.currentKeyId() && codes.secretOf(known).toString('hex') === secret) return;
+    if (known !== null && known === codes.currentKeyId() && codes.secretOf(known).toString('hex') === secret)
+      return;
     ledger.durably(() => {
       const id = codes.addKey(Buffer.from(secret, 'hex'));
       codes.makeCurrent(id);
@@ -153,5 +160,8 @@ function failureOf(file: Unreadable): Failure {
       : file.why === 'denied'
         ? 'Ask IT to let this account read it.'
         : 'Restore it from a backup, or move it away while only a workstation that has sent coded names is running: that one puts the key back.';
-  return new Failure(KEY_UNREADABLE, `The lab’s key for coded names cannot be read: ${flawInWords(file)}. ${next}`);
+  return new Failure(
+    KEY_UNREADABLE,
+    `The lab’s key for coded names cannot be read: ${flawInWords(file)}. ${next}`,
+  );
 }

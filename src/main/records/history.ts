@@ -24,7 +24,12 @@ export function findMatches(ledger: Ledger, typed: string): Match[] {
 }
 
 /** Submissions come a page at a time, with their runs. The runs that made none come with the first page. */
-export function historyOf(ledger: Ledger, text: string, matches: readonly Match[], page: PageRequest): History {
+export function historyOf(
+  ledger: Ledger,
+  text: string,
+  matches: readonly Match[],
+  page: PageRequest,
+): History {
   const { items, total } = pageOf(
     matches.filter((match): match is Match & { submissionId: string } => match.submissionId !== null),
     page,
@@ -44,7 +49,10 @@ export function historyOf(ledger: Ledger, text: string, matches: readonly Match[
   const matching = groupBy(rows.filter(isMatch), ({ manifest }) => manifest);
   const summaries = new Map(items.map(({ submissionId: id }) => [id, summaryOf(ledger, id)]));
   const summaryFor = (id: string): ReceiptSummary => summaries.get(id) ?? summaryOf(ledger, id);
-  const elsewhere = searchElsewhere(ledger, text, page);
+  const elsewhere = searchElsewhere(ledger, text, {
+    offset: Math.max(0, page.offset - total),
+    limit: page.limit - items.length,
+  });
   const theirs = groupBy(
     elsewhere.items.flatMap((entry, index) => rowsElsewhere(entry, -index)),
     ({ runKey }) => runKey,
@@ -64,7 +72,9 @@ export function historyOf(ledger: Ledger, text: string, matches: readonly Match[
     ),
     elsewhere,
     outcomes: [...new Set([...runs.keys(), ...theirs.keys()])]
-      .flatMap((runKey) => deciding([...(rowsByRun.get(runKey)?.filter(isMatch) ?? []), ...(theirs.get(runKey) ?? [])]))
+      .flatMap((runKey) =>
+        deciding([...(rowsByRun.get(runKey)?.filter(isMatch) ?? []), ...(theirs.get(runKey) ?? [])]),
+      )
       .map(({ outcome }) => outcome),
   };
 }

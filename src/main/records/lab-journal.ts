@@ -30,7 +30,12 @@ const numberIn = (key: string): number => Number(key.split('/').at(-1));
 const ENDED = JOB_STATUSES.filter(hasEnded).map((status) => `'${status}'`);
 const STAMP = `json_array(iif(job_status IN (${ENDED.join()}), job_status, NULL), superseded_by)`;
 const owedRow = z.object({ id: z.string(), stamp: z.string() });
-const originRow = z.object({ service: z.string(), runKey: z.string(), run: json(sentElsewhere.shape.run).nullable(), interim: z.number() });
+const originRow = z.object({
+  service: z.string(),
+  runKey: z.string(),
+  run: json(sentElsewhere.shape.run).nullable(),
+  interim: z.number(),
+});
 const numberRow = z.object({ number: z.number() });
 const textRow = z.object({ text: z.string() }).transform(({ text }) => text);
 
@@ -75,12 +80,15 @@ export class LabJournal {
     if (folderId === null) return;
     const confirm = (): void => {
       signal.throwIfAborted();
-      if (labFolder.path() !== path || labFolder.id() !== folderId) throw new Error('Another lab folder was chosen');
+      if (labFolder.path() !== path || labFolder.id() !== folderId)
+        throw new Error('Another lab folder was chosen');
     };
     const visit = { folderId, confirm };
     const before = this.flaws().join();
     const own = labFolder.pathOf(JOURNALS, labFolder.me.id);
-    const counts = new Map(heads.flatMap((file) => (file.state === 'ok' ? [[file.key, file.value.count]] : [])));
+    const counts = new Map(
+      heads.flatMap((file) => (file.state === 'ok' ? [[file.key, file.value.count]] : [])),
+    );
     this.flawedHeads = heads.flatMap((file) =>
       file.state === 'unreadable' && file.path !== own ? flawInWords(file) : [],
     );
@@ -181,7 +189,10 @@ export class LabJournal {
 
   private entryOf(submissionId: string): SentElsewhere {
     const { ledger } = this;
-    const { name, codedName, user, job, submittedAt, acceptedAt, supersededBy } = summaryOf(ledger, submissionId);
+    const { name, codedName, user, job, submittedAt, acceptedAt, supersededBy } = summaryOf(
+      ledger,
+      submissionId,
+    );
     const { interim, ...origin } = ledger.one(
       originRow,
       `SELECT service, run_key AS runKey, run, interim FROM manifests JOIN submission_facts ON id = submission_id WHERE id = ?`,

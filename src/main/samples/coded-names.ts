@@ -23,7 +23,9 @@ function submissionsOf(ledger: Ledger, jobs: readonly Sent[]): Map<string, Analy
     jobId,
     name,
     code: codedName ?? '',
-    samples: samples.flatMap((sample) => (sample.remoteName === null ? [] : { code: sample.remoteName, name: sample.name })),
+    samples: samples.flatMap((sample) =>
+      sample.remoteName === null ? [] : { code: sample.remoteName, name: sample.name },
+    ),
   }));
   const own = ledger.all(
     analysisRow,
@@ -57,11 +59,13 @@ export function withLocalNames<T extends Sent>(
 export function codesOf(ledger: Ledger, job: Sent): CodedName[] {
   const own = submissionsOf(ledger, [job]).get(job.id);
   if (!own) return [];
-  const samples = own.samples ?? ledger.all(
-    codedName,
-    `SELECT stem AS code, name FROM samples JOIN manifests ON seq = manifest
+  const samples =
+    own.samples ??
+    ledger.all(
+      codedName,
+      `SELECT stem AS code, name FROM samples JOIN manifests ON seq = manifest
      WHERE submission_id = ? AND stem IS NOT NULL ORDER BY position`,
-    own.id,
-  );
+      own.id,
+    );
   return [{ code: own.code, name: own.name }, ...samples];
 }

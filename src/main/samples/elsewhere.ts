@@ -19,7 +19,12 @@ const ofWhole = ({ submissionId, name, codedName, jobId, run }: SentElsewhere): 
   wordsOf(submissionId, name, codedName, jobId, run?.id, run?.name, run?.flowCell);
 
 /** A later entry of a journal replaces an earlier one. This ledger's own submissions are left out. */
-export function keepSentElsewhere(ledger: Ledger, folderId: string, number: number, entry: SentElsewhere): void {
+export function keepSentElsewhere(
+  ledger: Ledger,
+  folderId: string,
+  number: number,
+  entry: SentElsewhere,
+): void {
   ledger.run(
     `INSERT INTO sent_elsewhere SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (
        SELECT 1 FROM submission_facts WHERE id = ?1 AND job_id IS NOT NULL)
@@ -35,7 +40,8 @@ export function keepSentElsewhere(ledger: Ledger, folderId: string, number: numb
 }
 
 export function sentUnderCodes(ledger: Ledger, codes: readonly string[]): SentElsewhere[] {
-  const sql = 'SELECT entry FROM sent_elsewhere WHERE code IN (SELECT value FROM json_each(?)) ORDER BY rowid';
+  const sql =
+    'SELECT entry FROM sent_elsewhere WHERE code IN (SELECT value FROM json_each(?)) ORDER BY rowid';
   return ledger.all(entryRow, sql, JSON.stringify(codes));
 }
 
@@ -60,7 +66,9 @@ export function searchElsewhere(
     items: rows.map(({ entry, seen }) => ({
       ...entry,
       jobStatus: latestOf(entry.jobStatus, seen),
-      samples: entry.samples.filter((sample) => ofWhole(entry).includes(text) || ofSample(sample).includes(text)),
+      samples: entry.samples.filter(
+        (sample) => ofWhole(entry).includes(text) || ofSample(sample).includes(text),
+      ),
     })),
     total: ledger.one(z.object({ total: z.number() }), `SELECT count(*) AS total ${matching}`, text).total,
   };
@@ -76,7 +84,13 @@ function latestOf(told: string | null, seen: string | null): string | null {
 /** `manifest` ranks it among the rows of its run. */
 export function rowsElsewhere(entry: SentElsewhere, manifest: number): SampleRow[] {
   const { submissionId, runKey, jobId, interim, workstation, email } = entry;
-  const fate = fateOf({ ...entry, state: 'submitted', holdMessage: null, awaitsApproval: false, runWait: null });
+  const fate = fateOf({
+    ...entry,
+    state: 'submitted',
+    holdMessage: null,
+    awaitsApproval: false,
+    runWait: null,
+  });
   return entry.samples.map(({ id, name, unsent, ...facts }) => ({
     manifest,
     submissionId,

@@ -20,6 +20,7 @@
   import { NOT_SENT } from './outcome-status';
   import Outcomes from './Outcomes.svelte';
   import Rows from './Rows.svelte';
+  import SentElsewhere from './SentElsewhere.svelte';
 
   const LIMIT = 10;
 
@@ -98,7 +99,7 @@
         {#key `${text} ${String(offset)}`}<div class="card">
             <Outcomes outcomes={history.outcomes} />
           </div>{/key}
-      {:else if history.total === 0}
+      {:else if history.total + history.elsewhere.total === 0}
         <EmptyState
           icon={Search}
           title="Nothing matches"
@@ -142,7 +143,16 @@
           {#each sectionsOf(hit) as section (section.title + text)}<Rows {section} />{/each}
         </article>
       {/each}
-      <Pager label="history" bind:offset limit={LIMIT} extent={history} />
+      {#each history.elsewhere.items as sent (sent.submissionId + text)}<SentElsewhere {sent} />{/each}
+      <Pager
+        label="history"
+        bind:offset
+        limit={LIMIT}
+        extent={{
+          items: [...history.items, ...history.elsewhere.items],
+          total: history.total + history.elsewhere.total,
+        }}
+      />
     {/snippet}
   </Loaded>
 {/if}

@@ -14,6 +14,7 @@
   import BackgroundSettings from './BackgroundSettings.svelte';
   import Diagnostics from './Diagnostics.svelte';
   import { goToPart } from './go-to-part';
+  import LabFolderSettings from './LabFolderSettings.svelte';
   import NetworkSettings from './NetworkSettings.svelte';
   import PrivacySettings from './PrivacySettings.svelte';
   import ServiceSettings from './ServiceSettings.svelte';
@@ -28,7 +29,7 @@
     Object.entries({
       service: 'Service',
       background: 'In the background',
-      ...(!practice && { 'remote-alerts': 'Alerts' }),
+      ...(!practice && { workstations: 'Several workstations', 'remote-alerts': 'Alerts' }),
       presets: 'Presets',
       privacy: 'Privacy',
       ...(!practice && { network: 'Network', advanced: 'Advanced' }),
@@ -74,7 +75,7 @@
         <h2 id="background">In the background</h2>
         <BackgroundSettings />
       </section>
-      {#if !practice}<AlertSettings />{/if}
+      {#if !practice}<LabFolderSettings /><AlertSettings />{/if}
       <PresetSettings />
       <PrivacySettings />
       {#if !practice}<section class="card padded stack" aria-labelledby="network">

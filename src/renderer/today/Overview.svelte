@@ -16,6 +16,7 @@
   import Needs from './Needs.svelte';
   import Runs from './Runs.svelte';
   import Waits from './Waits.svelte';
+  import Workstations from './Workstations.svelte';
 
   const workspace = getWorkspace();
   const { needs, queue } = workspace;
@@ -41,6 +42,7 @@
   <Loaded query={needs}>
     {#snippet children(all: Need[])}<Needs needs={all} />{/snippet}
   </Loaded>
+  <Workstations />
   <TaskError {task} />
   <div class="card">
     <div class="row bar">

@@ -1,6 +1,8 @@
+import { tick } from 'svelte';
 import type { Remedy } from '../../shared/overview';
 import { call } from '../bridge';
 import { beforeApproving } from '../folders/questions';
+import { goToPart } from '../settings/go-to-part';
 import { confirmation } from '../stores/confirmation.svelte';
 import type { Workspace } from '../stores/workspace';
 
@@ -49,5 +51,7 @@ export async function applyRemedy(remedy: Remedy, workspace: Workspace): Promise
       return;
     case 'open-settings':
       navigation.open('settings');
+      await tick();
+      if (remedy.part) goToPart(remedy.part);
   }
 }

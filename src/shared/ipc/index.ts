@@ -8,6 +8,7 @@ import type { DoctorReport } from '../diagnostics';
 import { draftEdit, type DraftFileView, type DraftSummary, type DraftView } from '../draft-view';
 import { ALERT_CHANNELS, type AlertReplies } from './alerts';
 import { AUDIT_CHANNELS, type AuditReplies } from './audit';
+import { LAB_CHANNELS, type LabReplies } from './lab';
 import { OUTGOING_CHANNELS, type OutgoingReplies } from './outgoing';
 import { OVERVIEW_CHANNELS, type OverviewReplies } from './overview';
 import { PRESET_CHANNELS, type PresetReplies } from './presets';
@@ -136,6 +137,7 @@ export const CHANNELS = {
   ...FOLDER_CHANNELS,
   ...RECORD_CHANNELS,
   ...AUDIT_CHANNELS,
+  ...LAB_CHANNELS,
   ...ALERT_CHANNELS,
   ...PRESET_CHANNELS,
   ...HOST_INDEX_CHANNELS,
@@ -148,6 +150,7 @@ export const CHANNELS = {
 export type Replies = AuditReplies &
   PresetReplies &
   AlertReplies &
+  LabReplies &
   HostIndexReplies &
   OutgoingReplies &
   OverviewReplies &

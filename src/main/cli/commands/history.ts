@@ -21,7 +21,9 @@ export function addHistory(program: Command, invocation: Invocation): void {
   program
     .command('history')
     .summary('find where a sample or a run was sent')
-    .description('Searches every sample that this data folder knows of, sent or not, and what the other workstations of a lab folder sent. It works offline too.')
+    .description(
+      'Searches every sample that this data folder knows of, sent or not, and what the other workstations of a lab folder sent. It works offline too.',
+    )
     .argument(
       '<text>',
       "part of a sample's name or code, a barcode, a file name, a run or a flow cell",
@@ -45,7 +47,8 @@ export function addHistory(program: Command, invocation: Invocation): void {
 }
 
 function linesOf({ items, runs, outcomes, elsewhere }: History, text: string): string[] {
-  if (items.length + outcomes.length + elsewhere.total === 0) return [`Nothing submitted from here matches “${text}”.`];
+  if (items.length + outcomes.length + elsewhere.total === 0)
+    return [`Nothing submitted from here matches “${text}”.`];
   const unsent = outcomes.filter(isUnsent).map(unsentLine);
   return [
     ...unsent,
@@ -97,7 +100,9 @@ function elsewhereLines(sent: SentElsewhere): string[] {
   return [
     `${sent.name} (${sent.codedName ? `sent as ${sent.codedName}, ` : ''}${localTime(sent.sentAt)})`,
     `  ${senderInWords(sent)}. Analysis ${sent.jobId}: ${[jobStatusInWords(sent), ...notes].join(', ')}.`,
-    ...(own.length > 0 ? samples : ['Not sent: what matches is not in this analysis.']).map((line) => `  ${line}`),
+    ...(own.length > 0 ? samples : ['Not sent: what matches is not in this analysis.']).map(
+      (line) => `  ${line}`,
+    ),
     '',
   ];
 }

@@ -12,6 +12,7 @@ import { draftHandlers } from './drafts';
 import { folderHandlers } from './folders';
 import { hostIndexHandlers } from './host-indexes';
 import { jobHandlers } from './jobs';
+import { labHandlers } from './lab';
 import { outgoingHandlers } from './outgoing';
 import { overviewHandlers } from './overview';
 import { practiceHandlers } from './practice';
@@ -47,6 +48,7 @@ export function createHandlers(shell: Omit<Context, 'signIn'>): Handlers {
     ...outgoingHandlers(context),
     ...overviewHandlers(context),
     ...auditHandlers(context),
+    ...labHandlers(context),
     ...alertHandlers(context),
     ...diagnosticsHandlers(context),
   };

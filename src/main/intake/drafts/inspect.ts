@@ -108,7 +108,8 @@ async function describe(draft: Draft, tools: Tools): Promise<InspectedDraft[]> {
   const { examination, keys = USUAL_KEYS } = tools;
   const privacy = tools.foresight?.privacy();
   // A failure shows as the draft's problem.
-  if (privacy && awaitsKey(preparationOf(draft, privacy))) await tools.foresight?.labKey.fetch().catch(() => undefined);
+  if (privacy && awaitsKey(preparationOf(draft, privacy)))
+    await tools.foresight?.labKey.fetch().catch(() => undefined);
   const preparation = privacy ? preparationOf(draft, privacy) : AS_THEY_ARE;
   const protection = protectionOf(draft.chosen, preparation.recipe, privacy?.hosts ?? []);
   const counting = await countHost(draft, preparation.recipe?.host?.sha256, tools);
@@ -148,7 +149,9 @@ async function describe(draft: Draft, tools: Tools): Promise<InspectedDraft[]> {
       moleculeType: values.moleculeType ?? null,
       lab: values.lab ?? null,
       evidence: draft.evidence,
-      samples: samples.map((named) => describeSample(named, examination, counting, preparation.code !== null)),
+      samples: samples.map((named) =>
+        describeSample(named, examination, counting, preparation.code !== null),
+      ),
       problems: [
         ...problems.filter(({ path }) => own.has(path) || !sent.has(path)),
         ...(values.platform || samples.length === 0 ? [] : [unknown]),

@@ -98,7 +98,8 @@ export async function outgoingOfDrafts(
     const all =
       plans.length > 0 ? plans : review.analyses.map((own) => contentsOf(own, context.profile, preparation));
     // Without the key they hold the lab's own names, which will not go.
-    if (!awaitsKey(preparation)) for (const contents of all) analyses.push(await outgoingOf(contents, protection, readers));
+    if (!awaitsKey(preparation))
+      for (const contents of all) analyses.push(await outgoingOf(contents, protection, readers));
     problems.push(...review.problems.filter(({ code }) => WARNED_OF.includes(code)));
   }
   return { analyses, warnings: problems.map(({ message }) => message) };

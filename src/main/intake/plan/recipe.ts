@@ -43,8 +43,8 @@ export function preparationOf(draft: Draft, privacy: PlanPrivacy): Preparation {
   const folder = (draft.follows ?? draft.reopens) && draft.inputs.rules.folder;
   const { locked = {} } = draft.inputs.rules;
   const today = [folder ? { ...privacy.optionsOfFolder(folder.path), ...locked } : {}, draft.chosen];
-  // The earlier key gives the earlier codes, under which the service has the files.
   const isCoded = today.some(({ codedNames }) => codedNames);
+  // The earlier key gives the earlier codes, under which the service has the files.
   const keyId =
     inherited.find((recipe) => recipe.keyId !== null)?.keyId ??
     (isCoded ? (privacy.keyId ?? privacy.makeKey()) : null);
@@ -72,7 +72,8 @@ function lockedOff(prepared: ChosenOptions, locked: LockedOptions): Problem[] {
   return keys.length > 0 ? [errorProblem(OPTION_LOCKED, message)] : [];
 }
 
-export const awaitsKey = ({ problems }: Preparation): boolean => problems.some(({ code }) => code === KEY_AWAITED);
+export const awaitsKey = ({ problems }: Preparation): boolean =>
+  problems.some(({ code }) => code === KEY_AWAITED);
 
 function basesOf({ follows, samples }: Draft): string[] {
   const toppedUp = samples.flatMap(({ topUp, exclusion }) => (topUp && !exclusion ? topUp.submissionId : []));

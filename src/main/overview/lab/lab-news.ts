@@ -1,4 +1,5 @@
 /** Keeps this workstation up with the lab folder: who is there, the key for coded names, and what each has sent. */
+import { setTimeout as delay } from 'node:timers/promises';
 import type { WorkstationView } from '../../../shared/lab';
 import { flawInWords } from '../../lab-folder/documents';
 import type { LabFolder } from '../../lab-folder/lab-folder';
@@ -17,7 +18,14 @@ const EVERY_MS = 10_000;
 /** A command can answer from the ledger's copy, so it does not sit out a share that hangs. */
 const COMMAND_WAITS_MS = 5000;
 
-type Ports = { ledger: Ledger; labFolder: LabFolder; labKey: LabKey; journal: LabJournal; clock: Clock; log: Log };
+type Ports = {
+  ledger: Ledger;
+  labFolder: LabFolder;
+  labKey: LabKey;
+  journal: LabJournal;
+  clock: Clock;
+  log: Log;
+};
 
 /** `flaws` names the files that cannot be read and cost only news. */
 export type LabCondition = { path: string; away: string | null; key: string | null; flaws: string[] };
@@ -36,7 +44,9 @@ export class LabNews {
     const { labFolder, labKey, journal, log } = ports;
     this.heard = journal.changed;
     const chore = (name: string, round: (signal: AbortSignal) => Promise<void>): Chore =>
-      new Chore({ name, everyMs: EVERY_MS, log }, (signal) => (labFolder.isSet() ? round(signal) : undefined));
+      new Chore({ name, everyMs: EVERY_MS, log }, (signal) =>
+        labFolder.isSet() ? round(signal) : undefined,
+      );
     // Apart, so that a long backlog of history delays neither the key nor the news of who is there.
     this.chores = [
       chore('Looking at the lab folder', () => this.look()),
@@ -69,11 +79,9 @@ export class LabNews {
     const rounds = Promise.allSettled([this.look(), journal.exchange(this.stopper.signal)]);
     this.pending.add(rounds);
     void rounds.then(() => this.pending.delete(rounds));
-    const late = Promise.withResolvers<null>();
-    const timer = setTimeout(late.resolve, withinMs, null);
-    const results = await Promise.race([rounds, late.promise]);
-    clearTimeout(timer);
-    if (!results) return this.condition()?.away ?? 'The lab folder has more news than could be read just now.';
+    const results = await Promise.race([rounds, delay(withinMs, null, { ref: false })]);
+    if (!results)
+      return this.condition()?.away ?? 'The lab folder has more news than could be read just now.';
     const error: unknown = results.find((result) => result.status === 'rejected')?.reason;
     if (error instanceof LabFolderAway) return error.message;
     if (error instanceof Error) throw error;
@@ -85,7 +93,9 @@ export class LabNews {
     const { labFolder, labKey, journal } = this.ports;
     const path = labFolder.path();
     if (path === null) return null;
-    const unanswered = this.isUnanswered ? `The lab folder ${path} does not answer. Check its share and the network.` : null;
+    const unanswered = this.isUnanswered
+      ? `The lab folder ${path} does not answer. Check its share and the network.`
+      : null;
     return {
       path,
       away: labFolder.failure()?.message ?? unanswered,
@@ -104,7 +114,11 @@ export class LabNews {
 
   async close(): Promise<void> {
     this.stopper.abort();
-    await Promise.all([...this.chores.map((chore) => chore.stop()), ...this.pending, this.ports.labKey.close()]);
+    await Promise.all([
+      ...this.chores.map((chore) => chore.stop()),
+      ...this.pending,
+      this.ports.labKey.close(),
+    ]);
   }
 
   private async look(): Promise<void> {

@@ -20,7 +20,12 @@ const row = z.object({
   heard_by: z.number().nullable(),
 });
 
-export function notePresence(ledger: Ledger, folderId: string, seen: readonly Workstation[], now: number): void {
+export function notePresence(
+  ledger: Ledger,
+  folderId: string,
+  seen: readonly Workstation[],
+  now: number,
+): void {
   ledger.transaction(() => {
     for (const { id, name, osUser, at } of seen)
       ledger.run(
@@ -56,7 +61,9 @@ export function presenceOf(ledger: Ledger, folderId: string, me: string, now: nu
       isMe: own.id === me,
       state: stateOf(own, now),
       heard:
-        own.heard_after === null || own.heard_by === null ? null : { after: iso(own.heard_after), by: iso(own.heard_by) },
+        own.heard_after === null || own.heard_by === null
+          ? null
+          : { after: iso(own.heard_after), by: iso(own.heard_by) },
       firstLookedAt: iso(own.first_looked_at),
       lastBeatByItsClock: iso(own.beat_at),
     }));

@@ -1,16 +1,18 @@
+import { firstFew } from '../../../shared/format';
 import { LAB_FOLDER_AWAY } from '../../lab-folder/reach';
 import { KEY_UNREADABLE } from '../../privacy/lab-key';
-import { firstFew } from '../../../shared/format';
 import { trouble, type Scene, type Trouble } from './trouble';
 
 export function labFolderTroubles({ labNews }: Scene): Trouble[] {
   const condition = labNews.condition();
   if (!condition) return [];
   const { path, away, key, flaws } = condition;
-  const about = { path, remedy: { type: 'open-settings' } } as const;
+  const about = { path, remedy: { type: 'open-settings', part: 'workstations' } } as const;
   if (away !== null) {
     const [code, title] = [LAB_FOLDER_AWAY, 'The lab folder is out of reach'];
-    return [trouble({ id: code, code, title, message: `${away} Nothing is submitted until it is back.`, ...about })];
+    return [
+      trouble({ id: code, code, title, message: `${away} Nothing is submitted until it is back.`, ...about }),
+    ];
   }
   const ofKey = key !== null && {
     id: KEY_UNREADABLE,

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { Need } from '../../../shared/overview';
 import type { Failure } from '../../support/errors';
+import { labFolderTroubles } from './lab-folder';
 import { doubles, failedAnalyses, readsThatLeft, samplesNotSent, withdrawnDownloads } from './news';
 import { overdueTroubles, runTroubles, submissionTroubles } from './stopped';
 import { trouble, type Scene, type Trouble } from './trouble';
