@@ -16,7 +16,7 @@ const layers = [
 const inMain = (names) => `^src/main/(${names.join('|')})`;
 const desktop = inMain(['index.ts', 'desktop/']);
 const shells = inMain(layers[0]);
-const electron = '(^|node_modules/)electron(-store)?(/|$)';
+const electron = '(^|node_modules/)electron(-store|-updater)?(/|$)';
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 

@@ -4,7 +4,8 @@ artifactName: ${productName}-${version}-${os}-${arch}.${ext}
 directories:
   buildResources: resources
   output: dist
-publish: null
+# This has the feed's files written beside the installers. The address is empty: only a policy gives one.
+publish: { provider: generic, url: '' }
 # Both native modules ship N-API binaries for every system.
 npmRebuild: false
 electronLanguages: [en-US, en]
@@ -55,7 +56,8 @@ nsis:
   include: resources/installers/policy-folder.nsh
 
 mac:
-  target: [{ target: dmg, arch: [arm64, x64] }]
+  # An update comes as the zip.
+  target: [{ target: dmg, arch: [arm64, x64] }, { target: zip, arch: [arm64, x64] }]
   icon: resources/icon.png
   category: public.app-category.medical
   hardenedRuntime: true
@@ -81,6 +83,8 @@ appImage:
   # The default would turn Chromium's sandbox off.
   executableArgs: []
 deb:
+  # apt updates it, and its feed would overwrite the AppImage's.
+  publish: null
   recommends: [gnome-keyring, libayatana-appindicator3-1]
   fpm:
     - --depends=libgbm1

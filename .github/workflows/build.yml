@@ -76,6 +76,8 @@ jobs:
           path: |
             dist/*.exe
             dist/*.dmg
+            dist/*.zip
+            dist/latest*.yml
             dist/*.AppImage
             dist/*.deb
             dist/*.tar.gz

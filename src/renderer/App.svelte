@@ -5,6 +5,7 @@
   import Loaded from './components/Loaded.svelte';
   import FirstRun from './first-run/FirstRun.svelte';
   import PracticeMark from './shell/PracticeMark.svelte';
+  import Release from './shell/Release.svelte';
   import Shell from './shell/Shell.svelte';
   import StartupFailure from './shell/StartupFailure.svelte';
   import { Query } from './stores/query.svelte';
@@ -19,6 +20,7 @@
       {#if app.startupFailure}
         <StartupFailure failure={app.startupFailure} />
       {:else if app.firstRun}
+        <Release {app} />
         <FirstRun />
       {:else}
         {#key app.practice}<Shell {app} />{/key}

@@ -57,7 +57,7 @@ function amount(unit: string, most: number) {
   return z.number(message).positive(message).max(most, message);
 }
 
-const serviceAddress = address(serviceAddressFault).transform((url) => new URL(url).href.replace(/\/+$/, ''));
+export const serviceAddress = address(serviceAddressFault).transform((url) => new URL(url).href.replace(/\/+$/, ''));
 const seconds = amount('seconds', 604_800);
 
 /** The four values that the service gives to its integrators. */
@@ -154,6 +154,8 @@ export type PolicyRule = (typeof POLICY_RULES)[number];
 
 /** The code of every failure that a broken policy file causes. */
 export const POLICY_BROKEN = 'policy-broken';
+/** This Readlift is older than the policy's `minimumVersion`. */
+export const TOO_OLD = 'too-old';
 
 export type SettingsView = {
   values: SettingsValues;

@@ -23,6 +23,7 @@ export const WAITS = [
   'approval',
   'same-name',
   'confirmation',
+  'update',
   'lab-folder',
   'other-workstation',
 ] as const;
@@ -41,6 +42,7 @@ export const WAIT_LABELS: Record<Wait, string> = {
   approval: 'Waiting for your approval',
   'same-name': 'Waiting for an earlier submission of the same name',
   confirmation: 'Checking whether the service received it',
+  update: 'Waiting for Readlift to be updated',
   'lab-folder': 'Waiting for the lab folder',
   'other-workstation': 'Waiting for another workstation',
 };

@@ -164,6 +164,12 @@ describe.runIf(process.platform === 'linux')('the app from its tar.gz', () => {
     expect(existsSync(resource('default_app.asar'))).toBe(false);
   });
 
+  test('names no address for updates', () => {
+    expect(readFileSync(resource('app-update.yml'), 'utf8')).toBe(
+      "provider: generic\nurl: ''\nupdaterCacheDirName: readlift-updater\n",
+    );
+  });
+
   test('carries the manual, and the licences of what it bundles and installs', () => {
     const notices = readFileSync(resource('THIRD-PARTY-NOTICES.txt'), 'utf8');
     for (const name of [

@@ -59,9 +59,20 @@ export class Invocation {
 
   /** Loaded at first use, so that help and usage errors need neither the time nor a data folder. */
   async engine(flags?: SettingsPatch): Promise<Engine> {
+    const isFirstUse = this.opened === null;
     const engine = await (this.opened ??= this.openEngine(flags));
-    const broken = engine.settings.policy.failure();
+    const { policy } = engine.settings;
+    const [broken, tooOld] = [policy.breakage(), policy.failure()];
     if (broken) throw broken;
+    if (tooOld && isFirstUse) this.output.note(tooOld.message);
+    return engine;
+  }
+
+  /** For a command that can only start new work, which a Readlift that is too old refuses. */
+  async sendingEngine(flags?: SettingsPatch): Promise<Engine> {
+    const engine = await (this.opened ??= this.openEngine(flags));
+    const failure = engine.settings.policy.failure();
+    if (failure) throw failure;
     return engine;
   }
 

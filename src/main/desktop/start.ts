@@ -18,6 +18,8 @@ import { Notifier } from './notifier';
 import { followWorkload } from './presence';
 import { declareAppScheme, serveAppFiles } from './protocol';
 import { TrayIcon } from './tray';
+import { thisInstallation } from './updates/installation';
+import { Updates } from './updates/updates';
 import { bringToFront, createWindow, pushTo } from './window';
 import { workloadOf } from './workload';
 import { Workspaces } from './workspaces';
@@ -78,7 +80,11 @@ async function open(home: string, files: BuiltFiles, log: Log): Promise<void> {
     launch: launchUtility,
     chromium: createChromium(),
   });
-  closeOnQuit(() => workspaces.close(), log);
+  const [real] = workspaces.realEngines();
+  const updates = real ? new Updates(real, thisInstallation()) : null;
+  closeOnQuit(async () => {
+    await Promise.all([updates?.close(), workspaces.close()]);
+  }, log);
 
   const window = await createWindow(files, log, { hidden: startedHidden() });
   const push = pushTo(window);
@@ -90,7 +96,7 @@ async function open(home: string, files: BuiltFiles, log: Log): Promise<void> {
   };
   const quit = quitAfterAsking(window, () => workloadOf(workspaces.realEngines()));
   const notifier = new Notifier(workspaces, window);
-  registerHandlers(window, createHandlers({ workspaces, window, push, notifier, quit, log }), log);
+  registerHandlers(window, createHandlers({ workspaces, window, push, notifier, updates, quit, log }), log);
   setAppMenu({
     quit,
     send(command) {
@@ -104,6 +110,10 @@ async function open(home: string, files: BuiltFiles, log: Log): Promise<void> {
     if (!args.includes(HIDDEN_FLAG)) show();
   });
   workspaces.start();
+  updates?.changed.on(() => {
+    push('app', undefined);
+  });
+  updates?.start();
   followWorkload(workspaces, new TrayIcon(files.resources, { show, quit }), window, log);
 
   // The program may have moved since its entry was made.

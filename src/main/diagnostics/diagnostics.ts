@@ -1,5 +1,6 @@
 import type { Check, DoctorReport } from '../../shared/diagnostics';
-import { POLICY_BROKEN, type AddressFault } from '../../shared/settings';
+import { POLICY_BROKEN, TOO_OLD, type AddressFault } from '../../shared/settings';
+import { isOlderThan, tooOldInWords } from '../settings/release';
 import { messageOf } from '../support/errors';
 import { tryAddresses, type Addresses } from './addresses';
 import { saveBundle } from './bundle';
@@ -42,10 +43,12 @@ export function createDiagnostics(ports: DiagnosticsPorts): Diagnostics {
         ...shared,
         ...(await checkHostIndexes(tools)),
       ];
+      const { updateUrl } = tools.settings.policy.current;
+      const urls = updateUrl ? [...remote.urls, new URL(updateUrl)] : remote.urls;
       return {
         time: new Date(ports.clock.now()).toISOString(),
         outcome: outcomeOf(checks),
-        hosts: [...new Set(remote.urls.map(hostAndPort))],
+        hosts: [...new Set(urls.map(hostAndPort))],
         checks,
       };
     },
@@ -56,7 +59,7 @@ export function createDiagnostics(ports: DiagnosticsPorts): Diagnostics {
 
 async function checkLinks(tools: Tools): Promise<{ checks: Check[]; urls: URL[] }> {
   const { service } = tools.settings.current();
-  if (tools.settings.policy.failure()) {
+  if (tools.settings.policy.breakage()) {
     const links = ['service', ...NETWORK_CHECKS, ...SERVICE_CHECKS] as const;
     return { checks: links.map((id) => checkOf(id, skipped('It depends on the policy.'))), urls: [] };
   }
@@ -78,6 +81,11 @@ async function checkLinks(tools: Tools): Promise<{ checks: Check[]; urls: URL[] 
 function checkPolicy({ settings }: Tools): Check[] {
   const { file, cause } = settings.policy;
   if (file === null) return [];
+  const { minimumVersion } = settings.policy.current;
+  if (cause === null && isOlderThan(minimumVersion)) {
+    const advice = 'Update it, or ask IT to. Nothing new is started until then, and queued work is kept.';
+    return [checkOf('policy', { ...failed(TOO_OLD, tooOldInWords(minimumVersion), advice), subject: file })];
+  }
   const finding =
     cause === null
       ? passed('It is in force.')

@@ -93,7 +93,7 @@ export class Network implements Transport {
     const url = secureUrl(request.url);
     await this.holdOff.wait(url, request.signal);
     const route = await this.withLogin(await this.route(url));
-    const broken = this.parts.settings.policy.failure();
+    const broken = this.parts.settings.policy.breakage();
     if (broken) throw new RequestFailure(broken.code, broken.message, { retry: 'offline', neverSent: true });
     const response = await this.send(url, request, route);
     this.holdOff.note(url, response);

@@ -1,5 +1,6 @@
 /** Which of the ledger's events a person is told of, and in what words. */
 import { dirname } from 'node:path';
+import { TOO_OLD } from '../../shared/settings';
 import { z } from 'zod';
 import { withCode } from '../../shared/codebook';
 import { firstFew, formatBytes, plural } from '../../shared/format';
@@ -187,6 +188,7 @@ const TELLERS: { [T in EventType]?: Teller<EventData<T>> } = {
   'job-status': ofJob,
   'results-withdrawn': (_, { data: { message } }) => [{ ...WITHDRAWN, message }],
   'policy-broken': (_, { data: { message } }) => [{ type: 'held', title: 'Nothing is being sent', message }],
+  'too-old': (_, { data: { message } }) => [{ type: 'held', code: TOO_OLD, title: 'Readlift needs updating', message }],
   'run-waiting': ofPlace('waiting', 'Waiting', named),
   'run-attention': ofPlace('held', 'A run needs you', named),
   'folder-watching': ofPlace('watching', 'Watching', ({ path }) => `Watching ${path}`),

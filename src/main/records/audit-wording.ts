@@ -83,6 +83,7 @@ const SENTENCES: { [T in EventType]?: Sentence<T> } = {
     `The preset ${subject} was saved. ${describeChoices(choices.parse(data))}`,
   'preset-changed': (subject, data) =>
     `The preset ${subject} was changed. ${describeChoices(choices.parse(data))}`,
+  'update-agreed': (_, { from, to }) => `The update of Readlift from ${from} to ${to} was agreed to.`,
   'host-index-added': (subject, { sha256 }) => `The host index ${subject} was added, with SHA-256 ${sha256}.`,
   'host-index-removed': (subject) => `The host index ${subject} was removed.`,
   'preset-removed': (subject) => `The preset ${subject} was deleted.`,

@@ -38,7 +38,7 @@ export function logPolicy(ledger: Ledger, machine: MachinePolicy, onChange: (bef
   ledger.durably(() => {
     if (!isNews()) return;
     if (fault) {
-      ledger.record({ type: 'policy-broken', data: { file, digest, message: fault } });
+      ledger.record({ type: machine.breakage() ? 'policy-broken' : 'too-old', data: { file, digest, message: fault } });
       return;
     }
     const before = lastEntry(ledger, false);
@@ -49,22 +49,26 @@ export function logPolicy(ledger: Ledger, machine: MachinePolicy, onChange: (bef
   });
 }
 
-function lastEntry(ledger: Ledger, orBroken: boolean): Logged | undefined {
+function lastEntry(ledger: Ledger, orUnusable: boolean): Logged | undefined {
   // A damaged entry is for the audit's own check to report.
   return ledger.get(
     entry.nullable().catch(null),
-    `SELECT type, data FROM events WHERE type IN ('policy-changed', ?) AND json_valid(data) ORDER BY seq DESC LIMIT 1`,
-    orBroken ? 'policy-broken' : null,
+    `SELECT type, data FROM events WHERE type IN ('policy-changed', ?, ?) AND json_valid(data) ORDER BY seq DESC LIMIT 1`,
+    orUnusable ? 'policy-broken' : null,
+    orUnusable ? 'too-old' : null,
   )?.data;
 }
 
-function summaryOf({ locked, defaults, presets, folders, options = {} }: Policy): string {
+function summaryOf(policy: Policy): string {
+  const { locked, defaults, presets, folders, options = {}, minimumVersion, updateUrl } = policy;
   const lists = {
     locks: Object.keys(locked),
     'locks the options': Object.keys(options),
     'gives defaults for': Object.keys(defaults),
     'has the presets': presets.map(({ name }) => `“${name}”`),
     watches: folders.map(({ path, account }) => `${path} as ${account}`),
+    'requires Readlift': minimumVersion ? [minimumVersion] : [],
+    'takes updates from': updateUrl ? [updateUrl] : [],
   };
   const parts = Object.entries(lists).flatMap(([verb, list]) =>
     list.length > 0 ? `${verb} ${list.join(', ')}` : [],

@@ -66,7 +66,7 @@ export class ReceiptCopies {
   async copy(signal: AbortSignal): Promise<void> {
     const { folder } = this;
     // A broken policy may lock another folder.
-    if (folder === null || this.ports.settings.policy.failure()) return;
+    if (folder === null || this.ports.settings.policy.breakage()) return;
     const failures: unknown[] = [];
     const owed = this.owed(folder);
     for (const id of owed) {

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { POLICY_BROKEN } from '../../shared/settings';
+import { POLICY_BROKEN, TOO_OLD } from '../../shared/settings';
 import type { Clock } from '../support/clock';
 import { Emitter } from '../support/emitter';
 import { Failure } from '../support/errors';
 import type { Policy } from './policy';
 import { readPolicy, type PolicyPlaces, type PolicyReading } from './policy-file';
+import { isOlderThan, tooOldInWords } from './release';
 
 const LOOKS_FOR_FILE = 20;
 const LOOK_AGAIN_MS = 250;
@@ -37,9 +38,14 @@ export class MachinePolicy {
     return this.reading.policy;
   }
 
-  /** Why nothing may be sent, while the file is broken. */
+  /** Why nothing may be sent: the file is broken, or wants a later Readlift. */
   failure(): Failure | null {
     return failureOf(this.reading);
+  }
+
+  /** Why no request at all may be made. A Readlift that is only too old still settles its posts, and can update. */
+  breakage(): Failure | null {
+    return this.cause === null ? null : this.failure();
   }
 
   async refresh(): Promise<void> {
@@ -69,11 +75,19 @@ export class MachinePolicy {
   }
 }
 
-export function failureOf({ file, cause }: PolicyReading): Failure | null {
-  if (cause === null) return null;
+export function failureOf({ file, cause, policy }: PolicyReading): Failure | null {
+  if (cause === null) return tooOld(policy);
   return new Failure(
     POLICY_BROKEN,
     `The policy file ${file ?? ''} cannot be used because ${cause}. Ask IT to correct it. Nothing is sent until then, and queued work is kept.`,
+  );
+}
+
+function tooOld({ minimumVersion }: Policy): Failure | null {
+  if (!isOlderThan(minimumVersion)) return null;
+  return new Failure(
+    TOO_OLD,
+    `${tooOldInWords(minimumVersion)} Update it, or ask IT to. Nothing new is started until then, and queued work is kept.`,
   );
 }
 

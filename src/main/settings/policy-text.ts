@@ -8,7 +8,8 @@ import {
   type ParseError,
 } from 'jsonc-parser';
 import type { z } from 'zod';
-import { policySchema, type Policy } from './policy';
+import { policySchema, understoodOf, type Policy } from './policy';
+import { isOlderThan, minimumVersion, VERSION } from './release';
 
 const SYNTAX_FAULTS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidEscapeCharacter: 'a backslash must be written twice',
@@ -53,6 +54,12 @@ export function parsePolicy(text: string): Policy {
 
   const { data, error } = policySchema.safeParse(getNodeValue(root), { error: ruleOf });
   if (data) return data;
+  const minimum = minimumVersion.safeParse(findNodeAtLocation(root, ['minimumVersion'])?.value).data;
+  if (isOlderThan(minimum)) {
+    const understood = policySchema.safeParse(understoodOf(getNodeValue(root))).data;
+    if (understood) return understood;
+    throw new Error(`it is for Readlift ${minimum} or later, and this one (${VERSION}) is too old to read it`);
+  }
   // A misspelt key also makes the right one missing, which says less.
   const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0];
   const path = (issue?.path ?? []).filter((step) => typeof step !== 'symbol');

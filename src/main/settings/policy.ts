@@ -5,10 +5,11 @@ import { lockedOptions, type LockedOptions } from '../../shared/locked-options';
 import { chosenOptions } from '../../shared/options';
 import { isEmptyPreset, keyOfPreset, preset, presetOptions, type Preset } from '../../shared/presets';
 import { limitSpan } from '../../shared/rate';
-import { flatSettings, POLICY_RULES, type PolicyRule, type SettingKey } from '../../shared/settings';
+import { flatSettings, POLICY_RULES, serviceAddress, type PolicyRule, type SettingKey } from '../../shared/settings';
 import { folderConfig, templateFault, type FolderConfig } from '../../shared/watch';
 import { absolutePath, isSamePath, nameKey, overlap } from '../support/paths';
 import type { Layer } from './layers';
+import { minimumVersion } from './release';
 
 type PolicyPreset = Preset & { policy: PolicyRule };
 export type PolicyFolder = {
@@ -25,6 +26,9 @@ export type Policy = {
   folders: PolicyFolder[];
   /** Those that no analysis may differ from. */
   options?: LockedOptions;
+  minimumVersion?: string;
+  /** The folder of the update feed. Without it, Readlift never asks for an update. */
+  updateUrl?: string;
 };
 
 export const NO_POLICY: Policy = { locked: {}, defaults: {}, presets: [], folders: [] };
@@ -84,6 +88,8 @@ const locks = lockedOptions
   .strict();
 
 const sections = z.strictObject({
+  minimumVersion: minimumVersion.optional(),
+  updateUrl: serviceAddress.optional(),
   locked: sectionOf(LOCKABLE).extend({ options: locks.optional() }).prefault({}),
   defaults: sectionOf([...LOCKABLE, ...DEFAULT_ONLY]).prefault({}),
 });
@@ -97,6 +103,8 @@ export const policySchema = sections.transform((all, context): Policy => {
     presets: [],
     folders: [],
     ...(fixed && { options: fixed }),
+    ...(all.minimumVersion && { minimumVersion: all.minimumVersion }),
+    ...(all.updateUrl && { updateUrl: all.updateUrl }),
   };
   const refuse = (path: (string | number)[], message: string): void => {
     context.addIssue({ code: 'custom', path, message });
@@ -129,6 +137,27 @@ export const policySchema = sections.transform((all, context): Policy => {
   }
   return policy;
 });
+
+/** To pass over one of these would send requests somewhere else, or by another way. */
+const ROUTE = ['baseUrl', 'authUrl', 'clientId', 'proxyUrl', 'caFile'];
+const anyKeys = z.record(z.string(), z.unknown()).catch({});
+
+/** Of a policy written for a later release, the settings that this one understands: enough to settle a post and to update. */
+export function understoodOf(given: unknown): unknown {
+  const all = anyKeys.parse(given);
+  const fits = (part: object): boolean => sections.safeParse(part).success;
+  const settingsOf = (section: string) =>
+    Object.entries(anyKeys.parse(all[section])).filter(
+      ([key, value]) =>
+        ROUTE.includes(key) || (!['presets', 'folders'].includes(key) && fits({ [section]: { [key]: value } })),
+    );
+  return {
+    minimumVersion: all.minimumVersion,
+    ...(fits({ updateUrl: all.updateUrl }) && { updateUrl: all.updateUrl }),
+    locked: Object.fromEntries(settingsOf('locked')),
+    defaults: Object.fromEntries(settingsOf('defaults')),
+  };
+}
 
 /** One data folder can share out the runs of folders that overlap. Two accounts cannot. */
 function clash(one: Omit<PolicyFolder, 'policy'>, other: PolicyFolder): boolean {

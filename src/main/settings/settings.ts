@@ -107,7 +107,7 @@ export async function openSettings(options: SettingsOptions): Promise<Settings> 
     current: () => view.values,
     view: () => view,
     service() {
-      const failure = policy.failure();
+      const failure = policy.breakage();
       if (view.values.service && !failure) return view.values.service;
       throw failure ?? notConfigured(view);
     },

@@ -3,6 +3,7 @@ import type { Page, PageRequest } from '../../shared/page';
 import { isUnsent, type Outcome } from '../../shared/outcome';
 import type { Recipe } from '../../shared/privacy';
 import { warningProblem, type Problem } from '../../shared/problem';
+import { TOO_OLD } from '../../shared/settings';
 import type {
   JobOrigin,
   LineMember,
@@ -32,6 +33,7 @@ import { allowedActions, BAD_READS, isActive } from './status';
 import { problemsInReads } from './send/judge-reads';
 import { withoutEmptied } from './stage/emptied';
 import { SubmissionStore, type Submission } from './store';
+import { abandonUpdate, postInDoubt, stopPostsForUpdate } from './updating';
 import { needsPerson, summarise, uploadsOf, viewOf } from './views';
 
 /** The queue, as the window and the command line use it. */
@@ -65,6 +67,7 @@ export class Submissions {
 
   async submitDraft(draftId: string, choice: DraftChoice): Promise<SubmissionView[]> {
     const { drafts, planner } = this.tools;
+    this.confirmPolicy();
     const ids =
       drafts.get(draftId).runId === undefined
         ? await enterDraft(this.tools, draftId, choice, this.closing.signal)
@@ -77,6 +80,7 @@ export class Submissions {
     paths: readonly string[],
     choices: PathChoices,
   ): Promise<{ submissions: SubmissionView[] } & Omit<Entered, 'ids'>> {
+    this.confirmPolicy();
     const { ids, ...said } = await enterPaths(this.tools, paths, choices, this.closing.signal);
     return { submissions: ids.map((id) => this.get(id)), ...said };
   }
@@ -238,12 +242,29 @@ export class Submissions {
           waitingFor === 'run' || waitingFor === 'rules';
         if (views.every((view) => !isActive(view.state) || needsPerson(view) || awaitsWatcher(view)))
           return views;
-        if (this.scheduler.trouble instanceof Error) throw this.scheduler.trouble;
+        const { trouble } = this.scheduler;
+        const isSettling = views.some((view) => view.state === 'submitting' && !needsPerson(view));
+        const isTooOld = trouble instanceof Failure && trouble.code === TOO_OLD;
+        if (trouble instanceof Error && !(isTooOld && isSettling)) throw trouble;
         await this.changed.next(5000, stop);
       }
     } finally {
       await letGo();
     }
+  }
+
+  /** The name of a submission that may or may not have a job. */
+  postInDoubt(): string | null {
+    return postInDoubt(this.tools);
+  }
+
+  /** False while a post is in doubt. Otherwise none begins, in any process, until the update is in or abandoned. */
+  stopPostsForUpdate(version: string): boolean {
+    return stopPostsForUpdate(this.tools, version);
+  }
+
+  abandonUpdate(cause: string): void {
+    abandonUpdate(this.tools, cause);
   }
 
   holdsBadInput(view: SubmissionView): boolean {
@@ -253,6 +274,11 @@ export class Submissions {
   async close(): Promise<void> {
     this.closing.abort();
     await this.scheduler.stop();
+  }
+
+  private confirmPolicy(): void {
+    const failure = this.tools.settings.policy.failure();
+    if (failure) throw failure;
   }
 
   private carryOut(submission: Submission, action: SubmissionAction, jobId?: string): boolean {

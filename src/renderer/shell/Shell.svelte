@@ -19,6 +19,7 @@
   import Today from '../today/Today.svelte';
   import DropTarget from './DropTarget.svelte';
   import Announcements from './Announcements.svelte';
+  import Release from './Release.svelte';
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
 
@@ -70,6 +71,7 @@
   <Sidebar />
   {#key screen}
     <main>
+      <Release {app} />
       <Announcements />
       <Renewal />
       {#if screen?.needsSignIn && (!workspace.user || app.signingIn)}

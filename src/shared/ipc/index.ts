@@ -6,6 +6,7 @@ import type { LeftOut } from '../draft-sample';
 import { REASON_LIMIT } from '../limits';
 import type { DoctorReport } from '../diagnostics';
 import { draftEdit, type DraftFileView, type DraftSummary, type DraftView } from '../draft-view';
+import type { UpdateView } from '../update';
 import { ALERT_CHANNELS, type AlertReplies } from './alerts';
 import { AUDIT_CHANNELS, type AuditReplies } from './audit';
 import { LAB_CHANNELS, type LabReplies } from './lab';
@@ -45,6 +46,8 @@ export const CHANNELS = {
   'app:dismiss-announcement': z.strictObject({ id }),
   'app:show-data-folder': none,
   'app:quit': none,
+  'app:look-for-update': none,
+  'app:install-update': none,
 
   'activity:list': z.strictObject({ page: pageRequest }),
   'activity:unread': none,
@@ -166,6 +169,9 @@ export type Replies = AuditReplies &
     'app:show-data-folder': undefined;
     /** Asks first when there is work in hand. */
     'app:quit': undefined;
+    'app:look-for-update': undefined;
+    /** Changes nothing unless a person confirms it in a native dialog. */
+    'app:install-update': undefined;
 
     'activity:list': Page<Notice>;
     'activity:unread': number;
@@ -273,6 +279,9 @@ export type AppState = {
   signingIn: boolean;
   /** Why the engine could not start, such as a damaged ledger. Only `app:` and `practice:` channels then work. */
   startupFailure: IpcError | null;
+  /** Why nothing new is started, while this Readlift is older than the policy allows. */
+  tooOld: string | null;
+  update: UpdateView | null;
   announcements: Announcement[];
 };
 

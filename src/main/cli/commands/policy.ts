@@ -32,9 +32,13 @@ export function addPolicy(program: Command, { output }: Invocation): void {
         const message = `${resolve(given)} is no good as a policy because ${reading.cause}. Correct it, and check it again.`;
         throw new Failure('bad-policy', message, 'input');
       }
-      const broken = failureOf(reading);
-      if (broken) throw broken;
       const { file, policy } = reading;
+      const failure = failureOf(reading);
+      if (given && failure) {
+        const message = `${resolve(given)} requires Readlift ${policy.minimumVersion ?? ''} or later, so this one is too old to check it, and would start nothing under it. Check it with that release.`;
+        throw new Failure(failure.code, message);
+      }
+      if (failure) throw failure;
       const lines = file
         ? [`Policy file: ${file}`, '', ...(await linesOf(policy))]
         : ['This machine has no policy.'];
@@ -42,12 +46,12 @@ export function addPolicy(program: Command, { output }: Invocation): void {
     });
 }
 
-async function linesOf({ locked, defaults, presets, folders, options = {} }: Policy): Promise<string[]> {
+async function linesOf({ locked, defaults, presets, folders, options = {}, ...release }: Policy): Promise<string[]> {
   const { describeChoices } = await import('../../../shared/presets');
-  const settings = (rule: string, layer: Policy['locked']) =>
+  const settings = (rule: string, layer: object) =>
     Object.entries(layer).map(([key, value]): Row => [rule, key, JSON.stringify(value)]);
   const rows = [
-    ...settings('locked', locked),
+    ...settings('locked', { ...release, ...locked }),
     ...Object.entries(options).map(([key, value]): Row => ['locked', `option ${key}`, JSON.stringify(value)]),
     ...settings('default', defaults),
     ...presets.map((own): Row => [own.policy, `preset ${own.name}`, describeChoices(own)]),

@@ -89,7 +89,7 @@ async function submit(invocation: Invocation, given: string[], flags: Flags): Pr
   const paths = await existingPaths(given);
   const folder = flags.download === undefined ? undefined : await writableFolder(flags.download);
 
-  const engine = await invocation.engine(limitOf(flags));
+  const engine = await invocation.sendingEngine(limitOf(flags));
   const choices = await withPreset(flags, options, () => engine);
   engine.labKey.awaited.on((words) => {
     invocation.output.note(words);

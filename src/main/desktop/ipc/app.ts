@@ -1,10 +1,11 @@
-import { app, shell } from 'electron';
+import { app, dialog, shell } from 'electron';
+import { TOO_OLD } from '../../../shared/settings';
 import { Failure } from '../../support/errors';
 import { announce, announcementsOf } from '../announcements';
 import type { Context } from './context';
 import { errorForWindow, type HandlersOf } from './dispatch';
 
-export function appHandlers({ workspaces, signIn, notifier, push, quit }: Context): HandlersOf<'app'> {
+export function appHandlers({ workspaces, signIn, notifier, push, quit, updates, window }: Context): HandlersOf<'app'> {
   const dismissed = new Set<string>();
   return {
     async 'app:state'() {
@@ -16,6 +17,8 @@ export function appHandlers({ workspaces, signIn, notifier, push, quit }: Contex
       if (status.state === 'signed-in' && status.email === signIn.remark?.email)
         announcements.push(announce('info', signIn.remark.message));
       if (notifier.fault) announcements.push(announce('warning', notifier.fault));
+      // The screens stay, since settling a post may need a sign-in, and results can still be fetched.
+      const isTooOld = failure?.code === TOO_OLD;
       return {
         version: app.getVersion(),
         dataFolder: workspaces.home,
@@ -24,7 +27,9 @@ export function appHandlers({ workspaces, signIn, notifier, push, quit }: Contex
         realFolders: workspaces.realFolders(),
         signIn: status,
         signingIn: signIn.underWay,
-        startupFailure: failure && errorForWindow(failure),
+        startupFailure: failure && !isTooOld ? errorForWindow(failure) : null,
+        tooOld: isTooOld ? failure.message : null,
+        update: updates?.view() ?? null,
         announcements: announcements.filter(({ id }) => !dismissed.has(id)),
       };
     },
@@ -36,5 +41,23 @@ export function appHandlers({ workspaces, signIn, notifier, push, quit }: Contex
       shell.showItemInFolder(workspaces.home);
     },
     'app:quit': quit,
+    'app:look-for-update'() {
+      updates?.lookNow();
+    },
+    async 'app:install-update'() {
+      // The page cannot answer a native dialog, so it alone can never run an installer.
+      await updates?.install(async (version) => {
+        const { response } = await dialog.showMessageBox(window, {
+          type: 'question',
+          message: `Install Readlift ${version} now?`,
+          detail:
+            'Readlift closes, installs the update and opens again. Uploads and watched folders carry on from where they were. Your computer may ask for an administrator.',
+          buttons: ['Not now', 'Install and restart'],
+          defaultId: 0,
+          cancelId: 0,
+        });
+        return response === 1;
+      });
+    },
   };
 }

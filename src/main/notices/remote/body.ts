@@ -50,6 +50,7 @@ const CAUSES = new Map<string, string>([
   ...alike(['turn', 'same-name'], 'It is waiting behind other work.'),
   ...alike(['checks', 'preparing'], 'Its reads are still being checked or prepared.'),
   ['rules', 'Its watched folder has stopped it.'],
+  ...alike(['too-old', 'update'], 'Readlift must be updated before it sends anything.'),
   ['confirmation', 'Readlift is checking whether the service received it.'],
   ['lab-folder', 'The lab folder cannot be reached.'],
   ['other-workstation', 'Another workstation is sending the same reads.'],

@@ -15,6 +15,7 @@ import { claimOwnJob, holdForChoice } from './settle';
 import { withoutEmptied } from '../stage/emptied';
 import { renewRecipe } from '../stage/recipe';
 import { FILES_REFUSED, POSSIBLE_DUPLICATE } from '../status';
+import { confirmRelease } from '../updating';
 import { confirmRules } from '../watched';
 
 /** On quitting, a post that is out gets this long to be answered, which saves settling it later. */
@@ -66,6 +67,7 @@ async function askForJob(work: Work, fileIds: string[], namesakes: readonly Job[
     work.signal.throwIfAborted();
     confirmRules(work.planner, id);
     confirmLocks(work);
+    confirmRelease(work);
     if (renewRecipe(work, id) || store.postingRivals(store.get(id)).length > 0) return null;
     return store.apply(id, { type: 'post', jobsBefore: namesakes.map((job) => job.id) }, { request });
   });

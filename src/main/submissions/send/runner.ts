@@ -17,6 +17,7 @@ import { renewRecipe } from '../stage/recipe';
 import { takeStock } from '../stage/sweep';
 import { isActive, type Hold } from '../status';
 import type { Submission } from '../store';
+import { awaitsUpdate, confirmRelease } from '../updating';
 import { confirmRules, RULES_CHANGED } from '../watched';
 
 const LOOK_AGAIN_MS = 5000;
@@ -139,6 +140,7 @@ export class Runner {
       );
     }
     if (status.state === 'submitting') return settle(work);
+    confirmRelease(work);
     confirmRules(work.planner, work.id);
     confirmLocks(work);
     if (renewRecipe(work, work.id)) return;
@@ -176,8 +178,8 @@ export class Runner {
       this.lost.add(key);
       if (isFirstLoss) return;
     }
-    if (code === RULES_CHANGED) {
-      tracker.waitFor('rules', messageOf(error));
+    if (code === RULES_CHANGED || awaitsUpdate(code)) {
+      tracker.waitFor(code === RULES_CHANGED ? 'rules' : 'update', messageOf(error));
       return this.work.news(LOOK_AGAIN_MS);
     }
     if (code === LAB_FOLDER_AWAY) return awaitLabFolder(this.work, messageOf(error));

@@ -150,7 +150,10 @@ export class Scheduler {
 
   private reconcile(): void {
     const { store, transfer, settings } = this.tools;
-    const open = settings.policy.failure() ? [] : store.open();
+    const { policy } = settings;
+    const mayGoOn = ({ status }: Submission): boolean => !policy.failure() || status.state === 'submitting';
+    // A release that is too old still settles its posts.
+    const open = policy.breakage() ? [] : store.open().filter(mayGoOn);
     this.resumer.update(open);
     const active = open.filter(({ status }) => isActive(status.state));
     const asked = active.filter(({ id }) => this.isInScope(id));
