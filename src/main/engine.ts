@@ -1,6 +1,6 @@
 /** Builds the engine from its ports. The window and the command line are both shells over this. */
 import { join } from 'node:path';
-import type { SettingsPatch } from '../shared/settings';
+import { TOO_OLD, type SettingsPatch } from '../shared/settings';
 import { createAccount, type Account } from './account/account';
 import { createAuth, type Auth } from './auth/auth';
 import { createDiagnostics, type Diagnostics } from './diagnostics/diagnostics';
@@ -25,7 +25,7 @@ import { createChecker } from './reads/checker';
 import { Hasher } from './reads/hasher';
 import { Audit } from './records/audit';
 import { LabJournal } from './records/lab-journal';
-import { hadPolicy, logPolicy } from './records/policy-log';
+import { hadPolicy, logIfTooOld, logPolicy } from './records/policy-log';
 import { Records } from './records/records';
 import { ProxyPassword } from './secrets/proxy-password';
 import { openSecrets, type Keychain } from './secrets/secrets';
@@ -260,7 +260,8 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
       log.error('The policy could not be recorded', { cause: messageOf(error) });
     }
   }
-  notePolicy();
+  // Being too old is left for `start` to record, which makes it an alert.
+  if (settings.policy.failure()?.code !== TOO_OLD) notePolicy();
   settings.policy.changed.on(notePolicy);
   const folders: Folders = new Folders(
     {
@@ -360,6 +361,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     deliveries.start();
     records.copies.start();
     folders.watchWhenFree(program);
+    logIfTooOld(ledger, settings.policy);
   }
 
   async function stopWork(): Promise<void> {

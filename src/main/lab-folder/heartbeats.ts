@@ -36,7 +36,8 @@ export type Workstation = Omit<Beat, 'process' | 'count'> & { id: string; isMe: 
 type Ports = {
   store: DocumentStore;
   me: () => Identity;
-  isSet: () => boolean;
+  /** False with no lab folder, and while the policy stops all work, so that a standby takes over. */
+  isWorking: () => boolean;
   /** Differs whenever the folder has been out of reach, or another was chosen. */
   spell: () => string;
   clock: Clock;
@@ -109,8 +110,8 @@ export class Heartbeats {
   }
 
   private async beat(): Promise<void> {
-    const { store, me, isSet, clock } = this.ports;
-    if (!isSet()) return;
+    const { store, me, isWorking, clock } = this.ports;
+    if (!isWorking()) return;
     const { id, name } = me();
     const { process, everyMs } = this;
     const facts = { name, osUser: osUser(), appVersion: version, process, everyMs };

@@ -54,7 +54,7 @@ export class LabFolder extends DocumentStore {
     this.heartbeats = new Heartbeats({
       store: this,
       me: () => this.me,
-      isSet: () => this.isSet(),
+      isWorking: () => this.isSet() && !settings.policy.failure(),
       spell,
       clock,
       log,

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { preset } from '../../shared/presets';
-import { POLICY_RULES } from '../../shared/settings';
+import { POLICY_RULES, TOO_OLD } from '../../shared/settings';
 import { json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { toldOf } from '../settings/changes';
@@ -28,11 +28,7 @@ export function hadPolicy(ledger: Ledger): boolean {
 export function logPolicy(ledger: Ledger, machine: MachinePolicy, onChange: (before: Logged) => void): void {
   const { file, current } = machine;
   const fault = machine.failure()?.message;
-  const digest =
-    file &&
-    createHash('sha256')
-      .update(JSON.stringify([file, fault ?? current]))
-      .digest('hex');
+  const digest = digestOf(machine);
   const isNews = (): boolean => digest !== (lastEntry(ledger, true)?.digest ?? null);
   if (!isNews()) return;
   ledger.durably(() => {
@@ -47,6 +43,19 @@ export function logPolicy(ledger: Ledger, machine: MachinePolicy, onChange: (bef
     ledger.record({ type: 'policy-changed', data: { file, digest, message, ...told } });
     if (before) onChange(before);
   });
+}
+
+/** For each start of the app or a watcher, since an entry from before a process started is no alert of its own. */
+export function logIfTooOld(ledger: Ledger, machine: MachinePolicy): void {
+  const failure = machine.failure();
+  if (failure?.code !== TOO_OLD) return;
+  ledger.record({ type: 'too-old', data: { file: machine.file, digest: digestOf(machine), message: failure.message } });
+}
+
+function digestOf(machine: MachinePolicy): string | null {
+  const { file, current } = machine;
+  const state = JSON.stringify([file, machine.failure()?.message ?? current]);
+  return file && createHash('sha256').update(state).digest('hex');
 }
 
 function lastEntry(ledger: Ledger, orUnusable: boolean): Logged | undefined {

@@ -244,8 +244,7 @@ export class Submissions {
           return views;
         const { trouble } = this.scheduler;
         const isSettling = views.some((view) => view.state === 'submitting' && !needsPerson(view));
-        const isTooOld = trouble instanceof Failure && trouble.code === TOO_OLD;
-        if (trouble instanceof Error && !(isTooOld && isSettling)) throw trouble;
+        if (trouble instanceof Error && !(isTooOld(trouble) && isSettling)) throw trouble;
         await this.changed.next(5000, stop);
       }
     } finally {
@@ -319,6 +318,12 @@ export class Submissions {
   private view(submission: Submission): SubmissionView {
     const view = viewOf(this.tools, submission);
     const { trouble } = this.scheduler;
-    return trouble !== null && isActive(view.state) ? { ...view, reason: messageOf(trouble) } : view;
+    if (trouble === null || !isActive(view.state)) return view;
+    if (!isTooOld(trouble)) return { ...view, reason: messageOf(trouble) };
+    return view.state === 'submitting' ? view : { ...view, waitingFor: 'update', reason: null };
   }
+}
+
+function isTooOld(trouble: unknown): boolean {
+  return trouble instanceof Failure && trouble.code === TOO_OLD;
 }

@@ -6,6 +6,8 @@ import { afterForwarding, posting } from '../../support/faults';
 import { FLAGS, OPTIONS, startLab } from '../../support/lab';
 import { policyFile } from '../../support/policy';
 import { writePair } from '../../support/reads';
+import { startReceiver } from '../../support/receiver';
+import { emptyFolder, workstationOn } from '../lab-folder/rig';
 
 const CHOICES = { options: OPTIONS, again: false, checks: 'full' } as const;
 const TOO_OLD = { code: 'too-old' };
@@ -57,14 +59,30 @@ test('too old, it settles its post in doubt, starts nothing, and carries on once
   expect(await submissions.follow([queued])).toMatchObject([{ state: 'submitted' }]);
 });
 
+test('too old, it has no heartbeat, so that a standby takes its runs', async () => {
+  const folder = emptyFolder();
+  const old = await workstationOn(folder, { policyPlaces: policyFile({ minimumVersion: '99' }).places });
+  const { labFolder } = await workstationOn(folder);
+  for (const each of [old.labFolder, labFolder]) {
+    await each.confirm();
+    each.heartbeats.start(50);
+  }
+  const heard = async () => (await labFolder.heartbeats.workstations()).workstations;
+  await expect.poll(heard).toMatchObject([{ isMe: true }]);
+  await old.labFolder.heartbeats.stop();
+  expect(await heard()).toHaveLength(1);
+});
+
 test('the command line refuses to submit, and a watcher stays to raise the alert', async () => {
   const lab = await startLab({ analyse: false });
   const env = { ...lab.env, ...policyFile({ minimumVersion: '99.0.0' }).env };
   writePair(lab.reads, 'A');
   const { code, json } = await runCli(['submit', lab.reads, ...FLAGS], { env });
   expect([code, json().error]).toEqual([1, { ...TOO_OLD, message: expect.stringContaining('99.0.0 or later') }]);
-  const watcher = startCli(['watch', lab.reads, '--include-existing', ...FLAGS], { env });
+  const chat = await startReceiver();
+  const watcher = startCli(['watch', lab.reads, '--include-existing', '--notify-url', chat.url, ...FLAGS], { env });
   await watcher.untilStdout(/"held".*is too old/);
+  await expect.poll(() => JSON.stringify(chat.requests)).toContain('must be updated');
   const status = await runCli(['status', '--json'], { env });
   expect([status.code, status.json().needsYou, lab.storage.seen]).toMatchObject([1, [TOO_OLD], []]);
   expect(watcher.child.exitCode).toBeNull();
