@@ -57,7 +57,9 @@ function amount(unit: string, most: number) {
   return z.number(message).positive(message).max(most, message);
 }
 
-export const serviceAddress = address(serviceAddressFault).transform((url) => new URL(url).href.replace(/\/+$/, ''));
+export const serviceAddress = address(serviceAddressFault).transform((url) =>
+  new URL(url).href.replace(/\/+$/, ''),
+);
 const seconds = amount('seconds', 604_800);
 
 /** The four values that the service gives to its integrators. */

@@ -58,9 +58,11 @@ test('a draft and a folder show what leaves, and a policy locks their options', 
   await button(view, 'Close').click();
 
   const options = { codedNames: true, removeHost: PRACTICE_HOST, includeInLabDb: false, minReads: 2 };
-  policy.write({ locked: { options } });
-  await expect.poll(() => page.getByText('Locked by your administrator').count()).toBe(4);
-  for (const label of [CODES, HOST, 'Minimum reads', 'Include in the lab database'])
+  const fixed = { storageRegion: 'eu-west-2', cloudRegion: 'eu-west-2', pipelineVersion: 'v6.1' };
+  policy.write({ locked: { options: { ...options, ...fixed } } });
+  await expect.poll(() => page.getByText('Locked by your administrator').count()).toBe(7);
+  const more = ['Include in the lab database', 'Storage region', 'Analysis region', 'Pipeline version'];
+  for (const label of [CODES, HOST, 'Minimum reads', ...more])
     expect(await field(page, label).isDisabled()).toBe(true);
   await inspect(app, 'privacy-locked', REAL);
   await submit(page);

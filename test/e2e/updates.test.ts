@@ -16,7 +16,9 @@ import { button, submit, writePairs } from './steps';
 
 const REAL = { practice: false };
 
-test('an update comes through the proxy, and is installed only whole, agreed to, and with no post in doubt', async ({ onTestFinished }) => {
+test('an update comes through the proxy, and is installed only whole, agreed to, and with no post in doubt', async ({
+  onTestFinished,
+}) => {
   const [service, proxy, feed] = await Promise.all([startTestService(), startTinyproxy(), startFeed()]);
   const api = await startFaultProxy(service.profile.baseUrl);
   onTestFinished(() => api.close());
@@ -64,7 +66,9 @@ test('an update comes through the proxy, and is installed only whole, agreed to,
   outage.remove();
   await page.getByText('is ready to install').waitFor();
   await button(page, 'Install…').click();
-  await expect.poll(async () => (await app.desktop()).dialogs).toMatchObject([{ message: 'Install Readlift 99.0.0 now?' }]);
+  await expect
+    .poll(async () => (await app.desktop()).dialogs)
+    .toMatchObject([{ message: 'Install Readlift 99.0.0 now?' }]);
   await app.quit();
   expect(readFileSync(installed, 'utf8')).toBe('the old release');
 

@@ -18,5 +18,13 @@ export async function startFeed(version = '99.0.0') {
     const body = path.endsWith('.yml') ? served.listing : served.program;
     response.writeHead(body === null ? 404 : 200).end(body);
   });
-  return { url: `${server.url}/readlift`, caFile: server.caFile, program, listing, served, requests, startedNote };
+  return {
+    url: `${server.url}/readlift`,
+    caFile: server.caFile,
+    program,
+    listing,
+    served,
+    requests,
+    startedNote,
+  };
 }

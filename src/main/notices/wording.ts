@@ -188,7 +188,9 @@ const TELLERS: { [T in EventType]?: Teller<EventData<T>> } = {
   'job-status': ofJob,
   'results-withdrawn': (_, { data: { message } }) => [{ ...WITHDRAWN, message }],
   'policy-broken': (_, { data: { message } }) => [{ type: 'held', title: 'Nothing is being sent', message }],
-  'too-old': (_, { data: { message } }) => [{ type: 'held', code: TOO_OLD, title: 'Readlift needs updating', message }],
+  'too-old': (_, { data: { message } }) => [
+    { type: 'held', code: TOO_OLD, title: 'Readlift needs updating', message },
+  ],
   'run-waiting': ofPlace('waiting', 'Waiting', named),
   'run-attention': ofPlace('held', 'A run needs you', named),
   'folder-watching': ofPlace('watching', 'Watching', ({ path }) => `Watching ${path}`),

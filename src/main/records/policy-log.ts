@@ -34,7 +34,10 @@ export function logPolicy(ledger: Ledger, machine: MachinePolicy, onChange: (bef
   ledger.durably(() => {
     if (!isNews()) return;
     if (fault) {
-      ledger.record({ type: machine.breakage() ? 'policy-broken' : 'too-old', data: { file, digest, message: fault } });
+      ledger.record({
+        type: machine.breakage() ? 'policy-broken' : 'too-old',
+        data: { file, digest, message: fault },
+      });
       return;
     }
     const before = lastEntry(ledger, false);
@@ -49,7 +52,10 @@ export function logPolicy(ledger: Ledger, machine: MachinePolicy, onChange: (bef
 export function logIfTooOld(ledger: Ledger, machine: MachinePolicy): void {
   const failure = machine.failure();
   if (failure?.code !== TOO_OLD) return;
-  ledger.record({ type: 'too-old', data: { file: machine.file, digest: digestOf(machine), message: failure.message } });
+  ledger.record({
+    type: 'too-old',
+    data: { file: machine.file, digest: digestOf(machine), message: failure.message },
+  });
 }
 
 function digestOf(machine: MachinePolicy): string | null {

@@ -58,7 +58,9 @@ export function parsePolicy(text: string): Policy {
   if (isOlderThan(minimum)) {
     const understood = policySchema.safeParse(understoodOf(getNodeValue(root))).data;
     if (understood) return understood;
-    throw new Error(`it is for Readlift ${minimum} or later, and this one (${VERSION}) is too old to read it`);
+    throw new Error(
+      `it is for Readlift ${minimum} or later, and this one (${VERSION}) is too old to read it`,
+    );
   }
   // A misspelt key also makes the right one missing, which says less.
   const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0];

@@ -5,7 +5,13 @@ import { lockedOptions, type LockedOptions } from '../../shared/locked-options';
 import { chosenOptions } from '../../shared/options';
 import { isEmptyPreset, keyOfPreset, preset, presetOptions, type Preset } from '../../shared/presets';
 import { limitSpan } from '../../shared/rate';
-import { flatSettings, POLICY_RULES, serviceAddress, type PolicyRule, type SettingKey } from '../../shared/settings';
+import {
+  flatSettings,
+  POLICY_RULES,
+  serviceAddress,
+  type PolicyRule,
+  type SettingKey,
+} from '../../shared/settings';
 import { folderConfig, templateFault, type FolderConfig } from '../../shared/watch';
 import { absolutePath, isSamePath, nameKey, overlap } from '../support/paths';
 import type { Layer } from './layers';
@@ -149,7 +155,8 @@ export function understoodOf(given: unknown): unknown {
   const settingsOf = (section: string) =>
     Object.entries(anyKeys.parse(all[section])).filter(
       ([key, value]) =>
-        ROUTE.includes(key) || (!['presets', 'folders'].includes(key) && fits({ [section]: { [key]: value } })),
+        ROUTE.includes(key) ||
+        (!['presets', 'folders'].includes(key) && fits({ [section]: { [key]: value } })),
     );
   return {
     minimumVersion: all.minimumVersion,

@@ -14,7 +14,10 @@ const INSTALLER_MS = 10 * 60_000;
 const THIS_PROCESS = randomUUID();
 
 /** Null for an update that was abandoned. */
-const agreement = z.object({ data: json(SETTING_EVENTS['update-agreed']) }).nullable().catch(null);
+const agreement = z
+  .object({ data: json(SETTING_EVENTS['update-agreed']) })
+  .nullable()
+  .catch(null);
 
 export function awaitsUpdate(code: string): boolean {
   return code === TOO_OLD || code === BEING_UPDATED;

@@ -45,7 +45,10 @@
       {news}
       {#snippet actions()}
         {#if update?.state === 'ready'}
-          <Button disabled={update.inDoubt !== null} onclick={() => task.run(() => call('app:install-update'))}>
+          <Button
+            disabled={update.inDoubt !== null}
+            onclick={() => task.run(() => call('app:install-update'))}
+          >
             Install…
           </Button>
         {:else if update?.state === 'failed'}

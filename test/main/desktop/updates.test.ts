@@ -94,7 +94,9 @@ test('no process posts while an update is being installed, and one that fails le
   lab.storage.fail(posting(''), (upload) => (submissions.stopPostsForUpdate('99.0.0'), upload.forward()));
   const files = writePair(lab.reads, 'A');
   const command = lab.start('submit', ...files, ...FLAGS);
-  await expect.poll(() => submissions.list({ offset: 0, limit: 1 }).items).toMatchObject([{ waitingFor: 'update' }]);
+  await expect
+    .poll(() => submissions.list({ offset: 0, limit: 1 }).items)
+    .toMatchObject([{ waitingFor: 'update' }]);
   expect(await lab.service.jobs()).toEqual([]);
 
   await updates.install(agree);

@@ -52,7 +52,10 @@ test('too old, it settles its post in doubt, starts nothing, and carries on once
   await expect(accept('C')).rejects.toMatchObject(TOO_OLD);
   expect(await engine.overview.needs()).toMatchObject([TOO_OLD]);
   expect((await engine.diagnostics.run()).checks[0]).toMatchObject({ ...TOO_OLD, status: 'failed' });
-  expect([lab.storage.seen.slice(uploads).filter(({ size }) => size > 0), await lab.service.jobs()]).toMatchObject([[], [{}]]);
+  expect([
+    lab.storage.seen.slice(uploads).filter(({ size }) => size > 0),
+    await lab.service.jobs(),
+  ]).toMatchObject([[], [{}]]);
 
   file.write({ minimumVersion: '0.0.9' });
   await settings.refresh();
@@ -78,9 +81,14 @@ test('the command line refuses to submit, and a watcher stays to raise the alert
   const env = { ...lab.env, ...policyFile({ minimumVersion: '99.0.0' }).env };
   writePair(lab.reads, 'A');
   const { code, json } = await runCli(['submit', lab.reads, ...FLAGS], { env });
-  expect([code, json().error]).toEqual([1, { ...TOO_OLD, message: expect.stringContaining('99.0.0 or later') }]);
+  expect([code, json().error]).toEqual([
+    1,
+    { ...TOO_OLD, message: expect.stringContaining('99.0.0 or later') },
+  ]);
   const chat = await startReceiver();
-  const watcher = startCli(['watch', lab.reads, '--include-existing', '--notify-url', chat.url, ...FLAGS], { env });
+  const watcher = startCli(['watch', lab.reads, '--include-existing', '--notify-url', chat.url, ...FLAGS], {
+    env,
+  });
   await watcher.untilStdout(/"held".*is too old/);
   await expect.poll(() => JSON.stringify(chat.requests)).toContain('must be updated');
   const status = await runCli(['status', '--json'], { env });

@@ -46,7 +46,14 @@ export function addPolicy(program: Command, { output }: Invocation): void {
     });
 }
 
-async function linesOf({ locked, defaults, presets, folders, options = {}, ...release }: Policy): Promise<string[]> {
+async function linesOf({
+  locked,
+  defaults,
+  presets,
+  folders,
+  options = {},
+  ...release
+}: Policy): Promise<string[]> {
   const { describeChoices } = await import('../../../shared/presets');
   const settings = (rule: string, layer: object) =>
     Object.entries(layer).map(([key, value]): Row => [rule, key, JSON.stringify(value)]);

@@ -5,7 +5,15 @@ import { announce, announcementsOf } from '../announcements';
 import type { Context } from './context';
 import { errorForWindow, type HandlersOf } from './dispatch';
 
-export function appHandlers({ workspaces, signIn, notifier, push, quit, updates, window }: Context): HandlersOf<'app'> {
+export function appHandlers({
+  workspaces,
+  signIn,
+  notifier,
+  push,
+  quit,
+  updates,
+  window,
+}: Context): HandlersOf<'app'> {
   const dismissed = new Set<string>();
   return {
     async 'app:state'() {

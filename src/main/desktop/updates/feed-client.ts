@@ -25,7 +25,10 @@ export class FeedClient {
     const { body } = await this.get(url);
     await pipeline(body, createWriteStream(destination));
     if ((await sha512Of(destination)) !== sha512)
-      throw new Failure('update-damaged', `${url.href} is damaged: its SHA-512 is not the one that the feed lists.`);
+      throw new Failure(
+        'update-damaged',
+        `${url.href} is damaged: its SHA-512 is not the one that the feed lists.`,
+      );
   }
 
   private async get(url: URL): Promise<HttpResponse> {

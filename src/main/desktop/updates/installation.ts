@@ -19,7 +19,8 @@ export function thisInstallation(): Installation {
 
 function kindOf({ platform, env, execPath }: NodeJS.Process): Installation['kind'] {
   // The variables may be inherited from another program's AppImage, which must not be replaced.
-  if (platform === 'linux') return env.APPIMAGE && env.APPDIR && isWithin(env.APPDIR, execPath) ? 'appimage' : 'other';
+  if (platform === 'linux')
+    return env.APPIMAGE && env.APPDIR && isWithin(env.APPDIR, execPath) ? 'appimage' : 'other';
   if (!app.isPackaged) return 'other';
   return platform === 'win32' ? 'nsis' : 'mac';
 }

@@ -58,7 +58,8 @@ export class Updates {
   async install(agrees: (version: string) => Promise<boolean>): Promise<void> {
     const { submissions } = this.engine;
     const { updater, downloaded, feed } = this;
-    const isReady = (): boolean => this.progress?.state === 'ready' && this.downloaded === downloaded && this.feed === feed;
+    const isReady = (): boolean =>
+      this.progress?.state === 'ready' && this.downloaded === downloaded && this.feed === feed;
     if (this.isAsking || !updater || !downloaded || !isReady()) return;
     this.isAsking = true;
     try {
@@ -124,7 +125,11 @@ export class Updates {
   private async openUpdater(): Promise<AppUpdater> {
     const { home, network, submissions } = this.engine;
     const { createUpdater } = await import('./updater');
-    const updater = createUpdater(this.installation, home, new FeedClient(network.transfers, () => this.look));
+    const updater = createUpdater(
+      this.installation,
+      home,
+      new FeedClient(network.transfers, () => this.look),
+    );
     updater.on('update-downloaded', (event) => (this.downloaded = event));
     updater.on('error', (error) => {
       if (this.progress?.state !== 'installing') return;
@@ -155,6 +160,7 @@ function causeOf(error: unknown, feed: string): string {
   if (error instanceof Failure) return error.message;
   const code = systemCode(error);
   if (code === 'ERR_UPDATER_INVALID_SIGNATURE') return 'Its installer is not signed by Readlift’s publisher.';
-  if (code !== undefined && !code.startsWith('ERR_')) return `It could not be saved because ${fileCause(error)}.`;
+  if (code !== undefined && !code.startsWith('ERR_'))
+    return `It could not be saved because ${fileCause(error)}.`;
   return `${feed} does not list a release for this computer in a form that Readlift can read.`;
 }
