@@ -302,7 +302,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     return !service || serviceKey(service) === key;
   }
   const journal = new LabJournal(ledger, labFolder);
-  const labNews = new LabNews({ ledger, labFolder, labKey, journal, clock, log });
+  const labNews = new LabNews({ ledger, labFolder, labKey, journal, policy: settings.policy, clock, log });
   for (const { changed } of [submissions, jobs]) {
     changed.on(() => {
       labNews.nudge();

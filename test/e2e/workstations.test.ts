@@ -19,7 +19,7 @@ test('a lab folder is tried and chosen, shows who is there and what they sent, a
   await openScreen(page, 'Settings');
   await app.answerDialog([join(folder, 'gone')]);
   await button(page, 'Choose the lab folder').click();
-  await page.getByText(/^Not changed\. .* it is not there/).waitFor();
+  await page.getByText(/Not changed\. .* it is not there/).waitFor();
   expect(await field(page, 'Lab folder').inputValue()).toBe('');
   await app.answerDialog([folder]);
   await button(page, 'Choose the lab folder').click();

@@ -22,6 +22,7 @@ type Ports = {
   ledger: Ledger;
   labFolder: LabFolder;
   labKey: LabKey;
+  policy: { breakage(): Failure | null };
   journal: LabJournal;
   clock: Clock;
   log: Log;
@@ -73,8 +74,8 @@ export class LabNews {
 
   /** One round of everything, for a command. Null when the ledger's copy is up to date, else why it may not be. */
   async catchUp(withinMs = COMMAND_WAITS_MS): Promise<string | null> {
-    const { labFolder, journal, ledger } = this.ports;
-    if (!labFolder.isSet() || ledger.failure()) return null;
+    const { journal } = this.ports;
+    if (!this.isInUse()) return null;
     this.isUnanswered = true;
     const rounds = Promise.allSettled([this.look(), journal.exchange(this.stopper.signal)]);
     this.pending.add(rounds);
@@ -119,6 +120,12 @@ export class LabNews {
       ...this.pending,
       this.ports.labKey.close(),
     ]);
+  }
+
+  /** A broken policy may lock another folder, and names must not go to this one. */
+  private isInUse(): boolean {
+    const { labFolder, ledger, policy } = this.ports;
+    return labFolder.isSet() && !ledger.failure() && !policy.breakage();
   }
 
   private async look(): Promise<void> {
