@@ -216,6 +216,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   };
   const planner: Planner = {
     isCurrent: (id) => folders.planner.isCurrent(id),
+    holdsClaim: (id) => folders.planner.holdsClaim(id),
     approveDraft: (id, version) => folders.planner.approveDraft(id, version),
     approved: (id) => {
       folders.planner.approved(id);

@@ -48,6 +48,7 @@ const seconds = z
 const path = z.string().min(1).max(32_768);
 
 export const OVERDUE_SECONDS = 1800;
+export const TAKEOVER_SECONDS = 600;
 
 export const folderConfig = z.object({
   /** Its `name` is a template with {run}, {flowcell} and {date}. */

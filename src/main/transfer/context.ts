@@ -33,5 +33,5 @@ export type TransferContext = TransferTools & {
   /** Is given the staged files of an upload that has been stored. */
   release: (stagedPaths: string[]) => Promise<void>;
   /** Throws when no more of the submission may leave. */
-  beforeSending: () => void;
+  beforeSending: () => Promise<void>;
 };

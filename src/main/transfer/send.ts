@@ -25,7 +25,7 @@ export async function sendLease<T>(
   };
   const hashed = md5.catch(() => undefined);
   try {
-    context.beforeSending();
+    await context.beforeSending();
     // A socket shows progress only a megabyte or so at a time, so a crawling link can look stalled on every try.
     const stallScale = Math.min(2 ** Math.max(0, losses.count - 1), LONGEST_STALL_SCALE);
     const result = await send({ bytes: lease.buffer, md5, signal, onProgress, stallScale });

@@ -2,6 +2,7 @@ import type { Account } from '../account/account';
 import type { Auth } from '../auth/auth';
 import type { Drafts } from '../intake/drafts/drafts';
 import type { Presets } from '../presets/presets';
+import type { Claims } from '../lab-folder/claims';
 import type { LabFolder } from '../lab-folder/lab-folder';
 import type { Ledger } from '../ledger/ledger';
 import type { Checker } from '../reads/checker';
@@ -40,5 +41,8 @@ export type WatchTools = WatchPorts & {
   samples: SampleStore;
   withheld: WithheldRuns;
   rules: RulesInForce;
+  claims: Claims;
+  /** How long a silent workstation keeps its claim. */
+  takeover: { ms: number };
   changed: Emitter;
 };

@@ -7,7 +7,7 @@ import type { WatchTools } from './ports';
 import { finalsAt } from './runs/decision';
 import { stagesOf } from './runs/reading';
 import { isLive, shownSubmissionsOf, type WatchedRun } from './runs/run';
-import { awaitsApproval, codeOf, isQueued, stateOf } from './runs/status';
+import { awaitsApproval, codeOf, isOutOfHand, isQueued, stateOf } from './runs/status';
 import { describe, UPLOADED_AND_WAITING } from './runs/wording';
 
 export async function folderView(
@@ -64,7 +64,8 @@ function actionsOf(run: WatchedRun): RunAction[] {
   const { status, growsInBatches, samples } = run.record;
   const [state, { code }] = [stateOf(status), status];
   if (!isLive(run)) return state === 'attention' ? ['review', 'dismiss'] : ['review'];
-  if (code === 'gone') return ['dismiss'];
+  if (code === 'with-other') return [];
+  if (code === 'gone' || isOutOfHand(status)) return ['dismiss'];
   const when = (applies: boolean, action: RunAction): RunAction[] => (applies ? [action] : []);
   return [
     ...when(awaitsApproval(status), 'approve'),

@@ -1,16 +1,18 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { eventJson, type Notice } from '../../../shared/notice';
-import type { FolderView } from '../../../shared/watch';
+import { TAKEOVER_SECONDS, type FolderView } from '../../../shared/watch';
 import type { Engine } from '../../engine';
 import { isOnFullDisk } from '../../support/disk-room';
 import { Failure } from '../../support/errors';
 import { isSamePath } from '../../support/paths';
 import { remotePatchOf } from '../alert-flags';
-import { limitOf, nonEmpty } from '../flags';
+import { limitOf, nonEmpty, seconds } from '../flags';
 import { addFolderFlags, folderConfigOf, makeResultsFolder, type FolderFlags } from '../folder-flags';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
+
+type WatchFlags = FolderFlags & { takeoverSeconds?: number };
 
 const PROGRAM = 'readlift watch';
 const ROOM_CHECK_MS = 1000;
@@ -24,6 +26,11 @@ export function addWatch(program: Command, invocation: Invocation): void {
     )
     .argument('[dir]', "a sequencer's output folder (default: the saved folders)", nonEmpty);
   addFolderFlags(command)
+    .option(
+      '--takeover-seconds <n>',
+      `with a lab folder: how long a silent workstation keeps its runs (default: ${String(TAKEOVER_SECONDS)})`,
+      seconds,
+    )
     .addHelpText(
       'after',
       examples(
@@ -34,12 +41,12 @@ export function addWatch(program: Command, invocation: Invocation): void {
         ['Watch the saved folders, printing an event a line', 'readlift watch --json'],
       ),
     )
-    .action((dir: string | undefined, flags: FolderFlags) => watch(invocation, dir, flags));
+    .action((dir: string | undefined, flags: WatchFlags) => watch(invocation, dir, flags));
 }
 
-async function watch(invocation: Invocation, dir: string | undefined, flags: FolderFlags): Promise<void> {
+async function watch(invocation: Invocation, dir: string | undefined, flags: WatchFlags): Promise<void> {
   const { output } = invocation;
-  const { includeExisting = false, notifyCommand } = flags;
+  const { includeExisting = false, notifyCommand, takeoverSeconds } = flags;
   if (includeExisting && dir === undefined)
     throw new Failure(
       'usage',
@@ -62,7 +69,7 @@ async function watch(invocation: Invocation, dir: string | undefined, flags: Fol
     await waitForRoom(invocation, listenTo(await invocation.standInEngine(settings)));
   const engine = listenTo(await invocation.engine(settings));
 
-  await engine.folders.watch(PROGRAM, { path: dir, config, includeExisting });
+  await engine.folders.watch(PROGRAM, { path: dir, config, includeExisting, takeoverSeconds });
   await makeResultsFolder(
     config,
     dir === undefined ? undefined : { path: dir, isLost: await engine.folders.isLost(dir) },

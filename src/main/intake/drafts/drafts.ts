@@ -87,6 +87,13 @@ export class Drafts {
     return this.save(id, draftOf({ ...inputs, edits: this.store.editsOf(id) ?? inputs.edits }, origin));
   }
 
+  /** Stores edits that were made elsewhere, as a closed draft of a run has them. Gives its id. */
+  keepEdits(edits: readonly Edit[]): string {
+    const id = randomUUID();
+    this.store.addClosed(id, edits);
+    return id;
+  }
+
   list(): DraftSummary[] {
     return [...this.all()].map(([id, { draft }]) => summaryOf(id, draft));
   }

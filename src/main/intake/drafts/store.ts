@@ -47,6 +47,10 @@ export class DraftStore {
     );
   }
 
+  addClosed(id: string, edits: readonly Edit[]): void {
+    this.ledger.run('INSERT INTO drafts VALUES (?, ?)', id, JSON.stringify({ isClosed: true, inputs: { edits } }));
+  }
+
   remove(id: string): void {
     this.ledger.run('DELETE FROM drafts WHERE id = ?', id);
   }

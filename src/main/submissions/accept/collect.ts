@@ -148,6 +148,20 @@ export class Collector {
     );
   }
 
+  /** One of each sample, which is enough to know it by. */
+  sampleFingerprintsOf(ids: readonly string[]): string[] {
+    return ids.flatMap((id) => {
+      const uploads = this.tools.transfer.store.withSources(id);
+      return [...new Map(uploads.map(({ sample, sources }) => [sample, sources[0]?.fingerprint ?? []])).values()].flat();
+    });
+  }
+
+  /** It has the right to post, which no other workstation can take over. */
+  mayPost(id: string): boolean {
+    const { status } = this.tools.store.get(id);
+    return !isOver(status.state) && status.jobsBeforePost !== null;
+  }
+
   /** The measure of each file that these have checked in full, by fingerprint. */
   measures(ids: readonly string[]): Map<string, FileMeasure> {
     const counts = ids.flatMap((id) => this.tools.transfer.store.sources.measures(id));

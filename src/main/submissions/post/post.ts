@@ -16,7 +16,7 @@ import { withoutEmptied } from '../stage/emptied';
 import { renewRecipe } from '../stage/recipe';
 import { FILES_REFUSED, POSSIBLE_DUPLICATE } from '../status';
 import { confirmRelease } from '../updating';
-import { confirmRules } from '../watched';
+import { confirmClaim, confirmRules } from '../watched';
 
 /** On quitting, a post that is out gets this long to be answered, which saves settling it later. */
 const GRACE_MS = 2000;
@@ -57,6 +57,7 @@ async function postOnce(work: Work, patience: Patience): Promise<void> {
   }
   const fileIds = await passGate(work);
   if (!fileIds || holdIfRepacked(work)) return;
+  await confirmClaim(work.planner, work.id);
   await work.rights.withRights(work.id, () => askForJob(work, fileIds, namesakes));
 }
 

@@ -18,7 +18,7 @@ import { takeStock } from '../stage/sweep';
 import { isActive, type Hold } from '../status';
 import type { Submission } from '../store';
 import { awaitsUpdate, confirmRelease } from '../updating';
-import { confirmRules, RULES_CHANGED } from '../watched';
+import { confirmClaim, confirmRules, RULES_CHANGED } from '../watched';
 
 const LOOK_AGAIN_MS = 5000;
 const IDLE_MS = 60_000;
@@ -93,7 +93,8 @@ export class Runner {
     const { storageRegion } = this.seen;
     // A watcher may move it to another region a moment before this runner is stopped.
     const regionNow = (): string | null => work.store.get(work.id).storageRegion;
-    const beforeSending = (): void => {
+    const beforeSending = async (): Promise<void> => {
+      await confirmClaim(work.planner, work.id);
       confirmRules(work.planner, work.id);
       confirmLocks(work);
       if (regionNow() !== storageRegion) this.stop();
@@ -141,6 +142,7 @@ export class Runner {
     }
     if (status.state === 'submitting') return settle(work);
     confirmRelease(work);
+    await confirmClaim(work.planner, work.id);
     confirmRules(work.planner, work.id);
     confirmLocks(work);
     if (renewRecipe(work, work.id)) return;

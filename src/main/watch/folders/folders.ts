@@ -3,6 +3,8 @@ import type { ChosenOptions } from '../../../shared/options';
 import type { OutgoingReport } from '../../../shared/outgoing';
 import type { Page, PageRequest } from '../../../shared/page';
 import type { FolderConfig, FolderConfigInput, FolderView, RunPreview, RunView } from '../../../shared/watch';
+import { TAKEOVER_SECONDS } from '../../../shared/watch';
+import { Claims } from '../../lab-folder/claims';
 import { SampleStore } from '../../samples/store';
 import { serviceKey } from '../../settings/service-key';
 import type { Planner } from '../../submissions/watched';
@@ -24,6 +26,7 @@ import type { WatchPorts, WatchTools } from '../ports';
 import { RunActions } from '../runs/actions';
 import { adoptFormat1Runs, createPlanner } from '../runs/planner';
 import { awaitedRuns, type AwaitedRun } from '../runs/awaited';
+import { ClaimKeeper } from '../runs/claims/keeper';
 import { Reviews } from '../runs/review';
 import { RulesInForce } from '../runs/rules';
 import { isRunning } from '../../support/processes';
@@ -33,7 +36,7 @@ import { folderView, runView } from '../views';
 import { Watcher } from '../watcher';
 
 /** A folder named on a command line, or with no path all the saved ones. Its settings are laid over those saved, for this process only. */
-export type NamedFolder = { path?: string; config: FolderConfigInput; includeExisting: boolean };
+export type NamedFolder = { path?: string; config: FolderConfigInput; includeExisting: boolean; takeoverSeconds?: number | undefined };
 
 const FILTER_KINDS = ['path', 'barcode', 'alias', 'project'] as const;
 
@@ -48,6 +51,7 @@ export class Folders {
   private readonly policy: PolicyFolders;
   private readonly watcher: Watcher;
   private readonly reviews: Reviews;
+  private readonly claims: ClaimKeeper;
 
   constructor(ports: WatchPorts, home: string) {
     const stores = {
@@ -57,6 +61,8 @@ export class Folders {
       runs: new RunStore(ports.ledger),
       samples: new SampleStore(ports.ledger),
       withheld: new WithheldRuns(ports.ledger),
+      claims: new Claims(ports.labFolder),
+      takeover: { ms: TAKEOVER_SECONDS * 1000 },
     };
     this.tools = { ...stores, rules: new RulesInForce(stores), changed: this.changed };
     adoptFormat1Runs(this.tools);
@@ -71,8 +77,9 @@ export class Folders {
     this.policy = new PolicyFolders(this.tools, this.changes);
     this.reviews = new Reviews(this.tools);
     this.watcher = new Watcher(this.tools, home, this.policy, this.reviews);
-    this.actions = new RunActions(this.tools, this.reviews, nudge);
-    this.planner = createPlanner(this.tools, this.actions, nudge);
+    this.claims = new ClaimKeeper(this.tools, home, announce);
+    this.actions = new RunActions(this.tools, this.reviews, this.claims, nudge);
+    this.planner = createPlanner(this.tools, this.actions, this.claims, nudge);
     ports.drafts.changed.on(nudge);
     ports.presets.changed.on(announce);
     ports.settings.changed.on(announce);
@@ -210,6 +217,7 @@ export class Folders {
   /** Watches the saved folders whenever no other process does. */
   watchWhenFree(program: string): void {
     this.watcher.start(program, (folders) => folders.filter(({ saved }) => saved));
+    this.claims.start();
   }
 
   /** Watches one folder, or the saved ones. Fails as `busy` when another process is watching. */
@@ -235,6 +243,8 @@ export class Folders {
     };
 
     this.watcher.claim(program);
+    tools.takeover.ms = (named?.takeoverSeconds ?? TAKEOVER_SECONDS) * 1000;
+    this.claims.start();
     if (path === undefined) {
       watchOnly(({ saved }) => saved);
       return;
@@ -257,7 +267,7 @@ export class Folders {
   }
 
   async close(): Promise<void> {
-    await this.watcher.stop();
+    await Promise.all([this.watcher.stop(), this.claims.stop()]);
     await this.policy.close();
   }
 

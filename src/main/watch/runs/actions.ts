@@ -9,6 +9,7 @@ import type { WatchTools } from '../ports';
 import { parkedLookOf } from '../scan/listing';
 import { membersOf, sightRun } from '../scan/read-run';
 import { runView } from '../views';
+import type { ClaimKeeper } from './claims/keeper';
 import { finalsAt } from './decision';
 import { withApproval } from './hand-over';
 import { asInterim, interimDrafts } from './interim';
@@ -30,6 +31,7 @@ export class RunActions {
   constructor(
     private readonly tools: WatchTools,
     private readonly reviews: Reviews,
+    private readonly claims: ClaimKeeper,
     private readonly onAsked: () => void,
   ) {}
 
@@ -76,6 +78,7 @@ export class RunActions {
       return { ...asking(run, { sheet: path }), plannedUnder: run.plannedUnder && [] };
     };
     this.request(this.allowed(runId, 'attach-sheet').id, 'attach-sheet', attach, { sheet: path });
+    await this.claims.publish(runId);
   }
 
   /** An interim analysis of these samples' closed batches and their controls. The run's final job is still made. */
@@ -142,6 +145,7 @@ export class RunActions {
       tools.ledger.record({ type: 'run-dismissed', data: { owner, path, name: record.name } });
     });
     this.onAsked();
+    await this.claims.publish(runId);
   }
 
   private approving(runId: number, change: Change): void {

@@ -3,9 +3,11 @@ import type { Draft } from '../../../shared/draft';
 import type { Found } from '../../../shared/inputs';
 import type { Owner } from '../../auth/auth';
 import type { Plan } from '../../intake/plan/plan';
+import type { ClaimedPlan } from '../../lab-folder/claims';
 import { recordRunWithoutSubmission, recordWaitingRun } from '../../submissions/accept/sample-rows';
 import type { Folder } from '../folders/store';
 import type { WatchTools } from '../ports';
+import { inherit } from './claims/inherit';
 import { noting } from './decision';
 import type { Decision, Effect } from './observation';
 import { allFiles } from './parts';
@@ -18,6 +20,8 @@ export type Material = {
   found: readonly Found[];
   drafts?: Draft[];
   planned?: { plans: Map<string, Plan>; owner: Owner };
+  /** In a claim that was taken over. */
+  leftPlan?: ClaimedPlan | null;
   /** Given by a look that has only some of the run's files. `isCollected` says that the rest are in its submissions. */
   partial?: { isNew: (file: { path: string }) => boolean; isCollected: boolean } | undefined;
 };
@@ -62,6 +66,9 @@ export function apply(
         break;
       case 'record-waiting-samples':
         for (const draft of material.drafts ?? []) recordWaitingRun(tools.samples, draft);
+        break;
+      case 'inherit':
+        if (material.leftPlan) run = inherit(tools, run, material.leftPlan, material.found);
         break;
       case 'tell':
         tell(tools, folder, run);

@@ -27,6 +27,7 @@ export function awaitedRuns(tools: WatchTools): AwaitedRun[] {
     const { id, path, record } = run;
     const folder = tools.rules.shown(run.folderId);
     const isWatched = isRunning(folder.scan?.pid ?? null);
+    if (record.status.code === 'with-other') return [];
     if (!holdsWork(run) && (!(folder.saved || isWatched) || !expectsJob(tools, run))) return [];
     return {
       id,
@@ -46,6 +47,7 @@ function expectsJob({ runs }: WatchTools, run: WatchedRun): boolean {
   switch (status.code) {
     case 'copy':
     case 'other-folder':
+    case 'differs-from-other':
     case 'late-files':
       return false;
     case 'partly-sent':

@@ -1,6 +1,8 @@
 /** A run's state machine. It is pure: `observe.ts` reads the world for it, and `apply.ts` carries out its effects. */
 import { FAILED_QC } from '../../../shared/limits';
 import { isDeepStrictEqual } from 'node:util';
+import { meetClaim } from './claims/decide';
+import { cannotFollow } from './claims/follow';
 import { followMoves, meetCopies } from './copies';
 import {
   ASK_AGAIN_MS,
@@ -26,7 +28,7 @@ import {
   type NotReady,
 } from './readiness';
 import { holdsWork, isDormant, submissionsOf, type WatchedRun } from './run';
-import { codeOf, isQueued, stateOf } from './status';
+import { codeOf, isQueued, stateOf, type RunStatus } from './status';
 
 type Seen<Type> = Extract<Observation, { type: Type }>;
 
@@ -132,8 +134,14 @@ function onLook(before: WatchedRun, seen: Look, rules: RunRules, now: number): D
   if (mayBeOld && isOld({ endedAt: seen.endedAt, isStart: false, hasGrown: false }, rules))
     return giveUp(run, { code: 'old' }, seen);
   const writtenAt = Math.max(seen.writtenAt, run.record.grewAt ?? -Infinity);
-  const abandoned = !run.requests.submitNow && abandonment({ ...seen, writtenAt }, config, now);
-  if (abandoned) return stay(run, abandoned);
+  const abandoned = run.requests.submitNow ? null : abandonment({ ...seen, writtenAt }, config, now);
+  const claimed = meetClaim(run, seen, rules, abandoned !== null);
+  return 'effects' in claimed ? claimed : onOwnRun(claimed, seen, rules, abandoned);
+}
+
+function onOwnRun(run: WatchedRun, seen: Look, rules: RunRules, abandoned: RunStatus | null): Decision {
+  const stop = cannotFollow(run) ?? abandoned;
+  if (stop) return stay(run, stop);
 
   if (!seen.draft) return { run, effects: followMoves(seen, run), wants: 'draft' };
   if (seen.draft.fixed.length !== finalsAt(run, seen.stages, 'sent', 'cancelled').length)

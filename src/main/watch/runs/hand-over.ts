@@ -1,6 +1,7 @@
 /** Decides whether a run's plan goes to the queue: batch by batch while it grows, and for good when it has finished. */
 import { FAILED_QC } from '../../../shared/limits';
 import type { WatchMode } from '../../../shared/watch';
+import { cannotFollow, withoutObstacle } from './claims/follow';
 import { finalsAt, giveUp, isPlanCurrent, noting, REVISABLE, stay, withEffects } from './decision';
 import type { CheckFacts, Decision, DraftFacts, Effect, Look, PlanFacts, RunRules } from './observation';
 import type { NotReady } from './readiness';
@@ -42,7 +43,9 @@ export function withApproval(
   };
   // Should the rules go back to those of an outdated plan, that plan is still not what was approved.
   const plannedUnder = isPlanCurrent(run, rules) ? run.plannedUnder : [];
-  return { ...run, requests: { ...run.requests, approval }, plannedUnder };
+  const { inherited } = run.requests;
+  const answered = waives.includes('cannot-follow') && { inherited: withoutObstacle(inherited) };
+  return { ...run, requests: { ...run.requests, approval, ...answered }, plannedUnder };
 }
 
 export function modeOf({ config: { mode }, isEdited, wasWithheld }: RunRules): WatchMode {
@@ -68,6 +71,9 @@ export function handOver(
     const status = { code: 'problem', problem: error.code, cause: cause.join(' ') } as const;
     return WRONG_OPTIONS.test(error.code) ? stay(run, status) : holdFor(status);
   }
+
+  const astray = cannotFollow(run, seen.plan.recipe);
+  if (astray) return stay(run, astray);
 
   // Once a run is being collected, a part of it that is dropped by hand counts as an interim analysis.
   if (repeat && !(repeat.extent === 'part' && holdsWork(run))) {
@@ -148,7 +154,7 @@ function collect(
 }
 
 /** Those that have a job or that a person cancelled, filed under their ids so that their slots are free. */
-function fixedSubmissions(run: WatchedRun, stages: Look['stages']): Record<string, string> {
+export function fixedSubmissions(run: WatchedRun, stages: Look['stages']): Record<string, string> {
   return Object.fromEntries(finalsAt(run, stages, 'sent', 'cancelled').map((id) => [id, id]));
 }
 

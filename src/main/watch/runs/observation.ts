@@ -1,7 +1,9 @@
 /** What `decide` is given, and what it gives back. All of it is plain data, and none grows with a run's files. */
+import type { Recipe } from '../../../shared/privacy';
 import type { Problem } from '../../../shared/problem';
 import type { FolderConfig } from '../../../shared/watch';
 import type { Ending } from '../../intake/instruments/ending';
+import type { ClaimEnding } from '../../lab-folder/claims';
 import type { SheetVersion, Stage } from '../../submissions/status';
 import type { ParkedLook, RunRecord, WatchedRun } from './run';
 import type { RunStatus } from './status';
@@ -59,10 +61,27 @@ export type Look = Times & {
   copies: { run: WatchedRun; isThere: boolean }[];
   /** Chosen reads that no submission holds. Asked only where a parked copy is of another size. */
   late: LateFiles | null;
+  /** Null with no lab folder, and while nothing tells which run this is. */
+  claimKey: ClaimKey | null;
+  claim?: ClaimFacts;
   draft?: DraftFacts;
   checks?: CheckFacts;
   plan?: PlanFacts;
 };
+
+/** `isOfContent`: the run has no id, so its key changes with its files. */
+export type ClaimKey = { key: string; witness: string | null; isOfContent: boolean };
+
+export type ClaimFacts =
+  | { is: 'free' }
+  /** Another workstation is taking it at this moment. */
+  | { is: 'contested'; askAgainMs: number }
+  | { is: 'away' | 'unreadable'; cause: string }
+  /** `from` is the workstation whose plan it carries. */
+  | { is: 'mine'; generation: number; from: string | null }
+  /** `isDeserted`: its holder has been silent, or has not seen to it, for the takeover time. */
+  | { is: 'theirs'; workstation: string; isDeserted: boolean; askAgainMs: number }
+  | { is: 'ended'; ending: ClaimEnding; hasWitness: boolean; askAgainMs: number };
 
 export type DraftFacts = {
   sheet: SheetVersion | null;
@@ -99,6 +118,7 @@ export type PlanFacts = {
   /** The limits have left no sample to send. */
   isEmpty: boolean;
   errors: Problem[];
+  recipe: Recipe | null;
   /** A slot tells the analyses of a mixed run apart. */
   analyses: { slot: string; name: string; hasControl: boolean }[];
   /** Submissions of others that hold these reads, or the run that their headers name. */
@@ -123,13 +143,15 @@ export type Effect =
   /** Makes each submission hold its slot's plan. One with no id is begun, and joins the run's record. */
   | { type: 'collect'; slot: string; id: string | null; approved: boolean; sealed: boolean }
   | { type: 'unseal' | 'relocate'; id: string }
-  | { type: 'cancel'; id: string; cause: 'moved' | 'regrouped' | 'dismissed' | 'unneeded' | 'failed' }
+  | { type: 'cancel'; id: string; cause: 'moved' | 'regrouped' | 'dismissed' | 'unneeded' | 'failed' | 'claimed' }
   | { type: 'forget'; runId: number }
   | { type: 'save-other'; run: WatchedRun }
   /** Gives the samples of a run that makes no submission their rows. */
   | { type: 'record-samples' }
   /** The same for a run that a person may yet send. */
   | { type: 'record-waiting-samples' }
+  /** Makes the plan in a claim that was taken over the run's own. */
+  | { type: 'inherit' }
   /** Tells a person of the new status. */
   | { type: 'tell' };
 
@@ -137,7 +159,7 @@ export type Decision = {
   run: WatchedRun;
   effects: Effect[];
   /** The part of the look that is needed to go on. */
-  wants?: 'draft' | 'checks' | 'plan' | 'final-plan';
+  wants?: 'claim' | 'take-claim' | 'draft' | 'checks' | 'plan' | 'final-plan';
   /** How soon time alone could change the decision. */
   dueInMs?: number;
 };

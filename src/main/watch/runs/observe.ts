@@ -14,6 +14,7 @@ import { holdSameReads, isReadsOrPart, parkedLookOf, readsIn } from '../scan/lis
 import { membersOf, sightRun } from '../scan/read-run';
 import { RunFiles } from '../scan/run-files';
 import { NeedsFullLook, type Material } from './apply';
+import { claimKeyOf, ClaimObserver } from './claims/observe';
 import { Growth, outlineOf, type Reading } from './growth';
 import { keyOf } from './keys';
 import { missingFilesIn } from './missing-files';
@@ -43,6 +44,7 @@ export type Looking = Material &
 export class RunObserver {
   private readonly files: RunFiles;
   private readonly sheets: RunFiles;
+  private readonly claim: ClaimObserver;
   private finishedSince: number | null = null;
   private goneSince: number | null = null;
   private closesAt = Infinity;
@@ -57,6 +59,7 @@ export class RunObserver {
   ) {
     const { checker, clock, submissions } = tools;
     this.files = new RunFiles(checker, clock, submissions.collector.measures(submissionsOf(run)));
+    this.claim = new ClaimObserver(tools);
     this.sheets = new RunFiles(checker, clock, new Map());
   }
 
@@ -82,18 +85,21 @@ export class RunObserver {
     const chosen = mayHaveLate ? chosenFiles((await withAnySheet(tools, run, rules, found)).drafts) : [];
     const times = await timesOf(sight, run.record.seenAtStart);
     this.writtenAt = Math.max(times.writtenAt, grown ? this.writtenAt : -Infinity);
+    const key = keyOf(found, run.record.key);
+    const partial = grown ? { isNew: grown.growth.isNew, isCollected: false } : undefined;
     return {
       ...reading,
       rules,
       signal,
       growth: grown?.growth ?? null,
-      partial: grown ? { isNew: grown.growth.isNew, isCollected: false } : undefined,
+      partial,
       copies: copies.map(({ other, isThere }) => ({ id: other.id, isThere })),
       seen: {
         type: 'look',
         ...times,
         writtenAt: this.writtenAt,
-        identity: { key: keyOf(found, run.record.key), ...namesOf(found, rules) },
+        identity: { key, ...namesOf(found, rules) },
+        claimKey: tools.labFolder.isSet() ? claimKeyOf(run, key, { ...reading, rules, partial }) : null,
         growsInBatches: sight.ending.growsInBatches,
         look,
         stillMs,
@@ -118,7 +124,10 @@ export class RunObserver {
   }
 
   async deepen(looking: Looking, run: WatchedRun, wanted: NonNullable<Decision['wants']>): Promise<void> {
-    if (wanted === 'draft') await this.draft(looking, run);
+    const { key = '' } = looking.seen.claimKey ?? {};
+    if (wanted === 'claim') looking.seen.claim = await this.claim.read(looking, key);
+    else if (wanted === 'take-claim') looking.seen.claim = await this.claim.take(looking, key);
+    else if (wanted === 'draft') await this.draft(looking, run);
     else if (wanted === 'checks') looking.seen.checks = await this.check(looking, run);
     else await this.plan(looking, run, wanted === 'final-plan');
   }
@@ -187,7 +196,7 @@ export class RunObserver {
     { path, fingerprint }: SheetVersion,
   ): Promise<number | null> {
     const isUsed = run.record.finishedReads !== null && run.record.sheet?.fingerprint === fingerprint;
-    if (path === run.requests.sheet || isUsed) return null;
+    if (path === run.requests.sheet || run.requests.inherited?.sheet || isUsed) return null;
     const { size, mtimeMs, ctimeMs } = await stat(path);
     this.sheets.observe([{ path, size, mtimeMs, ctimeMs }]);
     return this.sheets.nextClosing(config.quietSeconds * 1000);

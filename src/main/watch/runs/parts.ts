@@ -21,6 +21,10 @@ export function allFiles(parts: readonly Part[]): DraftFile[] {
   return parts.flatMap(({ samples }) => samples.flatMap(({ files }) => files));
 }
 
+export function hasFile(parts: readonly Part[], fingerprint: string): boolean {
+  return allFiles(parts).some((file) => file.fingerprint === fingerprint);
+}
+
 export function excluding<P extends Part>(
   part: P,
   isExcluded: (sample: DraftSample) => boolean,

@@ -3,18 +3,23 @@ import type { Planner } from '../../submissions/watched';
 import { messageOf } from '../../support/errors';
 import type { WatchTools } from '../ports';
 import type { RunActions } from './actions';
+import type { ClaimKeeper } from './claims/keeper';
 import { isPlanCurrent } from './decision';
 import { withApproval } from './hand-over';
 
 /** What the migration puts where format 1 kept no record of the rules. */
 const FORMAT_1 = 'format-1';
 
-export function createPlanner(tools: WatchTools, actions: RunActions, onAsked: () => void): Planner {
+export function createPlanner(tools: WatchTools, actions: RunActions, claims: ClaimKeeper, onAsked: () => void): Planner {
   const { runs, rules } = tools;
   return {
     isCurrent(submissionId) {
       const run = runs.plannerOf(submissionId);
       return run === null || isPlanCurrent(run, rules.of(run));
+    },
+    async holdsClaim(submissionId) {
+      const run = tools.labFolder.isSet() ? runs.plannerOf(submissionId) : null;
+      return run === null || tools.submissions.collector.mayPost(submissionId) || claims.holds(run);
     },
     approved(submissionId) {
       const run = runs.plannerOf(submissionId);

@@ -2,7 +2,7 @@
 import type { Draft } from '../../../shared/draft';
 import { isControl, type DraftSample } from '../../../shared/draft-sample';
 import type { Found, Rules } from '../../../shared/inputs';
-import { errorsIn, type Problem } from '../../../shared/problem';
+import { errorsIn } from '../../../shared/problem';
 import type { Sheet } from '../../../shared/sheet';
 import { withSheets } from '../../intake/drafts/read-inputs';
 import { draftOf, remade } from '../../intake/plan/draft';
@@ -83,7 +83,7 @@ export function findingsOf(
 }
 
 /** `plans` is by slot. */
-export type RunPlan = { plans: Map<string, Plan>; errors: Problem[]; analyses: PlanFacts['analyses'] };
+export type RunPlan = { plans: Map<string, Plan> } & Pick<PlanFacts, 'errors' | 'recipe' | 'analyses'>;
 
 export function planRun(drafts: readonly Draft[], context: PlanContext): RunPlan {
   const planned = drafts
@@ -95,6 +95,7 @@ export function planRun(drafts: readonly Draft[], context: PlanContext): RunPlan
   return {
     plans,
     errors: errorsIn(planned.flatMap(({ problems }) => problems)),
+    recipe: planned[0]?.preparation.recipe ?? null,
     analyses: [...plans].map(([slot, { name, samples }]) => ({
       slot,
       name,

@@ -6,6 +6,7 @@ import type { DraftFile } from '../../../shared/draft-sample';
 import { putBackOf, type Found } from '../../../shared/inputs';
 import { readSheet } from '../../intake/sheets/read-sheet';
 import type { SheetVersion } from '../../submissions/status';
+import { Failure } from '../../support/errors';
 import type { Folder } from '../folders/store';
 import type { WatchTools } from '../ports';
 import { newestOf, readsIn, touchedAt } from '../scan/listing';
@@ -77,6 +78,19 @@ export async function withItsSheet(
   rules: InForce,
   found: readonly Found[],
 ): Promise<Sheeted> {
+  const left = run.requests.sheet === null && run.requests.inherited?.sheet;
+  if (left) {
+    const { content, fingerprint, isAttached } = left;
+    // It may have been corrected since the other workstation read it.
+    const own = isAttached ? null : await sheetFor(tools, rules.folder, run, found).catch(() => null);
+    if (own?.sheet && own.sheet.fingerprint !== fingerprint)
+      throw new Failure(
+        'several-sheets',
+        `${own.sheet.path} differs from the sheet with which another workstation began this run. Attach the right one.`,
+      );
+    const sheet = own?.sheet ?? { path: content.path, fingerprint };
+    return { drafts: draftsOf(found, content, rules), sheet, passedOver: null };
+  }
   const { sheet, passedOver = null } = await sheetFor(tools, rules.folder, run, found);
   return { drafts: draftsOf(found, sheet && (await readSheet(sheet.path)), rules), sheet, passedOver };
 }
@@ -105,6 +119,7 @@ export function ownShare(
 ): Pick<DraftFacts, 'leftToOthers' | 'fixed'> & { drafts: Draft[] } {
   const fixed = finalsAt(run, stagesOf(tools, folder, run), 'sent', 'cancelled');
   const gone = tools.submissions.collector.fingerprintsOf(fixed);
+  for (const fingerprint of run.requests.inherited?.settled ?? []) gone.add(fingerprint);
   const rest =
     gone.size > 0
       ? withoutTaken(all, ({ files }) => files.some(({ fingerprint }) => gone.has(fingerprint)))

@@ -16,7 +16,7 @@ import { rulesOf } from './planning';
 import { findIn, ownShare, stagesOf, withAnySheet, withItsSheet, type Sheeted } from './reading';
 import type { InForce } from './rules';
 import { isLive, locationOf, type WatchedRun } from './run';
-import { isQueued } from './status';
+import { isOutOfHand, isQueued } from './status';
 
 const ALREADY_SENT = { code: 'already-sent', reason: 'It has already been sent.' };
 
@@ -113,6 +113,7 @@ export class Reviews {
   /** Whether the watcher still plans it. */
   private isOwn(run: WatchedRun): boolean {
     const { status } = run.record;
+    if (isOutOfHand(status)) return false;
     if (isLive(run) || status.code === 'nothing-chosen') return true;
     const stages = stagesOf(this.tools, this.tools.rules.of(run).folder, run);
     return isQueued(status) && finalsAt(run, stages, ...REVISABLE).length > 0;

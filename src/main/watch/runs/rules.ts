@@ -9,6 +9,7 @@ import type { Settings } from '../../settings/settings';
 import { Failure } from '../../support/errors';
 import type { FolderPresets } from '../folders/presets';
 import type { Folder, FolderStore } from '../folders/store';
+import { following } from './claims/follow';
 import type { RunRules } from './observation';
 import type { WatchedRun } from './run';
 import type { WithheldRuns } from './withheld';
@@ -54,7 +55,9 @@ export class RulesInForce {
   }
 
   of(run: WatchedRun, saved = this.saved(run.folderId)): InForce {
-    const folder = this.folder(saved);
+    const { inherited } = run.requests;
+    const own = this.folder(saved);
+    const folder = { ...own, config: following(own.config, inherited) };
     const edits = Object.entries(run.requests.drafts)
       .map(([part, id]) => [part, this.editsOf(id)] as const)
       .filter(([, own]) => own.length > 0);
@@ -63,7 +66,8 @@ export class RulesInForce {
     const stampOf = (config: FolderConfig): string => {
       const { options, join = false, mode, filters, requireSheet, sheetsDir, requireControl } = config;
       const rules = [options, join, mode, filters, requireSheet, sheetsDir, requireControl, wasWithheld];
-      const text = JSON.stringify([rules, run.requests.sheet, edits, ...(locked ? [locked] : [])]);
+      const sheet = run.requests.sheet ?? inherited?.sheet?.fingerprint ?? null;
+      const text = JSON.stringify([rules, sheet, edits, ...(locked ? [locked] : [])]);
       return createHash('sha256').update(text).digest('hex').slice(0, 16);
     };
     return {
@@ -71,7 +75,7 @@ export class RulesInForce {
       locked,
       config: folder.config,
       oldBefore: folder.includeExisting ? null : folder.addedAt,
-      stamps: [stampOf(folder.config), stampOf(this.tools.configs.inForce(saved.config))],
+      stamps: [stampOf(folder.config), stampOf(following(this.tools.configs.inForce(saved.config), inherited))],
       edits: Object.fromEntries(edits),
       isEdited: edits.length > 0,
       hasImportedSheet: edits.some(([, own]) => own.some(({ type }) => type === 'import-sheet')),

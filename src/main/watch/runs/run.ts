@@ -3,11 +3,27 @@ import { basename } from 'node:path';
 import { z } from 'zod';
 import { runFacts } from '../../../shared/draft-sample';
 import { runSample, yieldPoint } from '../../../shared/watch';
+import { claimedPlan, claimedRules } from '../../lab-folder/claims';
 import { sheetVersion } from '../../submissions/status';
 import { runStatus } from './status';
 
 /** `instrument` is a run folder, `plain` a folder of reads from no known one, `loose` one batch of a folder's own files. */
 export const runKind = z.enum(['instrument', 'plain', 'loose']);
+
+/** A run's claim in the lab folder, until that has been told how the run ended. */
+const standing = z.object({
+  key: z.string(),
+  /** The one that this workstation took, or 0. */
+  generation: z.number(),
+  witness: z.string().nullable(),
+  /** As the watcher has them, with the flags that hold in its process only. */
+  rules: claimedRules,
+});
+
+/** From the claim of a workstation that fell silent. Its edits and its approval have become the run's own. */
+const inherited = claimedPlan
+  .pick({ rules: true, sheet: true, recipe: true, settled: true, obstacle: true })
+  .extend({ workstation: z.string() });
 
 /** What the watcher knows. */
 export const runRecord = z.object({
@@ -35,6 +51,7 @@ export const runRecord = z.object({
   finishedReads: z.string().nullable().default(null),
   /** When it was seen to have ended or, where no marker is due, when it will count as ended if it stays as it is. */
   finishedAt: z.number().nullable().default(null),
+  claim: standing.optional(),
 });
 
 /** It counts only while the rules, the edits and the reads are those that the person saw. */
@@ -56,6 +73,7 @@ export const runRequests = z.object({
   interim: z.array(z.string()).default([]),
   /** The drafts that hold its edits, by the part of the run that each is for. Most runs have one part. */
   drafts: z.record(z.string(), z.string()).default({}),
+  inherited: inherited.optional(),
 });
 
 /** How a run looked when it was parked. From then on a rescan only compares its folders' times. */
@@ -74,6 +92,8 @@ export const parkedLook = z.object({
 });
 
 export type RunRecord = z.infer<typeof runRecord>;
+export type Standing = z.infer<typeof standing>;
+export type Inherited = z.infer<typeof inherited>;
 export type Approval = z.infer<typeof approval>;
 export type ParkedLook = z.infer<typeof parkedLook>;
 /** The key tells apart the runs that are pooled in one folder. */

@@ -4,6 +4,7 @@ import type { RunState } from '../../../shared/watch';
 
 /** What another part found, such as an instrument or a check. It is only ever shown. */
 const cause = z.string().default('');
+const workstation = z.string();
 const optional = z.string().nullable().default(null);
 
 const is = <const Code extends string, Facts extends z.ZodRawShape>(codes: Code[], facts: Facts) =>
@@ -16,7 +17,12 @@ const is = <const Code extends string, Facts extends z.ZodRawShape>(codes: Code[
 
 export const runStatus = z.discriminatedUnion('code', [
   is(['new', 'quiet', 'batch', 'other-folder', 'signed-out', 'needs-approval', 'nothing-to-send'], {}),
-  is(['queued', 'queued-as-it-was', 'nothing-new', 'cancelled', 'dismissed', 'old'], {}),
+  is(['queued', 'queued-as-it-was', 'nothing-new', 'old'], {}),
+  is(['cancelled', 'dismissed'], { workstation: workstation.optional() }),
+  is(['lab-folder', 'claim-unreadable'], { cause }),
+  is(['with-other', 'taken-over', 'differs-from-other'], { workstation }),
+  is(['sent-by-other'], { workstation, jobIds: z.array(z.string()) }),
+  is(['cannot-follow'], { workstation, cause }),
   is(['marker', 'promised-files', 'expected-files', 'not-whole', 'network', 'unreadable'], { cause }),
   is(['sheet-mismatch', 'mixed-reads'], { cause }),
   is(['nothing-chosen'], { cause, isSentElsewhere: z.boolean().optional() }),
@@ -46,6 +52,9 @@ export function stateOf(status: RunStatus): RunState {
     case 'other-folder':
     case 'signed-out':
     case 'network':
+    case 'lab-folder':
+    case 'with-other':
+    case 'taken-over':
       return 'waiting';
     case 'stalled':
     case 'unreadable':
@@ -57,6 +66,9 @@ export function stateOf(status: RunStatus): RunState {
     case 'nothing-to-send':
     case 'late-files':
     case 'partly-sent':
+    case 'claim-unreadable':
+    case 'cannot-follow':
+    case 'differs-from-other':
       return 'attention';
     case 'gone':
       return status.isOverdue ? 'attention' : 'waiting';
@@ -65,6 +77,7 @@ export function stateOf(status: RunStatus): RunState {
     case 'queued':
     case 'queued-as-it-was':
     case 'already-sent':
+    case 'sent-by-other':
       return 'queued';
     case 'nothing-chosen':
     case 'nothing-new':
@@ -81,16 +94,22 @@ export function codeOf(status: RunStatus): string {
   return status.code === 'problem' ? status.problem : status.code;
 }
 
+/** Another workstation has its claim, or may have, so what a person asked here would not count. */
+export function isOutOfHand({ code }: RunStatus): boolean {
+  return code === 'with-other' || code === 'lab-folder' || code === 'claim-unreadable';
+}
+
 export function isQueued({ code }: RunStatus): boolean {
   return code === 'queued' || code === 'queued-as-it-was';
 }
 
-/** The run has finished, and goes on when a person approves it. */
+/** The run goes on when a person approves it. */
 export function awaitsApproval({ code }: RunStatus): boolean {
   return (
     code === 'needs-approval' ||
     code === 'needs-control' ||
     code === 'sheet-mismatch' ||
-    code === 'mixed-reads'
+    code === 'mixed-reads' ||
+    code === 'cannot-follow'
   );
 }

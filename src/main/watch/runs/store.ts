@@ -117,6 +117,11 @@ export class RunStore {
     return this.ledger.all(run, sql);
   }
 
+  /** In all folders: those with a claim that is not over, whoever holds it. */
+  claimed(): WatchedRun[] {
+    return this.ledger.all(run, `${SELECT} WHERE record ->> 'claim' IS NOT NULL ORDER BY id`);
+  }
+
   plannedUnder(stamp: string): WatchedRun[] {
     return this.ledger.all(
       run,

@@ -13,8 +13,12 @@ export const CANCEL_CAUSES = {
   regrouped: 'Its samples moved to other analyses.',
   dismissed: 'Its run was dismissed.',
   failed: 'Every specimen of its run failed the limits.',
+  claimed: 'Another workstation has taken its run over.',
   unneeded: 'Its run is not sent from this folder.',
 };
+
+const there = ({ workstation }: { workstation?: string | undefined }): string =>
+  workstation === undefined ? '' : ` on the workstation ${workstation}`;
 
 /** What a run waits for or needs, or how it ended. */
 export function describe(status: RunStatus, folder: Pick<Folder, 'config' | 'owner'>): string {
@@ -84,9 +88,23 @@ export function describe(status: RunStatus, folder: Pick<Folder, 'config' | 'own
     case 'nothing-new':
       return 'These files hold no new reads.';
     case 'cancelled':
-      return 'Its submission was cancelled.';
+      return `Its submission was cancelled${there(status)}.`;
     case 'dismissed':
-      return 'It was dismissed, and is not sent by itself.';
+      return `It was dismissed${there(status)}, and is not sent by itself.`;
+    case 'lab-folder':
+      return `Waiting for the lab folder. ${status.cause}`;
+    case 'claim-unreadable':
+      return `Readlift cannot tell which workstation has this run, because ${status.cause}. Update Readlift if it is older than the others. Otherwise, if no workstation is sending the run, have that file removed.`;
+    case 'with-other':
+      return `It is with the workstation ${status.workstation}. This one takes over if that one falls silent.`;
+    case 'taken-over':
+      return `This workstation has taken it over from ${status.workstation}, which fell silent or stopped watching it.`;
+    case 'cannot-follow':
+      return `This workstation took it over from ${status.workstation}, and cannot send it as that one would have. ${status.cause} Nothing is sent until you approve it here.`;
+    case 'sent-by-other':
+      return `It was sent by the workstation ${status.workstation}.`;
+    case 'differs-from-other':
+      return `The workstation ${status.workstation} has dealt with this run, but the reads here are not the same as those that it had. Review them to send them.`;
     case 'old':
       return 'It finished before this folder was added, so it was not sent.';
   }

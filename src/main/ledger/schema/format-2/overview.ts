@@ -31,6 +31,7 @@ export const OVERVIEW = `
   CREATE TABLE acknowledged (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 
   CREATE INDEX runs_by_state ON runs (state);
+  CREATE INDEX runs_claimed ON runs (id) WHERE record ->> 'claim' IS NOT NULL;
   CREATE INDEX jobs_without_success ON jobs (status) WHERE status != 'success';
   CREATE INDEX notices_by_submission ON notices (submission_id, path);
 
