@@ -29,6 +29,9 @@ export type RunStage =
   | 'failed'
   | 'needs-you'
   | 'paused'
+  /** Another workstation has it, or has sent it. */
+  | 'elsewhere'
+  | 'sent-elsewhere'
   | 'not-sent';
 
 export const RUN_STAGE_LABELS: Record<RunStage, string> = {
@@ -41,6 +44,8 @@ export const RUN_STAGE_LABELS: Record<RunStage, string> = {
   failed: 'Failed',
   'needs-you': 'Needs you',
   paused: 'Paused',
+  elsewhere: 'On another workstation',
+  'sent-elsewhere': 'Sent by another workstation',
   'not-sent': 'Not sent',
 };
 

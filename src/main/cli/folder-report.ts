@@ -1,4 +1,5 @@
 /** How watched folders and their runs are shown to scripts and to people. */
+import { RUN_STAGE_LABELS } from '../../shared/overview';
 import { formatCount } from '../../shared/format';
 import { submissionJson } from '../../shared/notice';
 import {
@@ -81,6 +82,8 @@ export function printRuns(output: Output, runs: RunView[]): void {
 }
 
 function stateOf(run: RunView): string {
+  if (run.code === 'with-other') return RUN_STAGE_LABELS.elsewhere;
+  if (run.code === 'sent-by-other') return RUN_STAGE_LABELS['sent-elsewhere'];
   if (run.code === 'already-sent' && !isHeld(run)) return 'Already sent';
   return STATE_LABELS[isHeld(run) ? 'attention' : run.state];
 }

@@ -22,6 +22,8 @@ const STAGES: Record<RunStep, RunStage> = {
   saved: 'saving',
 };
 
+const ELSEWHERE: Partial<Record<string, RunStage>> = { 'with-other': 'elsewhere', 'sent-by-other': 'sent-elsewhere' };
+
 const latest = (times: (string | null | undefined)[]): string | null =>
   times.reduce<string | null>((last, time) => (time && time > (last ?? '') ? time : last), null);
 
@@ -42,13 +44,17 @@ export function rowOf(run: Run, needs: readonly Need[], now: number): RunRow {
   const current = [...new Set(samples.filter(isMeant).flatMap(({ analysis }) => analysis ?? []))];
   const open = current.map(({ view }) => view).filter(({ jobId }) => jobId === null);
   const isDropped = current.length === 0 && !isWatching(run);
-  const steps = stepsOf(run, current, isDropped, now);
+  const elsewhere = ELSEWHERE[watched?.view.code ?? ''];
+  const steps = stepsOf(run, current, isDropped, now).map((step): StepView =>
+    elsewhere && step.step !== 'sequenced' ? { ...step, state: 'none' } : step,
+  );
   const next = steps.find(isAhead);
   // Trouble that a person has seen is no longer a need, and is not a success either.
   const ending =
     next?.state === 'trouble' ? 'failed' : next ? STAGES[next.step] : isWatching(run) ? 'checking' : 'done';
   const isPaused = open.some(({ state }) => state === 'paused');
-  const stage = needs.length > 0 ? 'needs-you' : isDropped ? 'not-sent' : isPaused ? 'paused' : ending;
+  const here = isDropped ? 'not-sent' : isPaused ? 'paused' : ending;
+  const stage = needs.length > 0 ? 'needs-you' : (elsewhere ?? here);
   if (needs.some(({ canAcknowledge }) => !canAcknowledge)) markStop(steps, samples.filter(isMeant).length);
   const named = analyses.findLast(({ interim }) => !interim) ?? analyses[0];
   return {
@@ -137,6 +143,7 @@ function detailOf(
   stage: RunStage,
   open: SubmissionView[],
 ): string | null {
+  if (stage === 'sent-elsewhere') return watched?.view.detail ?? null;
   if (stage === 'paused') return 'It is paused.';
   if (stage === 'failed')
     return samples.find(({ outcome }) => outcome.outcome === 'analysis-failed')?.outcome.reason ?? null;

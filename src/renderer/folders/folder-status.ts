@@ -12,6 +12,7 @@ import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
 import { formatCount, plural } from '../../shared/format';
 import { isHeld, type FolderHealth, type FolderView, type RunState, type RunView } from '../../shared/watch';
 import type { Status } from '../components/appearance';
+import { runStatus as runStage } from '../today/run-status';
 import { joinFacts } from '../wording';
 
 export const HEALTH_STATUSES: Record<FolderHealth, Status> = {
@@ -34,6 +35,8 @@ export function runStatus(run: RunView): Status {
   if (isHeld(run)) return RUN_STATUSES.attention;
   if (run.state === 'queued' && run.submissions.some(({ notSent }) => notSent > 0))
     return { ...RUN_STATUSES.queued, tone: 'neutral' };
+  if (run.code === 'with-other') return runStage('elsewhere');
+  if (run.code === 'sent-by-other') return runStage('sent-elsewhere');
   if (run.code === 'already-sent') return { ...RUN_STATUSES.queued, label: 'Already sent' };
   return run.code === 'marker'
     ? { tone: 'info', icon: Activity, label: 'In progress' }

@@ -6,6 +6,8 @@ import CloudUpload from '@lucide/svelte/icons/cloud-upload';
 import Dna from '@lucide/svelte/icons/dna';
 import Download from '@lucide/svelte/icons/download';
 import ListChecks from '@lucide/svelte/icons/list-checks';
+import Monitor from '@lucide/svelte/icons/monitor';
+import MonitorCheck from '@lucide/svelte/icons/monitor-check';
 import Pause from '@lucide/svelte/icons/pause';
 import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
 import { RUN_STAGE_LABELS, type RunStage, type RunStep } from '../../shared/overview';
@@ -29,6 +31,8 @@ const STATUSES: Record<RunStage, Omit<Status, 'label'>> = {
   failed: { tone: 'error', icon: CircleX },
   'needs-you': { tone: 'error', icon: TriangleAlert },
   paused: { tone: 'neutral', icon: Pause },
+  elsewhere: { tone: 'info', icon: Monitor },
+  'sent-elsewhere': { tone: 'neutral', icon: MonitorCheck },
   'not-sent': { tone: 'neutral', icon: Ban },
 };
 

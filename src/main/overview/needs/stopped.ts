@@ -18,6 +18,7 @@ const TITLES: Partial<Record<string, string>> = {
   'sheet-mismatch': 'The sheet does not match the run',
   'late-files': 'Reads were not sent',
   stalled: 'A run has stalled',
+  'cannot-follow': 'A run was taken over, and needs you',
   gone: 'A run’s folder is gone',
 };
 

@@ -14,6 +14,7 @@ import {
   planAgain,
   REVISABLE,
   stay,
+  whenAllCancelled,
   withEffects,
 } from './decision';
 import { handOver, handOverNothing } from './hand-over';
@@ -130,7 +131,7 @@ function onLook(before: WatchedRun, seen: Look, rules: RunRules, now: number): D
     return met.run.record.status.code === 'copy'
       ? { ...met, run: { ...met.run, plannedUnder: rules.stamps } }
       : met;
-  if (isAllCancelled(run, seen.stages)) return giveUp(run, { code: 'cancelled' }, seen);
+  if (isAllCancelled(run, seen.stages)) return giveUp(run, whenAllCancelled(run, seen.stages), seen);
   if (mayBeOld && isOld({ endedAt: seen.endedAt, isStart: false, hasGrown: false }, rules))
     return giveUp(run, { code: 'old' }, seen);
   const writtenAt = Math.max(seen.writtenAt, run.record.grewAt ?? -Infinity);
@@ -248,7 +249,7 @@ function onQueue(run: WatchedRun, { stages, replacedBy }: Seen<'queue'>, rules: 
   const done = { ...run, plannedUnder: null };
   if (isCancelled && replacedBy)
     return stay(noting(done, { submissions: {} }), { code: 'already-sent', ...replacedBy });
-  return stay(done, isCancelled ? { code: 'cancelled' } : status);
+  return stay(done, isCancelled ? whenAllCancelled(run, stages) : status);
 }
 
 function onDismissal(run: WatchedRun, seen: Seen<'dismissal'>): Decision {

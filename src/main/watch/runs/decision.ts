@@ -48,6 +48,13 @@ export function isAllCancelled(run: WatchedRun, stages: Stages): boolean {
   return length > 0 && finalsAt(run, stages, 'cancelled').length === length;
 }
 
+/** Its submissions may have been cancelled because another workstation had sent their reads. */
+export function whenAllCancelled(run: WatchedRun, stages: Stages): RunStatus {
+  const sent = finalsOf(run).flatMap((id) => stages[id]?.sentBy ?? []);
+  if (!sent[0]) return { code: 'cancelled' };
+  return { code: 'sent-by-other', workstation: sent[0].workstation, jobIds: sent.map(({ jobId }) => jobId) };
+}
+
 /** Whether its plan was made under the rules and edits in force. */
 export function isPlanCurrent(
   { plannedUnder }: WatchedRun,

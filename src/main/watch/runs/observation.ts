@@ -1,6 +1,7 @@
 /** What `decide` is given, and what it gives back. All of it is plain data, and none grows with a run's files. */
 import type { Recipe } from '../../../shared/privacy';
 import type { Problem } from '../../../shared/problem';
+import type { SentBy } from '../../../shared/submission';
 import type { FolderConfig } from '../../../shared/watch';
 import type { Ending } from '../../intake/instruments/ending';
 import type { ClaimEnding } from '../../lab-folder/claims';
@@ -23,7 +24,7 @@ export type RunRules = {
 };
 
 /** Each of the run's final submissions. One that a former owner of the folder began is not `isOwners`. */
-export type Stages = Record<string, { stage: Stage; isOwners: boolean }>;
+export type Stages = Record<string, { stage: Stage; isOwners: boolean; sentBy?: SentBy }>;
 
 /** By the files' own times, which may come from another clock. */
 export type Times = {

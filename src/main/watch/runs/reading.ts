@@ -24,8 +24,8 @@ import { finalsOf, type WatchedRun } from './run';
 export function stagesOf({ submissions }: WatchTools, { owner }: Folder, run: WatchedRun): Stages {
   return Object.fromEntries(
     finalsOf(run).map((id) => {
-      const { stage, userId } = submissions.collector.stageOf(id);
-      return [id, { stage, isOwners: userId === owner?.userId }];
+      const { userId, ...facts } = submissions.collector.stageOf(id);
+      return [id, { ...facts, isOwners: userId === owner?.userId }];
     }),
   );
 }

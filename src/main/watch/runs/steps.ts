@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { RequestFailure } from '../../http/transport';
 import { NO_MARKER } from '../../intake/instruments/ending';
+import { LabFolderAway } from '../../lab-folder/reach';
 import { Failure, fileCause, messageOf, needsSignIn, systemCode } from '../../support/errors';
 import { FILE_LOCKED } from '../../support/locked-files';
 import type { WatchTools } from '../ports';
@@ -142,6 +143,7 @@ async function endingDespite(tools: WatchTools, run: WatchedRun): Promise<Look['
 /** Throws what is a fault of Readlift's own. */
 function troubleOf(error: unknown): RunStatus {
   if (needsSignIn(error)) return { code: 'signed-out' };
+  if (error instanceof LabFolderAway) return { code: 'lab-folder', cause: error.message };
   if (error instanceof RequestFailure) return { code: 'network', cause: error.message };
   if (systemCode(error) === FILE_LOCKED) return { code: 'not-whole', cause: messageOf(error) };
   if (error instanceof Failure) return { code: 'problem', problem: error.code, cause: error.message };

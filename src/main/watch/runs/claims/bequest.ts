@@ -82,8 +82,9 @@ function endingOf(
   const ids = status.code === 'already-sent' ? status.submissionIds : finalsOf(run);
   const views = ids.map((id) => submissions.get(id));
   if (views.length === 0 || views.some(({ state }) => state !== 'submitted' && state !== 'cancelled')) return null;
-  const jobIds = views.flatMap(({ jobId }) => jobId ?? []);
-  return { ...ending, outcome: jobIds.length > 0 ? 'sent' : 'cancelled', jobIds };
+  const jobIds = views.flatMap(({ jobId, sentBy }) => jobId ?? sentBy?.jobId ?? []);
+  const { workstation } = views.find(({ sentBy }) => sentBy)?.sentBy ?? ending;
+  return { ...ending, workstation, outcome: jobIds.length > 0 ? 'sent' : 'cancelled', jobIds };
 }
 
 /** What a person stopped, or was asked about, must not go from another workstation as if nothing had happened. */
