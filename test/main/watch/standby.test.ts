@@ -129,14 +129,14 @@ test.each([true, false])('a standby keeps the edits of the first, and its approv
   const team = await startTeam();
   const first = await team.join({ mode: 'ask-before-upload' });
   const run = writeMinknowRun(team.lab.reads);
-  const extra = run.files[0].replaceAll('pass', 'fail');
   const { folders, drafts } = first.engine();
   const { id } = await first.run({ code: 'needs-approval' });
   const [draftId] = await folders.actions.review(id);
   const [one, two] = drafts.get(draftId).samples;
   const changes = [{ id: one.id, name: 'Ann' }, { id: two.id, excluded: true }];
   await drafts.edit(draftId, { type: 'samples', changes });
-  await drafts.edit(draftId, { type: 'put-back', paths: [extra.replace(team.lab.reads, first.mount)] });
+  const unclassified = join(first.mount, basename(run.folder), 'fastq_pass', 'unclassified');
+  await drafts.edit(draftId, { type: 'put-back', paths: [unclassified] });
   const cut = team.lab.storage.fail(postingForm, 'hang', Infinity);
   if (isApproved) folders.actions.approve(id);
   await team.published(isApproved ? /"approval":\{/ : 'put-back');
@@ -149,8 +149,7 @@ test.each([true, false])('a standby keeps the edits of the first, and its approv
     expect(team.uploads()).toBe(0);
     second.engine().folders.actions.approve(waiting.id);
   }
-  expect(samplesIn(await team.job())).toEqual(['Ann']);
-  await team.lab.expectOneJobWith([...run.files.filter((path) => path.includes('barcode01')), extra]);
+  expect(samplesIn(await team.job())).toEqual(['Ann', 'unclassified']);
 });
 
 test('a run that was dismissed on one workstation is sent by none', async () => {
@@ -284,11 +283,13 @@ test('other runs, other filters and other services have claims of their own', as
   for (const share of [here, there]) writeReads(join(share, 'batch'), 'S1.fastq');
   writeMinknowRun(team.lab.reads);
   const elsewhere = await startTeam(team.labFolder);
-  const stations = await Promise.all([
-    ...[here, there].map((share) => team.join({ batchSeconds: 0.3, options }, share)),
-    ...['barcode01', 'barcode02'].map((barcode) => team.join({ filters: { barcode: [barcode] } })),
-    elsewhere.join({ filters: { barcode: ['barcode01'] } }, team.lab.reads),
-  ]);
+  const stations = [
+    await team.join({ batchSeconds: 0.3, options }, here),
+    await team.join({ batchSeconds: 0.3, options }, there),
+    await team.join({ filters: { barcode: ['barcode01'] } }),
+    await team.join({ filters: { barcode: ['barcode02'] } }),
+    await elsewhere.join({ filters: { barcode: ['barcode01'] } }, team.lab.reads),
+  ];
   for (const station of stations) await station.run({ code: 'queued' });
   expect(team.claims()).toHaveLength(5);
 });

@@ -156,12 +156,6 @@ export class Collector {
     });
   }
 
-  /** It has the right to post, which no other workstation can take over. */
-  mayPost(id: string): boolean {
-    const { status } = this.tools.store.get(id);
-    return !isOver(status.state) && status.jobsBeforePost !== null;
-  }
-
   /** The measure of each file that these have checked in full, by fingerprint. */
   measures(ids: readonly string[]): Map<string, FileMeasure> {
     const counts = ids.flatMap((id) => this.tools.transfer.store.sources.measures(id));

@@ -19,7 +19,7 @@ export function createPlanner(tools: WatchTools, actions: RunActions, claims: Cl
     },
     async holdsClaim(submissionId) {
       const run = tools.labFolder.isSet() ? runs.plannerOf(submissionId) : null;
-      return run === null || tools.submissions.collector.mayPost(submissionId) || claims.holds(run);
+      return run === null || tools.submissions.collector.hasRights(submissionId) || claims.holds(run);
     },
     approved(submissionId) {
       const run = runs.plannerOf(submissionId);

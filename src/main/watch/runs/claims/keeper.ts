@@ -159,7 +159,7 @@ export class ClaimKeeper {
     const { tools } = this;
     this.change(key, (run) => {
       const { claim } = run.record;
-      if (!claim || finalsOf(run).some((id) => tools.submissions.collector.mayPost(id))) return run;
+      if (!claim || finalsOf(run).some((id) => tools.submissions.collector.hasRights(id))) return run;
       if (isLetGo(tools, run)) return noting(run, { claim: undefined });
       return planAgain(noting(run, { claim: { ...claim, generation: 0 } })).run;
     });
