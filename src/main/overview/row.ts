@@ -22,7 +22,10 @@ const STAGES: Record<RunStep, RunStage> = {
   saved: 'saving',
 };
 
-const ELSEWHERE: Partial<Record<string, RunStage>> = { 'with-other': 'elsewhere', 'sent-by-other': 'sent-elsewhere' };
+const ELSEWHERE: Partial<Record<string, RunStage>> = {
+  'with-other': 'elsewhere',
+  'sent-by-other': 'sent-elsewhere',
+};
 
 const latest = (times: (string | null | undefined)[]): string | null =>
   times.reduce<string | null>((last, time) => (time && time > (last ?? '') ? time : last), null);

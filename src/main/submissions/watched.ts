@@ -1,4 +1,5 @@
 /** What the queue asks of the watched folder that planned a submission. */
+import { unlessAborted } from '../support/abort';
 import { Failure } from '../support/errors';
 
 export const RULES_CHANGED = 'rules-changed';
@@ -15,8 +16,12 @@ export type Planner = {
 };
 
 /** Asked before each upload, and before the right to post is taken. */
-export async function confirmClaim(planner: Planner, submissionId: string): Promise<void> {
-  if (await planner.holdsClaim(submissionId)) return;
+export async function confirmClaim(work: {
+  planner: Planner;
+  id: string;
+  signal: AbortSignal;
+}): Promise<void> {
+  if (await unlessAborted(work.planner.holdsClaim(work.id), work.signal)) return;
   throw new Failure(RULES_CHANGED, 'Another workstation may have its run: see Watched folders.');
 }
 

@@ -1,4 +1,13 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { systemClock } from '../../../src/main/support/clock';
@@ -73,7 +82,13 @@ async function startTeam(labFolder = emptyFolder()) {
     },
     /** Waits until a claim says this. */
     published: (text: string | RegExp) =>
-      expect.poll(() => claims().map((path) => readFileSync(path, 'utf8')).join()).toMatch(text),
+      expect
+        .poll(() =>
+          claims()
+            .map((path) => readFileSync(path, 'utf8'))
+            .join(),
+        )
+        .toMatch(text),
   };
 }
 
@@ -125,32 +140,38 @@ test('a standby finishes a run with the sheet and options of the first, which se
   expect(first.engine().submissions.list(ALL).items).toMatchObject([{ state: 'cancelled' }]);
 });
 
-test.each([true, false])('a standby keeps the edits of the first, and its approval: %s', async (isApproved) => {
-  const team = await startTeam();
-  const first = await team.join({ mode: 'ask-before-upload' });
-  const run = writeMinknowRun(team.lab.reads);
-  const { folders, drafts } = first.engine();
-  const { id } = await first.run({ code: 'needs-approval' });
-  const [draftId] = await folders.actions.review(id);
-  const [one, two] = drafts.get(draftId).samples;
-  const changes = [{ id: one.id, name: 'Ann' }, { id: two.id, excluded: true }];
-  await drafts.edit(draftId, { type: 'samples', changes });
-  const unclassified = join(first.mount, basename(run.folder), 'fastq_pass', 'unclassified');
-  await drafts.edit(draftId, { type: 'put-back', paths: [unclassified] });
-  const cut = team.lab.storage.fail(postingForm, 'hang', Infinity);
-  if (isApproved) folders.actions.approve(id);
-  await team.published(isApproved ? /"approval":\{/ : 'put-back');
-  await first.die();
-  cut.remove();
+test.each([true, false])(
+  'a standby keeps the edits of the first, and its approval: %s',
+  async (isApproved) => {
+    const team = await startTeam();
+    const first = await team.join({ mode: 'ask-before-upload' });
+    const run = writeMinknowRun(team.lab.reads);
+    const { folders, drafts } = first.engine();
+    const { id } = await first.run({ code: 'needs-approval' });
+    const [draftId] = await folders.actions.review(id);
+    const [one, two] = drafts.get(draftId).samples;
+    const changes = [
+      { id: one.id, name: 'Ann' },
+      { id: two.id, excluded: true },
+    ];
+    await drafts.edit(draftId, { type: 'samples', changes });
+    const unclassified = join(first.mount, basename(run.folder), 'fastq_pass', 'unclassified');
+    await drafts.edit(draftId, { type: 'put-back', paths: [unclassified] });
+    const cut = team.lab.storage.fail(postingForm, 'hang', Infinity);
+    if (isApproved) folders.actions.approve(id);
+    await team.published(isApproved ? /"approval":\{/ : 'put-back');
+    await first.die();
+    cut.remove();
 
-  const second = await team.join();
-  if (!isApproved) {
-    const waiting = await second.run({ code: 'needs-approval' });
-    expect(team.uploads()).toBe(0);
-    second.engine().folders.actions.approve(waiting.id);
-  }
-  expect(samplesIn(await team.job())).toEqual(['Ann', 'unclassified']);
-});
+    const second = await team.join();
+    if (!isApproved) {
+      const waiting = await second.run({ code: 'needs-approval' });
+      expect(team.uploads()).toBe(0);
+      second.engine().folders.actions.approve(waiting.id);
+    }
+    expect(samplesIn(await team.job())).toEqual(['Ann', 'unclassified']);
+  },
+);
 
 test('a run that was dismissed on one workstation is sent by none', async () => {
   const team = await startTeam();
@@ -183,7 +204,9 @@ test('a standby that lacks the host index of the first sends nothing, and says s
   const first = await team.join();
   const host = (bases: string) => writeFileIn(scratchDir(), 'host.fa', `>host\n${bases.repeat(9)}\n`);
   await first.engine().hostIndexes.add('cow', host('ACGTTGCATGCCGATAGCTAGCTAGGATCGATCGGCTAAT'));
-  await first.engine().folders.update(first.folder.id, { ...QUICK, options: { ...QUICK.options, removeHost: 'cow' } });
+  await first
+    .engine()
+    .folders.update(first.folder.id, { ...QUICK, options: { ...QUICK.options, removeHost: 'cow' } });
   const run = writeMinknowRun(team.lab.reads, { finished: false });
   await expect.poll(team.uploads).toBe(run.files.length);
   await team.published('sha256');
@@ -217,7 +240,11 @@ test('a run that a person paused is not finished by a standby unasked', async ()
 test('a standby sends only the analyses that the first had not', async () => {
   const team = await startTeam();
   const sheets = scratchDir();
-  writeFileIn(sheets, 'FAX12345.csv', 'barcode,sample,sample_type\nbarcode01,Ann,blood\nbarcode02,Bob,stool\n');
+  writeFileIn(
+    sheets,
+    'FAX12345.csv',
+    'barcode,sample,sample_type\nbarcode01,Ann,blood\nbarcode02,Bob,stool\n',
+  );
   const first = await team.join({ sheetsDir: sheets, mode: 'ask-before-submit' });
   writeMinknowRun(team.lab.reads);
   const { submissions } = await first.run({ code: 'needs-approval' });
@@ -229,21 +256,27 @@ test('a standby sends only the analyses that the first had not', async () => {
   const waiting = await second.run({ code: 'needs-approval' });
   expect(waiting.submissions).toHaveLength(1);
   second.engine().folders.actions.approve(waiting.id);
-  await expect.poll(async () => (await team.lab.service.jobs()).map(samplesIn).sort()).toEqual([['Ann'], ['Bob']]);
+  await expect
+    .poll(async () => (await team.lab.service.jobs()).map(samplesIn).sort())
+    .toEqual([['Ann'], ['Bob']]);
 });
 
-test('a workstation that lives on but has stopped watching the folder loses its claim', async () => {
-  const team = await startTeam();
-  const first = await team.join();
-  const run = writeMinknowRun(team.lab.reads, { finished: false });
-  await expect.poll(team.uploads).toBe(run.files.length);
-  const second = await team.join();
-  await second.run({ code: 'with-other' });
-  await first.engine().folders.remove(first.folder.id);
-  run.finish();
-  await expect.poll(() => (second.skip(1), second.runs()[0].state)).toBe('queued');
-  await team.job();
-});
+test.each(['has stopped watching', 'is signed out'])(
+  'one that lives on but %s loses its claim',
+  async (how) => {
+    const team = await startTeam();
+    const first = await team.join();
+    const run = writeMinknowRun(team.lab.reads, { finished: false });
+    await expect.poll(team.uploads).toBe(run.files.length);
+    const second = await team.join();
+    await second.run({ code: 'with-other' });
+    const { folders, auth } = first.engine();
+    await (how === 'is signed out' ? auth.signOut() : folders.remove(first.folder.id));
+    run.finish();
+    await expect.poll(() => (second.skip(1), second.runs()[0].state)).toBe('queued');
+    await team.job();
+  },
+);
 
 test('with the lab folder out of reach a run waits, is told of, and goes when the folder is back', async () => {
   const team = await startTeam();

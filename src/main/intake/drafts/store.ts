@@ -48,7 +48,11 @@ export class DraftStore {
   }
 
   addClosed(id: string, edits: readonly Edit[]): void {
-    this.ledger.run('INSERT INTO drafts VALUES (?, ?)', id, JSON.stringify({ isClosed: true, inputs: { edits } }));
+    this.ledger.run(
+      'INSERT INTO drafts VALUES (?, ?)',
+      id,
+      JSON.stringify({ isClosed: true, inputs: { edits } }),
+    );
   }
 
   remove(id: string): void {

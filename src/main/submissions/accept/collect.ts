@@ -152,7 +152,9 @@ export class Collector {
   sampleFingerprintsOf(ids: readonly string[]): string[] {
     return ids.flatMap((id) => {
       const uploads = this.tools.transfer.store.withSources(id);
-      return [...new Map(uploads.map(({ sample, sources }) => [sample, sources[0]?.fingerprint ?? []])).values()].flat();
+      return [
+        ...new Map(uploads.map(({ sample, sources }) => [sample, sources[0]?.fingerprint ?? []])).values(),
+      ].flat();
     });
   }
 

@@ -57,7 +57,7 @@ async function postOnce(work: Work, patience: Patience): Promise<void> {
   }
   const fileIds = await passGate(work);
   if (!fileIds || holdIfRepacked(work)) return;
-  await confirmClaim(work.planner, work.id);
+  await confirmClaim(work);
   await work.rights.withRights(work.id, () => askForJob(work, fileIds, namesakes));
 }
 

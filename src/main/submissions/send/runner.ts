@@ -94,7 +94,7 @@ export class Runner {
     // A watcher may move it to another region a moment before this runner is stopped.
     const regionNow = (): string | null => work.store.get(work.id).storageRegion;
     const beforeSending = async (): Promise<void> => {
-      await confirmClaim(work.planner, work.id);
+      await confirmClaim(work);
       confirmRules(work.planner, work.id);
       confirmLocks(work);
       if (regionNow() !== storageRegion) this.stop();
@@ -142,7 +142,7 @@ export class Runner {
     }
     if (status.state === 'submitting') return settle(work);
     confirmRelease(work);
-    await confirmClaim(work.planner, work.id);
+    await confirmClaim(work);
     confirmRules(work.planner, work.id);
     confirmLocks(work);
     if (renewRecipe(work, work.id)) return;

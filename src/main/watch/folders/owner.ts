@@ -18,6 +18,12 @@ export function signInWanted({ owner }: Pick<Folder, 'owner'>): string {
   return `Waiting for ${owner?.email ?? 'someone'} to sign in. Nothing is lost meanwhile.`;
 }
 
+export async function requireOwner(tools: WatchTools, folder: Folder): Promise<Owner> {
+  const owner = await signedInOwner(tools, folder);
+  if (!owner) throw new Failure('signed-out', signInWanted(folder), 'sign-in');
+  return owner;
+}
+
 /** With `fresh`, the lab's settings as they are now: no run is submitted under old ones. */
 export async function accountFor(
   tools: WatchTools,
@@ -25,8 +31,7 @@ export async function accountFor(
   fresh: boolean,
   signal?: AbortSignal,
 ): Promise<{ owner: Owner; account: AccountDetails }> {
-  const owner = await signedInOwner(tools, folder);
-  if (!owner) throw new Failure('signed-out', signInWanted(folder), 'sign-in');
+  const owner = await requireOwner(tools, folder);
   return {
     owner,
     account: (fresh ? null : tools.account.known(owner)) ?? (await tools.account.fetch(owner, { signal })),

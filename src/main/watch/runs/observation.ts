@@ -144,7 +144,11 @@ export type Effect =
   /** Makes each submission hold its slot's plan. One with no id is begun, and joins the run's record. */
   | { type: 'collect'; slot: string; id: string | null; approved: boolean; sealed: boolean }
   | { type: 'unseal' | 'relocate'; id: string }
-  | { type: 'cancel'; id: string; cause: 'moved' | 'regrouped' | 'dismissed' | 'unneeded' | 'failed' | 'claimed' }
+  | {
+      type: 'cancel';
+      id: string;
+      cause: 'moved' | 'regrouped' | 'dismissed' | 'unneeded' | 'failed' | 'claimed';
+    }
   | { type: 'forget'; runId: number }
   | { type: 'save-other'; run: WatchedRun }
   /** Gives the samples of a run that makes no submission their rows. */

@@ -10,7 +10,12 @@ import { withApproval } from './hand-over';
 /** What the migration puts where format 1 kept no record of the rules. */
 const FORMAT_1 = 'format-1';
 
-export function createPlanner(tools: WatchTools, actions: RunActions, claims: ClaimKeeper, onAsked: () => void): Planner {
+export function createPlanner(
+  tools: WatchTools,
+  actions: RunActions,
+  claims: ClaimKeeper,
+  onAsked: () => void,
+): Planner {
   const { runs, rules } = tools;
   return {
     isCurrent(submissionId) {

@@ -75,7 +75,10 @@ export class RulesInForce {
       locked,
       config: folder.config,
       oldBefore: folder.includeExisting ? null : folder.addedAt,
-      stamps: [stampOf(folder.config), stampOf(following(this.tools.configs.inForce(saved.config), inherited))],
+      stamps: [
+        stampOf(folder.config),
+        stampOf(following(this.tools.configs.inForce(saved.config), inherited)),
+      ],
       edits: Object.fromEntries(edits),
       isEdited: edits.length > 0,
       hasImportedSheet: edits.some(([, own]) => own.some(({ type }) => type === 'import-sheet')),

@@ -98,7 +98,7 @@ export function describe(status: RunStatus, folder: Pick<Folder, 'config' | 'own
     case 'with-other':
       return `It is with the workstation ${status.workstation}. This one takes over if that one falls silent.`;
     case 'taken-over':
-      return `This workstation has taken it over from ${status.workstation}, which fell silent or stopped watching it.`;
+      return `This workstation has taken it over from ${status.workstation}, which fell silent or could not go on with it.`;
     case 'cannot-follow':
       return `This workstation took it over from ${status.workstation}, and cannot send it as that one would have. ${status.cause} Nothing is sent until you approve it here.`;
     case 'sent-by-other':

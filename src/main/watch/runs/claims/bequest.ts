@@ -23,7 +23,8 @@ export function bequestOf(tools: WatchTools, run: WatchedRun, standing: Standing
   const rules = tools.rules.of(run);
   const finals = finalsOf(run);
   const approval = approvalInForce(run, rules);
-  const isApproved = approval && (approval.only === null || finals.every((id) => approval.only?.includes(id)));
+  const isApproved =
+    approval && (approval.only === null || finals.every((id) => approval.only?.includes(id)));
   const fixed = finalsAt(run, stagesOf(tools, rules.folder, run), 'sent', 'cancelled');
   const isInherited = requests.sheet === null && Boolean(inherited?.sheet);
   const sheetPath = isInherited ? null : (requests.sheet ?? record.sheet?.path ?? null);
@@ -64,7 +65,10 @@ export async function withItsSheet(
     return { ...plan, sheet: { ...kept, isAttached } };
   try {
     const version = await snapshot(path);
-    return { ...plan, sheet: { fingerprint: version.fingerprint, isAttached, content: await readSheet(path) } };
+    return {
+      ...plan,
+      sheet: { fingerprint: version.fingerprint, isAttached, content: await readSheet(path) },
+    };
   } catch {
     return { ...plan, obstacle: `Its sheet, ${path}, could not be read there. Attach it here.` };
   }
@@ -81,7 +85,8 @@ function endingOf(
   if (status.code === 'dismissed') return { ...ending, outcome: 'dismissed', jobIds: [] };
   const ids = status.code === 'already-sent' ? status.submissionIds : finalsOf(run);
   const views = ids.map((id) => submissions.get(id));
-  if (views.length === 0 || views.some(({ state }) => state !== 'submitted' && state !== 'cancelled')) return null;
+  if (views.length === 0 || views.some(({ state }) => state !== 'submitted' && state !== 'cancelled'))
+    return null;
   const jobIds = views.flatMap(({ jobId, sentBy }) => jobId ?? sentBy?.jobId ?? []);
   const { workstation } = views.find(({ sentBy }) => sentBy)?.sentBy ?? ending;
   return { ...ending, workstation, outcome: jobIds.length > 0 ? 'sent' : 'cancelled', jobIds };

@@ -9,7 +9,12 @@ import { runRequests, type WatchedRun } from '../run';
 import type { RunStatus } from '../status';
 
 /** Gives the run where it may go on here, and otherwise the decision that ends this look. */
-export function meetClaim(before: WatchedRun, seen: Look, rules: RunRules, isAbandoned: boolean): WatchedRun | Decision {
+export function meetClaim(
+  before: WatchedRun,
+  seen: Look,
+  rules: RunRules,
+  isAbandoned: boolean,
+): WatchedRun | Decision {
   const { claimKey, claim } = seen;
   if (!claimKey) return before;
   const { key, witness, isOfContent } = claimKey;
@@ -48,7 +53,13 @@ export function meetClaim(before: WatchedRun, seen: Look, rules: RunRules, isAba
 
 function claimedRulesOf(rules: RunRules): ClaimedRules {
   const { options, join = false, requireSheet, sheetsDir, requireControl } = rules.config;
-  return { options, join, mode: modeOf(rules), requireSheet: requireSheet || sheetsDir !== null, requireControl };
+  return {
+    options,
+    join,
+    mode: modeOf(rules),
+    requireSheet: requireSheet || sheetsDir !== null,
+    requireControl,
+  };
 }
 
 /** Whatever was begun here, before the claim was lost, is given up. */
@@ -67,7 +78,8 @@ function onEnded(
   isOver: boolean,
 ): Decision {
   const { outcome, workstation, bytes } = ending;
-  const isSame = seen.claimKey?.isOfContent || (hasWitness && (outcome !== 'sent' || bytes === seen.look.bytes));
+  const isSame =
+    seen.claimKey?.isOfContent || (hasWitness && (outcome !== 'sent' || bytes === seen.look.bytes));
   const waiting = standBy(run, seen, workstation, askAgainMs);
   // This workstation's copy of the run, or its view of the share, may lag.
   if (!isSame && !isOver) return waiting;

@@ -25,7 +25,10 @@ export function following(own: FolderConfig, inherited: Inherited | undefined): 
 }
 
 /** Null where the plan can be followed. `recipe` is that of this workstation's plan, once it has one. */
-export function cannotFollow({ requests: { inherited } }: WatchedRun, recipe?: Recipe | null): RunStatus | null {
+export function cannotFollow(
+  { requests: { inherited } }: WatchedRun,
+  recipe?: Recipe | null,
+): RunStatus | null {
   if (!inherited) return null;
   const cause = inherited.obstacle ?? (recipe === undefined ? null : differenceOf(inherited.recipe, recipe));
   return cause === null ? null : { code: 'cannot-follow', workstation: inherited.workstation, cause };

@@ -26,7 +26,9 @@ export function inherit(
   const parts = Object.entries(plan.edits).map(
     ([part, edits]) => [part, edits.map((edit) => movedHere(edit, plan.path, before.path))] as const,
   );
-  const edits = Object.fromEntries(parts.map(([part, moved]) => [part, moved.filter((edit) => edit !== null)]));
+  const edits = Object.fromEntries(
+    parts.map(([part, moved]) => [part, moved.filter((edit) => edit !== null)]),
+  );
   const isAnyLost = parts.some(([, moved]) => moved.includes(null));
   const obstacle =
     plan.obstacle ??
@@ -60,7 +62,8 @@ function movedHere(edit: Edit, from: string, to: string): Edit | null {
   const stepsOf = (path: string): string[] => path.split(/[\\/]+/).filter(Boolean);
   const root = stepsOf(from);
   const all = edit.paths.map(stepsOf);
-  if (!all.every((steps) => root.every((step, at) => steps[at] === step) && !steps.includes('..'))) return null;
+  if (!all.every((steps) => root.every((step, at) => steps[at] === step) && !steps.includes('..')))
+    return null;
   return { ...edit, paths: all.map((steps) => join(to, ...steps.slice(root.length))) };
 }
 

@@ -33,7 +33,9 @@ export class ClaimKeeper {
     private readonly home: string,
     private readonly onLost: () => void,
   ) {
-    this.chore = new Chore({ name: 'Keeping claims', everyMs: ROUND_MS, log: tools.log }, (signal) => this.round(signal));
+    this.chore = new Chore({ name: 'Keeping claims', everyMs: ROUND_MS, log: tools.log }, (signal) =>
+      this.round(signal),
+    );
     for (const { changed } of [tools, tools.submissions, tools.drafts]) {
       changed.on(() => {
         this.chore.nudge();
@@ -74,7 +76,8 @@ export class ClaimKeeper {
     const own = runs.claimed().filter(isToPublish);
     const keys = new Set(own.flatMap(({ record }) => record.claim?.key ?? []));
     for (const key of this.checks.keys()) if (!keys.has(key)) this.checks.delete(key);
-    if (keys.size > 0) labFolder.heartbeats.start(Math.min(Math.max(takeover.ms / 4, BEAT.leastMs), BEAT.mostMs));
+    if (keys.size > 0)
+      labFolder.heartbeats.start(Math.min(Math.max(takeover.ms / 4, BEAT.leastMs), BEAT.mostMs));
 
     const tended = own.filter((run) => this.isSeenTo(run)).flatMap(({ record }) => record.claim?.key ?? []);
     const mark = JSON.stringify([labFolder.path(), labFolder.id(), tended]);
@@ -82,17 +85,23 @@ export class ClaimKeeper {
     this.tended = mark;
 
     const isDue = (key: string): boolean =>
-      this.ageOf(key) > RECHECK_MS || !isDeepStrictEqual(this.current(key)?.bequest, this.checks.get(key)?.bequest);
+      this.ageOf(key) > RECHECK_MS ||
+      !isDeepStrictEqual(this.current(key)?.bequest, this.checks.get(key)?.bequest);
     const done = await Promise.allSettled([...keys].filter(isDue).map((key) => this.check(key)));
     for (const result of done) if (result.status === 'rejected') throw result.reason;
     // An upload changes the ledger many times a second.
     await tools.clock.sleep(REST_MS, signal);
   }
 
-  /** Something here will send it, or tell a person why not. */
+  /** False where the trouble is this workstation's own, so that another would do better. */
   private isSeenTo(run: WatchedRun): boolean {
-    const { scan } = this.tools.rules.shown(run.folderId);
-    return !isLive(run) || (isRunning(scan?.pid ?? null) && scan?.health !== 'lost');
+    const { rules, submissions, settings } = this.tools;
+    if (settings.policy.failure()) return false;
+    const { scan } = rules.shown(run.folderId);
+    const isSignedOut =
+      run.record.status.code === 'signed-out' ||
+      finalsOf(run).some((id) => submissions.get(id).waitingFor === 'sign-in');
+    return !isSignedOut && scan?.health !== 'lost' && (!isLive(run) || isRunning(scan?.pid ?? null));
   }
 
   /** Only the wall clock shows a sleep on every system. */
@@ -115,10 +124,14 @@ export class ClaimKeeper {
 
   /** Of a run's records here, such as its copies, the one that is being sent speaks for all. */
   private current(key: string): { run: WatchedRun; generation: number; bequest: Bequest } | null {
-    const records = this.tools.runs.claimed().filter((run) => run.record.claim?.key === key && isToPublish(run));
+    const records = this.tools.runs
+      .claimed()
+      .filter((run) => run.record.claim?.key === key && isToPublish(run));
     const run = records.find(holdsWork) ?? records.find(isLive) ?? records[0];
     const standing = run?.record.claim;
-    return standing ? { run, generation: standing.generation, bequest: bequestOf(this.tools, run, standing) } : null;
+    return standing
+      ? { run, generation: standing.generation, bequest: bequestOf(this.tools, run, standing) }
+      : null;
   }
 
   private async compare(key: string): Promise<void> {
@@ -138,7 +151,8 @@ export class ClaimKeeper {
     else if (!isHeld) this.lose(key);
     else {
       const plan = await withItsSheet(bequest, before?.plan ?? null);
-      const isKnown = before?.ending === null && isDeepStrictEqual(before.plan, JSON.parse(JSON.stringify(plan)));
+      const isKnown =
+        before?.ending === null && isDeepStrictEqual(before.plan, JSON.parse(JSON.stringify(plan)));
       if (!isKnown) await claims.update(key, generation, { plan, ending: null });
       if (isLetGo(this.tools, run)) this.forget(key);
     }
@@ -146,7 +160,12 @@ export class ClaimKeeper {
   }
 
   /** The claim is forgotten only once it has been read back, since a write that timed out may still land. */
-  private async end(key: string, latest: Latest, isHeld: boolean, ended: Omit<Claim, 'holder'>): Promise<void> {
+  private async end(
+    key: string,
+    latest: Latest,
+    isHeld: boolean,
+    ended: Omit<Claim, 'holder'>,
+  ): Promise<void> {
     const { claims } = this.tools;
     if (latest.state === 'absent') await claims.take(key, 1, ended);
     else if (isHeld && (latest.state !== 'ok' || latest.claim.ending === null))

@@ -3,6 +3,7 @@ import type { Latest } from '../../../lab-folder/claims';
 import { flawInWords } from '../../../lab-folder/documents';
 import { LabFolderAway } from '../../../lab-folder/reach';
 import { digest } from '../../../submissions/repeats/identity';
+import { requireOwner } from '../../folders/owner';
 import type { WatchTools } from '../../ports';
 import { NeedsFullLook, type Material } from '../apply';
 import { isIdKey } from '../keys';
@@ -51,13 +52,20 @@ export class ClaimObserver {
   }
 
   /** The new claim carries the old one's plan from the start, so a crash now loses none of it. */
-  async take(looking: Material, key: string): Promise<ClaimFacts> {
+  async take(looking: Material & { rules: InForce }, key: string): Promise<ClaimFacts> {
+    // One that could not send the run must not keep it from one that can.
+    await requireOwner(this.tools, looking.rules.folder);
     const { claims, labFolder } = this.tools;
     const generation = (this.latest?.generation ?? 0) + 1;
     const held = { plan: this.latest?.state === 'ok' ? this.latest.claim.plan : null, ending: null };
     return this.unlessAway(async () => {
-      if (!(await claims.take(key, generation, held))) return { is: 'contested', askAgainMs: ASK_AGAIN.leastMs };
-      return this.factsOf(looking, key, { state: 'ok', generation, claim: { holder: labFolder.me, ...held } });
+      if (!(await claims.take(key, generation, held)))
+        return { is: 'contested', askAgainMs: ASK_AGAIN.leastMs };
+      return this.factsOf(looking, key, {
+        state: 'ok',
+        generation,
+        claim: { holder: labFolder.me, ...held },
+      });
     });
   }
 
