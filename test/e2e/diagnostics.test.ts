@@ -1,7 +1,11 @@
 import { strFromU8, unzipSync } from 'fflate';
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ID_FILE } from '../../src/main/lab-folder/access/protocol';
+import { isRunning } from '../../src/main/support/processes';
+import { startWorkstation } from '../support/app';
 import { scratchDir } from '../support/scratch';
 import { button, openScreen, startWithStorageProxy } from './steps';
 
@@ -23,4 +27,25 @@ test('Settings finds blocked storage, says what to ask IT for, and saves a bundl
   expect(await failures.innerText()).toContain(`allow outgoing connections to ${new URL(storage.url).host}`);
   expect(JSON.parse(strFromU8(unzipSync(readFileSync(path))['report.json'])).outcome).toBe('failed');
   expect(app.pageErrors).toEqual([]);
+});
+
+test.skipIf(process.platform === 'win32')('the app beats in its lab folder, and answers and quits while that hangs', async () => {
+  const folder = scratchDir();
+  const workstation = await startWorkstation({ env: { READLIFT_LAB_FOLDER: folder }, keychain: false });
+  const app = await workstation.launch();
+  const utilities = () =>
+    app.inMain(({ app }) => app.getAppMetrics().filter(({ name }) => name === 'Readlift lab folder').map(({ pid }) => pid));
+  await expect.poll(() => readdirSync(join(folder, 'workstations'))).toEqual([expect.stringMatching(/json$/)]);
+  const [first] = await utilities();
+
+  const idFile = join(folder, ID_FILE);
+  rmSync(idFile);
+  execFileSync('mkfifo', [idFile]);
+  // The next beat hangs, and its process is ended at the deadline.
+  await expect.poll(() => isRunning(first)).toBe(false);
+  expect((await app.invoke('settings:view')).values.labFolder).toBe(folder);
+  await expect.poll(utilities).toHaveLength(1);
+  const [second] = await utilities();
+  expect(await app.quit()).toBe(0);
+  await expect.poll(() => isRunning(second)).toBe(false);
 });

@@ -68,7 +68,9 @@ describe.runIf(process.platform === 'linux')('the app from its tar.gz', () => {
   test('signs in, makes one job, and is still signed in for the next start and its command line', async () => {
     const service = await startTestService();
     const browser = standInBrowser();
-    const { env } = await startWorkstation({ env: { ...service.env, ...browser.env } });
+    // No job is posted unless the lab folder's process starts, from the app and from its command line.
+    const labFolder = { READLIFT_LAB_FOLDER: scratchDir() };
+    const { env } = await startWorkstation({ env: { ...service.env, ...browser.env, ...labFolder } });
     const reads = writePairs(['Alpha', 'Beta']);
 
     const first = await launch(env);

@@ -4,4 +4,6 @@ const personal = /^(READLIFT_.*|(HTTPS?|ALL|NO)_PROXY|ELECTRON_RUN_AS_NODE|ELECT
 for (const name of Object.keys(process.env)) {
   if (personal.test(name)) Reflect.deleteProperty(process.env, name);
 }
+// Where GNOME's file services are installed, GTK would start them on a test's own bus, and they would outlive it.
+process.env.GIO_USE_VFS = 'local';
 if (process.platform === 'linux') process.env.DBUS_SESSION_BUS_ADDRESS = 'disabled:';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ID_FILE } from '../../../src/main/lab-folder/access/protocol';
+import { ID_FILE, type Answer, type Call } from '../../../src/main/lab-folder/access/protocol';
 import { HEARTBEAT } from '../../../src/main/lab-folder/heartbeats';
 import { createsExclusively } from '../../../src/main/lab-folder/probe';
 import { systemClock } from '../../../src/main/support/clock';
@@ -111,8 +111,13 @@ test('silence is timed here, and anew after a beat, an outage or a pause', async
   }
 });
 
-test('the doctor fails a share on which every creation wins', async () => {
-  expect(await createsExclusively((calls) => Promise.resolve(calls.map(() => ({ is: 'done' }))))).toBe(false);
+test('the doctor fails a share on which a creation overwrites', async () => {
+  let text = '';
+  const answer = (call: Call): Answer => {
+    if ('text' in call) text = call.text;
+    return call.do === 'read' ? { is: 'text', text } : { is: 'done' };
+  };
+  expect(await createsExclusively((calls) => Promise.resolve(calls.map(answer)))).toBe(false);
 });
 
 test('the command line chooses, tests and restarts a lab folder, and practice stays out of it', async () => {
