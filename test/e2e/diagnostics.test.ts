@@ -35,7 +35,7 @@ test.skipIf(process.platform === 'win32')('the app beats in its lab folder, and 
   const app = await workstation.launch();
   const utilities = () =>
     app.inMain(({ app }) => app.getAppMetrics().filter(({ name }) => name === 'Readlift lab folder').map(({ pid }) => pid));
-  await expect.poll(() => readdirSync(join(folder, 'workstations'))).toEqual([expect.stringMatching(/json$/)]);
+  await expect.poll(() => readdirSync(join(folder, 'workstations', 'all.readlift'))).toEqual([expect.stringMatching(/json$/)]);
   const [first] = await utilities();
 
   const idFile = join(folder, ID_FILE);

@@ -46,6 +46,7 @@ export const REASONS = {
   temporary: forGood('temporary', 'It is temporary, and may still be being written.'),
   hidden: forGood('hidden', 'It is hidden, as system files and unfinished copies are.'),
   notReads: forGood('not-reads', 'It is not a FASTQ or BAM file.'),
+  labFolder: forGood('not-reads', 'It holds the lab folder’s files, not reads.'),
   records: forGood('not-reads', 'It holds the instrument’s own records, not reads.'),
   images: forGood(
     'not-reads',

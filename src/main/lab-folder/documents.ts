@@ -2,6 +2,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { Failure } from '../support/errors';
+import { LAB_FILES_ENDING } from '../support/system-names';
 import { MOST_BYTES, type Answer, type Place } from './access/protocol';
 
 export type Kind<T> = {
@@ -52,7 +53,7 @@ export const digestOf = (text: string): string =>
 /** A key can be any text, so its hash is the name. 4,096 folders keep each short: a share may search one to open a file. */
 export function placeOf({ name, listed }: Pick<Kind<unknown>, 'name' | 'listed'>, key: string): Place {
   const hash = digestOf(key);
-  return [name, ...(listed ? [] : [hash.slice(0, 3)]), `${hash}.json`];
+  return [name, `${listed ? 'all' : hash.slice(0, 3)}${LAB_FILES_ENDING}`, `${hash}.json`];
 }
 
 export function textOf<T>(kind: Kind<T>, { key, value }: Entry<T>): string {

@@ -5,7 +5,7 @@ import type { Creation, Entry, Kind, Readable, Reading, Unreadable } from './doc
 import type { Reach } from './reach';
 
 /** Each round trip has the whole deadline, so a slow share still gets through a large run. */
-const CALLS_A_TRIP = 32;
+const CALLS_A_TRIP = { atOnce: 32, inOrder: 8 };
 /** Files that are being written, and what file managers leave behind. */
 const LITTER = /^\.|^(thumbs\.db|desktop\.ini|@eadir)$/i;
 
@@ -79,15 +79,16 @@ export class DocumentStore {
 
   async list<T>(kind: Kind<T> & { listed: true }): Promise<(Readable<T> | Unreadable)[]> {
     const root = this.root();
-    const listing = only(await this.call(root, [{ do: 'list', at: [kind.name] }]));
+    const folder = placeOf(kind, '').slice(0, -1);
+    const listing = only(await this.call(root, [{ do: 'list', at: folder }]));
     const names = (listing.is === 'names' ? listing.names : []).filter((name) => !LITTER.test(name)).sort();
     const answers = await this.call(
       root,
-      names.map((name) => ({ do: 'read', at: [kind.name, name] })),
+      names.map((name) => ({ do: 'read', at: [...folder, name] })),
     );
     return names
       .map((name, index) => {
-        const path = join(root, kind.name, name);
+        const path = join(root, ...folder, name);
         return readingOf(kind, path, answers[index], (key) => placeOf(kind, key).at(-1) === basename(path));
       })
       .filter((found) => found.state !== 'absent');
@@ -95,8 +96,9 @@ export class DocumentStore {
 
   private async call(root: string, calls: Call[], inOrder = false): Promise<Answer[]> {
     const answers: Answer[] = [];
-    for (let from = 0; from < calls.length; from += CALLS_A_TRIP) {
-      answers.push(...(await this.reach.call(root, calls.slice(from, from + CALLS_A_TRIP), inOrder)));
+    const step = inOrder ? CALLS_A_TRIP.inOrder : CALLS_A_TRIP.atOnce;
+    for (let from = 0; from < calls.length; from += step) {
+      answers.push(...(await this.reach.call(root, calls.slice(from, from + step), inOrder)));
       if (inOrder && answers.at(-1)?.is !== 'done') break;
     }
     return answers;

@@ -22,3 +22,6 @@ export function isDeviceName(name: string): boolean {
 export function isHidden(name: string): boolean {
   return name.startsWith('.') || HOUSEKEEPING.has(name.toLowerCase());
 }
+
+/** Ends the name of each folder that holds a lab folder's files, so that a watch around it can pass them by. */
+export const LAB_FILES_ENDING = '.readlift';

@@ -11,6 +11,8 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { isWatchedFolder } from '../../../src/main/intake/find/skip-rules';
+import { HEARTBEAT } from '../../../src/main/lab-folder/heartbeats';
 import { emptyFolder, NOTE, workstationOn } from './rig';
 
 const keys = Array.from({ length: 96 }, (_, index) => `sample ${index}`);
@@ -97,4 +99,10 @@ describe("the lab folder's files", () => {
       expect(readdirSync(dirname(path))).toHaveLength(1);
     },
   );
+
+  it('are passed by when the lab folder lies in a watched one', async () => {
+    const { labFolder } = await workstationOn(emptyFolder());
+    const folders = [labFolder.pathOf(NOTE, 'a'), labFolder.pathOf(HEARTBEAT, 'a')].map(dirname);
+    expect([...folders, join('runs', 'abc')].map(isWatchedFolder)).toEqual([false, false, true]);
+  });
 });

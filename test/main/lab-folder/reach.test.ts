@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ID_FILE, type Answer, type Call } from '../../../src/main/lab-folder/access/protocol';
+import { placeOf } from '../../../src/main/lab-folder/documents';
 import { HEARTBEAT } from '../../../src/main/lab-folder/heartbeats';
 import { createsExclusively } from '../../../src/main/lab-folder/probe';
 import { systemClock } from '../../../src/main/support/clock';
@@ -137,8 +138,8 @@ test('the command line chooses, tests and restarts a lab folder, and practice st
   rmSync(join(folder, ID_FILE));
   expect(await doctor()).toMatchObject({ status: 'failed', code: 'lab-folder-id-missing', subject: folder });
   expect((await run(['lab-folder', '--start-again'])).id).toMatch(new RegExp(`^(?!${chosen.id})`));
-  const stray = join(folder, HEARTBEAT.name, 'notes.txt');
-  mkdirSync(join(folder, HEARTBEAT.name));
+  const stray = join(folder, ...placeOf(HEARTBEAT, 'other'));
+  mkdirSync(dirname(stray), { recursive: true });
   writeFileSync(stray, 'Buy gloves');
   expect(await doctor()).toMatchObject({ status: 'warning', detail: expect.stringContaining(stray) });
 });

@@ -1,7 +1,7 @@
 /** What is left out by its name alone, in a run or not, and in a drop as in a watched folder. */
 import { basename, dirname } from 'node:path';
 import { formatOf } from '../../reads/formats';
-import { isHidden } from '../../support/system-names';
+import { isHidden, LAB_FILES_ENDING } from '../../support/system-names';
 import { INSTRUMENTS } from '../instruments/families';
 import { stemOf } from '../names';
 import { REASONS, type Reason } from '../reasons';
@@ -9,6 +9,7 @@ import { REASONS, type Reason } from '../reasons';
 type Rules = [RegExp, Reason][];
 
 const FOLDERS: Rules = [
+  [new RegExp(`^([\\da-f]{3}|all)\\${LAB_FILES_ENDING}$`), REASONS.labFolder],
   [/^pod5(_(pass|fail|skip))?$/i, REASONS.pod5],
   [/^fast5(_(pass|fail|skip))?$/i, REASONS.fast5],
   [/^((fastq|bam)_fail(_simplex|_duplex)?|fail|fail_reads)$/i, REASONS.failed],
