@@ -24,7 +24,10 @@ const tracedInto =
 async function measure(files: number) {
   const folder = emptyFolder();
   const { labFolder } = await workstationOn(folder);
-  await labFolder.createAll(NOTE, plate('sent').map((key) => ({ key, value: { by: 'me' } })));
+  await labFolder.createAll(
+    NOTE,
+    plate('sent').map((key) => ({ key, value: { by: 'me' } })),
+  );
   for (let index = 0; index < files; index++) {
     const path = labFolder.pathOf(NOTE, `old ${index}`);
     mkdirSync(dirname(path), { recursive: true });
@@ -42,9 +45,19 @@ async function measure(files: number) {
   const traced = await workstationOn(folder, { launch: tracedInto(trace) });
   const found = await traced.labFolder.readAll(NOTE, keys);
   expect(found.filter(({ state }) => state === 'ok')).toHaveLength(96);
-  const calls = readFileSync(trace, 'utf8').split('\n').filter((line) => line.includes(`/${NOTE.name}`) && !line.includes('resumed>') && line.includes(dirname(folder)));
+  const calls = readFileSync(trace, 'utf8')
+    .split('\n')
+    .filter(
+      (line) =>
+        line.includes(`/${NOTE.name}`) && !line.includes('resumed>') && line.includes(dirname(folder)),
+    );
   const listings = calls.filter((line) => line.includes('getdents')).length;
-  return { files, medianMs: Math.round(times.sort((a, b) => a - b)[TURNS >> 1]), calls: calls.length, listings };
+  return {
+    files,
+    medianMs: Math.round(times.sort((a, b) => a - b)[TURNS >> 1]),
+    calls: calls.length,
+    listings,
+  };
 }
 
 test('a look-up makes the same file calls however many files there are', async () => {

@@ -29,23 +29,33 @@ test('Settings finds blocked storage, says what to ask IT for, and saves a bundl
   expect(app.pageErrors).toEqual([]);
 });
 
-test.skipIf(process.platform === 'win32')('the app beats in its lab folder, and answers and quits while that hangs', async () => {
-  const folder = scratchDir();
-  const workstation = await startWorkstation({ env: { READLIFT_LAB_FOLDER: folder }, keychain: false });
-  const app = await workstation.launch();
-  const utilities = () =>
-    app.inMain(({ app }) => app.getAppMetrics().filter(({ name }) => name === 'Readlift lab folder').map(({ pid }) => pid));
-  await expect.poll(() => readdirSync(join(folder, 'workstations', 'all.readlift'))).toEqual([expect.stringMatching(/json$/)]);
-  const [first] = await utilities();
+test.skipIf(process.platform === 'win32')(
+  'the app beats in its lab folder, and answers and quits while that hangs',
+  async () => {
+    const folder = scratchDir();
+    const workstation = await startWorkstation({ env: { READLIFT_LAB_FOLDER: folder }, keychain: false });
+    const app = await workstation.launch();
+    const utilities = () =>
+      app.inMain(({ app }) =>
+        app
+          .getAppMetrics()
+          .filter(({ name }) => name === 'Readlift lab folder')
+          .map(({ pid }) => pid),
+      );
+    await expect
+      .poll(() => readdirSync(join(folder, 'workstations', 'all.readlift')))
+      .toEqual([expect.stringMatching(/json$/)]);
+    const [first] = await utilities();
 
-  const idFile = join(folder, ID_FILE);
-  rmSync(idFile);
-  execFileSync('mkfifo', [idFile]);
-  // The next beat hangs, and its process is ended at the deadline.
-  await expect.poll(() => isRunning(first)).toBe(false);
-  expect((await app.invoke('settings:view')).values.labFolder).toBe(folder);
-  await expect.poll(utilities).toHaveLength(1);
-  const [second] = await utilities();
-  expect(await app.quit()).toBe(0);
-  await expect.poll(() => isRunning(second)).toBe(false);
-});
+    const idFile = join(folder, ID_FILE);
+    rmSync(idFile);
+    execFileSync('mkfifo', [idFile]);
+    // The next beat hangs, and its process is ended at the deadline.
+    await expect.poll(() => isRunning(first)).toBe(false);
+    expect((await app.invoke('settings:view')).values.labFolder).toBe(folder);
+    await expect.poll(utilities).toHaveLength(1);
+    const [second] = await utilities();
+    expect(await app.quit()).toBe(0);
+    await expect.poll(() => isRunning(second)).toBe(false);
+  },
+);

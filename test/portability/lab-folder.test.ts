@@ -12,6 +12,8 @@ test('a lab folder takes keys that no file could be named, and passes the doctor
   expect(await other.labFolder.createAll(NOTE, entries('other'))).toMatchObject(
     entries('one again').map((found) => ({ won: false, found })),
   );
-  expect((await other.diagnostics.run()).checks).toContainEqual(expect.objectContaining({ id: 'lab-folder', status: 'passed' }));
+  expect((await other.diagnostics.run()).checks).toContainEqual(
+    expect.objectContaining({ id: 'lab-folder', status: 'passed' }),
+  );
   expect(readdirSync(folder).sort()).toEqual(['notes', 'readlift-lab-folder.json']);
 });

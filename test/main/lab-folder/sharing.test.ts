@@ -42,7 +42,7 @@ test.each([
   const engine = await workstationOn(emptyFolder(), { flags: { service: profile } });
   engine.codes.requireKeyId();
   const path = engine.labFolder.pathOf(LAB_KEY, CURRENT);
-  mkdirSync(dirname(path));
+  mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
   await expect(engine.labKey.wait(AbortSignal.timeout(10_000))).rejects.toThrow(path);
   expect(await needsOf(engine)).toEqual(['code-key-unreadable']);
