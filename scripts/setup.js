@@ -7,8 +7,7 @@ await main(async () => {
   await ensureDependencies();
   await ensureSystemPackages('tests');
   const { ensureElectron } = await import('./lib/electron.js');
-  const { ensureProgram } = await import('./lib/conda.js');
+  const { installExtras } = await import('./lib/extras.js');
   await ensureElectron();
-  await ensureProgram('minio');
-  await ensureProgram('actionlint');
+  await installExtras();
 });

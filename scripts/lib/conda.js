@@ -1,9 +1,11 @@
 import { join } from 'node:path';
-import { cachePath, makeOnce } from './cache.js';
+import { cachePath, isMade, makeOnce } from './cache.js';
 import { onPath, run, say, SetupError } from './run.js';
 
 /** The conda-forge package of each program that tests and benchmarks run. */
 const packages = { minio: 'minio-server', rclone: 'rclone', s5cmd: 's5cmd', actionlint: 'actionlint' };
+
+export const hasProgram = (program) => onPath(program) || isMade(cachePath(program));
 
 /** The command that runs `program`: the one on the PATH, else one installed into the user's cache. */
 export async function ensureProgram(program) {
@@ -12,23 +14,20 @@ export async function ensureProgram(program) {
   }
   if (onPath(program)) return program;
   const prefix = cachePath(program);
-  await makeOnce(prefix, () => install(program, prefix));
+  await makeOnce(prefix, () => installFromConda(packages[program], prefix));
   return process.platform === 'win32'
     ? join(prefix, 'Library', 'bin', `${program}.exe`)
     : join(prefix, 'bin', program);
 }
 
-async function install(program, prefix) {
+export async function installFromConda(spec, prefix, flags = []) {
   if (!onPath('micromamba')) {
     throw new SetupError(
-      `The tests need ${program}, which is installed from conda-forge with micromamba. Neither is on the PATH.\n` +
-        `Put either one there and run this command again. To get micromamba:\n` +
-        `  with Homebrew:  brew install micromamba\n` +
-        `  with conda:     conda install -c conda-forge micromamba\n` +
-        `  otherwise:      https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html`,
+      `${spec} is installed from conda-forge with micromamba, which is not on the PATH. To get it, see\n` +
+        `  https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html`,
     );
   }
-  say(`Installing ${program} from conda-forge into ${prefix}`);
+  say(`Installing ${spec} from conda-forge into ${prefix}`);
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  await run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, packages[program]]);
+  await run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...flags, spec]);
 }

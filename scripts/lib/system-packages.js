@@ -36,14 +36,19 @@ const tests = {
   'seqkit-examples': () => existsSync('/usr/share/doc/seqkit-examples/tests'),
   'tinyproxy-bin': () => onPath('tinyproxy'),
 };
-const purposes = { app, fallback, tests };
+const windows = {
+  wine: () => onPath('wine'),
+  wine64: () => onPath('wineserver'),
+  'binutils-mingw-w64-x86-64': () => onPath('x86_64-w64-mingw32-ld'),
+};
+const purposes = { app, fallback, tests, windows };
 
 /** Newer Debian and Ubuntu releases have renamed some libraries. */
 const currentName = (name) => (succeeds('apt-cache', 'show', `${name}t64`) ? `${name}t64` : name);
 
 const installArguments = (names) => ['install', '-y', '--no-install-recommends', ...names.map(currentName)];
 
-/** Installs what Linux lacks for "app", "fallback" or "tests", or says how to. */
+/** Installs what Linux lacks for "app", "fallback", "tests" or "windows", or says how to. */
 export async function ensureSystemPackages(purpose) {
   if (process.platform !== 'linux') return;
   const checks = purposes[purpose];

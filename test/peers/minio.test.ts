@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { cliPath } from '../support/built';
+import { cliPath, lacks } from '../support/built';
 import { startProcess } from '../support/cli';
 import { FLAGS, startLab } from '../support/lab';
 import { startMinio } from '../support/peers/minio';
@@ -10,13 +10,15 @@ import { s3Storage } from '../support/s3-storage';
 
 const REAL_READS = '/usr/share/doc/seqkit-examples/tests';
 
+const minioTest = test.skipIf(lacks('minio'));
+
 async function labOnMinio() {
   const minio = await startMinio();
   onTestFinished(() => minio.close());
   return startLab({ storage: s3Storage(minio), analyse: false });
 }
 
-test('real Illumina and Nanopore reads arrive in MinIO with the same SHA-256', async () => {
+minioTest('real Illumina and Nanopore reads arrive in MinIO with the same SHA-256', async () => {
   const lab = await labOnMinio();
   mkdirSync(lab.reads);
   const names = ['Illimina1.8.fq.gz', 'pcs109_5k.fq.gz'];
@@ -33,7 +35,7 @@ test('real Illumina and Nanopore reads arrive in MinIO with the same SHA-256', a
   expect(arrived).toEqual(await Promise.all(names.map((name) => sha256Of(join(REAL_READS, name)))));
 });
 
-test(
+minioTest(
   'a 1 GiB file arrives in MinIO with the same SHA-256, in under 300 MiB of memory',
   { timeout: 600_000 },
   async () => {

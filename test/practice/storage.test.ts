@@ -4,6 +4,7 @@ import { readdirSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { lacks } from '../support/built';
 import { startMinio } from '../support/peers/minio';
 import { s3Storage } from '../support/s3-storage';
 import { digest, errorOf, FASTQ, postForm, startSignedIn } from './api-user';
@@ -15,7 +16,8 @@ const formOf = async (api) =>
 const codeOf = ({ status, body }) => [status, body.detail.split(':')[0]];
 
 // The same cases run against MinIO, which keeps the disk storage true to S3.
-describe.each(process.platform === 'linux' ? ['disk', 'MinIO'] : ['disk'])('%s storage', (kind) => {
+const KINDS = process.platform === 'linux' && !lacks('minio') ? ['disk', 'MinIO'] : ['disk'];
+describe.each(KINDS)('%s storage', (kind) => {
   let minio;
   beforeAll(async () => {
     if (kind === 'MinIO') minio = await startMinio();

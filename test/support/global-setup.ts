@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { leftOutText, missingExtras } from '../../scripts/lib/extras.js';
 import { root } from '../../scripts/lib/project.js';
 import { policyPlaces } from '../../src/main/settings/policy-file';
 
@@ -12,6 +13,9 @@ export default async function setup(project) {
       `The tests would obey ${policy}, and use its service and folders. Run them on a machine with no policy.`,
     );
 
+  const missing = missingExtras();
+  project.provide('missingExtras', missing);
+
   await mkdir(join(root, '.cache'), { recursive: true });
   const appDir = await mkdtemp(join(root, '.cache', 'app-'));
   for (const name of ['package.json', 'resources']) {
@@ -19,5 +23,9 @@ export default async function setup(project) {
   }
   project.provide('appDir', appDir);
   project.provide('hostEnv', { ...process.env });
-  return () => rm(appDir, { recursive: true, force: true, maxRetries: 5 });
+  return async () => {
+    await rm(appDir, { recursive: true, force: true, maxRetries: 5 });
+    // Every project is set up, but the run needs telling only once.
+    if (missing.length > 0 && project.isRootProject()) console.warn(leftOutText(missing));
+  };
 }
