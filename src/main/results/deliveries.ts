@@ -15,6 +15,7 @@ import { Emitter } from '../support/emitter';
 import { Failure, messageOf, needsSignIn } from '../support/errors';
 import { tryLock } from '../support/lock';
 import type { Log } from '../support/log';
+import { pathKey } from '../support/paths';
 
 const state = z.enum(['waiting', 'saved', 'failing']);
 const stateRow = z.object({
@@ -119,10 +120,13 @@ export class Deliveries {
     return isResultSet(names);
   }
 
+  /** By `pathKey`: they are saved under the disk's spelling, and a watched folder may be spelt otherwise. */
   savedOutputsIn(folder: string): Set<string> {
     const sql = `SELECT path FROM (SELECT path FROM saved_outputs UNION ALL SELECT path FROM named_copies)
-      WHERE path > ?1 AND path < ?1 || char(1114111)`;
-    return new Set(this.ports.ledger.all(pathRow, sql, folder).map(({ path }) => path));
+      WHERE path > ?1 COLLATE NOCASE AND path < ?1 || char(1114111) COLLATE NOCASE`;
+    // SQLite knows the case of ASCII alone, so it narrows by the start that has no other letter.
+    const start = folder.replace(/\p{L}?\P{ASCII}.*/su, '');
+    return new Set(this.ports.ledger.all(pathRow, sql, start).map(({ path }) => pathKey(path)));
   }
 
   start(): void {

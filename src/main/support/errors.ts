@@ -59,5 +59,12 @@ const FILE_CAUSES: Record<string, string> = {
 
 /** Why a file could not be used, in words that follow "because". */
 export function fileCause(error: unknown): string {
+  if (mayBeHeldOpen(error)) return 'another program has it open, or permission was denied';
   return FILE_CAUSES[systemCode(error) ?? ''] ?? messageOf(error);
+}
+
+/** Windows will not replace or delete a file that is open, and calls that a lack of permission. */
+function mayBeHeldOpen(error: unknown): boolean {
+  const call = error instanceof Error && 'syscall' in error ? error.syscall : null;
+  return process.platform === 'win32' && systemCode(error) === 'EPERM' && (call === 'rename' || call === 'unlink');
 }

@@ -21,7 +21,7 @@ export function nameKey(name: string): string {
 }
 
 /** Equal for two spellings of a path on the system's usual disks. Only macOS is blind to Unicode form. */
-function pathKey(path: string, platform = process.platform): string {
+export function pathKey(path: string, platform = process.platform): string {
   const absolute = absolutePath(path, platform);
   if (platform === 'darwin') return nameKey(absolute);
   if (platform !== 'win32') return absolute;

@@ -13,7 +13,7 @@ import {
 import type { Checker } from '../../reads/checker';
 import { sameAsLast } from '../../support/collections';
 import { unlessGone } from '../../support/files';
-import { liesWithin } from '../../support/paths';
+import { liesWithin, pathKey } from '../../support/paths';
 import { allFiles, withoutFiles, type Part } from '../runs/parts';
 import type { Folder } from '../folders/store';
 import { isReads, listRun, readsIn, stampOf, type IsResult, type Listing } from './listing';
@@ -40,10 +40,12 @@ export function resultsIn({ deliveries, folders }: WatchTools, root: string): Is
     .filter((dir) => !liesWithin(dir, root));
   const isInResults = sameAsLast((folder: string) => dirs.some((dir) => liesWithin(dir, folder)));
   let saved: Set<string> | undefined;
+  const isSaved = (path: string): boolean =>
+    (saved ??= deliveries.savedOutputsIn(root)).size > 0 && saved.has(pathKey(path));
   return (path, names) =>
     names
       ? isInResults(path) || deliveries.isResultsFolder(names)
-      : (saved ??= deliveries.savedOutputsIn(root)).has(path) || isInResults(dirname(path));
+      : isSaved(path) || isInResults(dirname(path));
 }
 
 /** Null when the run is not there. Of loose files it shows only those not yet dealt with, unless `withDone`. */
