@@ -8,7 +8,8 @@ const program = (name) => ({ isThere: () => hasProgram(name), ensure: () => ensu
 const extras = {
   minio: {
     ...program('minio'),
-    tests: 'uploads to real S3 (test/peers/minio.test.ts, half of test/practice/storage.test.ts): needs MinIO',
+    tests:
+      'uploads to real S3 (test/peers/minio.test.ts, half of test/practice/storage.test.ts): needs MinIO',
   },
   actionlint: {
     ...program('actionlint'),

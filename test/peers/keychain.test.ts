@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, inject, onTestFinished, test } from 'vitest';
 import { ADDRESS_LINE, runCli, startCli, startProcess } from '../support/cli';
 import { startKeyring } from '../support/peers/keyring';
 import { startOidc } from '../support/peers/oidc';
@@ -8,6 +8,8 @@ import { scratchDir } from '../support/scratch';
 
 const LIST = `require('keytar').findCredentials('Readlift').then((all) => console.log(JSON.stringify(all)))`;
 const isLinux = process.platform === 'linux';
+// Elsewhere the keychain is the developer's own, and is not for a test to list.
+const mayList = isLinux || inject('underWine');
 
 test('a 4,000-character token from oidc-provider lives in the keychain from login to logout', async () => {
   const keyring = await startKeyring();
@@ -15,7 +17,6 @@ test('a 4,000-character token from oidc-provider lives in the keychain from logi
   const oidc = await startOidc({ tokenLength: 4000 });
   const home = scratchDir();
   const env = { ...oidc.env, ...keyring.env, READLIFT_HOME: home };
-  // Elsewhere the keychain is the developer's own, and is not for a test to list.
   const entries = async () => (await startProcess(process.execPath, ['-e', LIST], { env }).done).json();
 
   const login = startCli(['login', '--no-browser'], { env });
@@ -34,14 +35,14 @@ test('a 4,000-character token from oidc-provider lives in the keychain from logi
   const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const written = files.map((file) => readFileSync(join(file.parentPath, file.name), 'latin1')).join();
   for (const token of oidc.refreshTokens) expect(written).not.toContain(token.slice(0, 20));
-  if (isLinux) {
+  if (mayList) {
     const pieces = (await entries()).sort((a, b) => a.account.localeCompare(b.account)).slice(1);
     expect(pieces.map(({ password }) => password).join('')).toBe(oidc.refreshTokens.at(-1));
   }
 
   expect(await runCli(['logout'], { env })).toMatchObject({ code: 0 });
   expect(await runCli(['whoami'], { env })).toMatchObject({ code: 3 });
-  if (isLinux) expect(await entries()).toEqual([]);
+  if (mayList) expect(await entries()).toEqual([]);
 });
 
 test.runIf(isLinux)('with no keychain, login refuses before the browser and names the way out', async () => {

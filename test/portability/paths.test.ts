@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, inject, test } from 'vitest';
 import { speltAsOnDisk } from '../../src/main/support/files';
 import {
   absolutePath,
@@ -73,7 +73,10 @@ test.each([
   expect(speltLike(typed, real, platform)).toBe(spelt);
 });
 
-test('a typed path keeps its links, and need not exist', async () => {
+// Wine has no junctions.
+const linkTest = test.skipIf(inject('underWine'));
+
+linkTest('a typed path keeps its links, and need not exist', async () => {
   const dir = scratchDir();
   mkdirSync(join(dir, 'share', 'Run'), { recursive: true });
   symlinkSync(join(dir, 'share'), join(dir, 'link'), 'junction');
@@ -88,7 +91,7 @@ test.runIf(process.platform !== 'linux')('on a case-blind disk, two spellings ar
   expect(pathsOf(await readOne([folder, folder.toLowerCase()]))).toEqual([path]);
 });
 
-test('a folder that is also reached through a junction counts once', async () => {
+linkTest('a folder that is also reached through a junction counts once', async () => {
   const dir = scratchDir();
   const path = writeReads(join(dir, 'run'), 'a.fastq');
   symlinkSync(join(dir, 'run'), join(dir, 'link'), 'junction');

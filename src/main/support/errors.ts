@@ -66,5 +66,7 @@ export function fileCause(error: unknown): string {
 /** Windows will not replace or delete a file that is open, and calls that a lack of permission. */
 function mayBeHeldOpen(error: unknown): boolean {
   const call = error instanceof Error && 'syscall' in error ? error.syscall : null;
-  return process.platform === 'win32' && systemCode(error) === 'EPERM' && (call === 'rename' || call === 'unlink');
+  return (
+    process.platform === 'win32' && systemCode(error) === 'EPERM' && (call === 'rename' || call === 'unlink')
+  );
 }
