@@ -90,7 +90,7 @@ test('no process posts while an update is being installed, and one that fails le
   const { submissions } = engine;
   await nameFeed();
   await shows({ state: 'ready' });
-  // The mark comes after the last step's own look, so only the post's transaction can see it.
+  // The mark comes during the upload, so only the post's own transaction can see it in time.
   lab.storage.fail(posting(''), (upload) => (submissions.stopPostsForUpdate('99.0.0'), upload.forward()));
   const files = writePair(lab.reads, 'A');
   const command = lab.start('submit', ...files, ...FLAGS);

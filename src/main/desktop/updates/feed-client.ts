@@ -1,7 +1,6 @@
 /** Makes electron-updater's two kinds of request through Readlift's own network, and only to the policy's feed. */
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import type { RequestOptions } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { discard, getFromStorage } from '../../http/storage-request';
 import { readText, type HttpResponse, type Transport } from '../../http/transport';
@@ -10,6 +9,8 @@ import { Failure } from '../../support/errors';
 /** The look at the feed that is under way. */
 export type Look = { feed: string; signal: AbortSignal };
 
+type Address = { protocol: string; hostname: string; port?: string; path: string };
+
 export class FeedClient {
   constructor(
     private readonly transport: Transport,
@@ -17,7 +18,7 @@ export class FeedClient {
   ) {}
 
   /** The headers that come with it are left out: one is an id of this computer. */
-  async request({ protocol, hostname, port, path }: RequestOptions): Promise<string> {
+  async request({ protocol, hostname, port, path }: Address): Promise<string> {
     return readText(await this.get(new URL(`${protocol}//${hostname}${port ? `:${port}` : ''}${path}`)));
   }
 
