@@ -105,7 +105,7 @@ export class LabFolder extends DocumentStore {
     await this.reach.startAgain(this.root());
   }
 
-  /** Saves the setting once the folder has answered, so that a mistyped path stops no work. */
+  /** Saves the setting once the folder has taken a file, so that a mistyped path stops no work. */
   async choose(given: string | null, { startAgain = false } = {}): Promise<void> {
     const { settings, ledger, isPractice } = this.ports;
     const labFolder = given === null ? null : absolutePath(given);
@@ -119,9 +119,15 @@ export class LabFolder extends DocumentStore {
       // In a process of its own, so that the folder in use is not disturbed.
       const files = fileProcessFor(this.ports);
       const reach = new Reach(ledger, files);
-      await (startAgain ? reach.startAgain(labFolder) : reach.call(labFolder, [])).finally(() => {
+      try {
+        await (startAgain ? reach.startAgain(labFolder) : reach.call(labFolder, []));
+        if (!(await reach.examine(labFolder, reach.id(labFolder))).isExclusive) {
+          const message = `${labFolder} cannot be the lab folder, because two workstations could both create the same file there. Choose a folder on an SMB or NFS share.`;
+          throw new Failure('lab-folder-unfit', message, 'input');
+        }
+      } finally {
         files.close();
-      });
+      }
     }
     await settings.save({ labFolder });
   }

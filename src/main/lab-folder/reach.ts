@@ -38,7 +38,8 @@ type Id = { id: string; idText: string };
 
 const ID: Kind<{ id: string }> = { name: 'lab-folder', version: 1, schema: z.object({ id: z.uuid() }) };
 const ID_KEY = 'id';
-const START_AGAIN = 'If it was emptied or replaced on purpose, run: readlift lab-folder --start-again';
+const START_AGAIN =
+  'If it was emptied or replaced on purpose, say so in Settings, or run: readlift lab-folder --start-again';
 
 /** Lets calls through only to the folder that this workstation knows by its id file. */
 export class Reach {

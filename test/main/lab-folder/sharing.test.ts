@@ -7,11 +7,13 @@ import { CURRENT, LAB_KEY } from '../../../src/main/privacy/lab-key';
 import { ENTRIES, JOURNALS } from '../../../src/main/records/lab-journal';
 import { systemClock } from '../../../src/main/support/clock';
 import { runCli, startCli } from '../../support/cli';
+import { postingForm } from '../../support/faults';
 import { FLAGS, OPTIONS, startLab, submitIn } from '../../support/lab';
 import { startTestService } from '../../support/practice';
 import { writeFastq } from '../../support/reads';
 import { scratchDir } from '../../support/scratch';
 import { ALL } from '../records/rig';
+import { startWatching } from '../watch/rig';
 import { entryOf } from './entry';
 import { emptyFolder, workstationOn } from './rig';
 
@@ -109,6 +111,26 @@ test('another workstation finds what was sent, before the lab folder too, and pu
   ].join();
   for (const keyId of second.codes.keyIds())
     expect(told).not.toContain(second.codes.secretOf(keyId).toString('hex'));
+});
+
+test('a watched run is not uploaded until the lab’s key can be read', async () => {
+  const folder = emptyFolder();
+  const other = await workstationOn(folder);
+  await other.labKey.fetch();
+  const path = other.labFolder.pathOf(LAB_KEY, CURRENT);
+  const whole = readFileSync(path);
+  writeFileSync(path, whole.subarray(0, 40));
+  const watch = await startWatching({
+    env: { READLIFT_LAB_FOLDER: folder },
+    config: { options: CODED, batchSeconds: 0.2 },
+  });
+  writeFastq(join(watch.root, 'Run', 'Quill.fastq'), { bytes: 3000 });
+  await watch.run({ code: 'code-key-unreadable' });
+  expect(watch.lab.storage.count(postingForm)).toBe(0);
+
+  writeFileSync(path, whole);
+  const [job] = await watch.jobs(1);
+  expect(job.inputs[0].filename).toContain(other.codes.codeOf(other.labKey.id(), 'sample', 'Quill'));
 });
 
 test('news is read once, and a flawed entry is named, passed over and tried again', async () => {

@@ -45,9 +45,7 @@ export class LabNews {
     const { labFolder, labKey, journal, log } = ports;
     this.heard = journal.changed;
     const chore = (name: string, round: (signal: AbortSignal) => Promise<void>): Chore =>
-      new Chore({ name, everyMs: EVERY_MS, log }, (signal) =>
-        labFolder.isSet() ? round(signal) : undefined,
-      );
+      new Chore({ name, everyMs: EVERY_MS, log }, (signal) => (this.isInUse() ? round(signal) : undefined));
     // Apart, so that a long backlog of history delays neither the key nor the news of who is there.
     this.chores = [
       chore('Looking at the lab folder', () => this.look()),

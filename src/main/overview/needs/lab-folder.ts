@@ -11,7 +11,7 @@ export function labFolderTroubles({ labNews }: Scene): Trouble[] {
   if (away !== null) {
     const [code, title] = [LAB_FOLDER_AWAY, 'The lab folder is out of reach'];
     return [
-      trouble({ id: code, code, title, message: `${away} Nothing is submitted until it is back.`, ...about }),
+      trouble({ id: code, code, title, message: `Nothing is submitted until it is back. ${away}`, ...about }),
     ];
   }
   const ofKey = key !== null && {
