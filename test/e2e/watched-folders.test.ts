@@ -42,6 +42,8 @@ test('a watched run becomes exactly one job across a kill, and its results come 
 
   await field(page, 'Lab').selectOption({ label: 'Respiratory Virology' });
   await expect.poll(() => field(page, 'Sample type').isDisabled()).toBe(true);
+  await field(page, 'Lab').selectOption({ label: 'Nanopore 16S Bench' });
+  await page.getByText('Nanopore 16S Bench does not share analyses').waitFor();
   await field(page, 'Lab').selectOption({ label: 'No lab' });
   await button(page, 'Start watching').click();
   await page.getByRole('alert').getByText('Choose a sample type').waitFor();
