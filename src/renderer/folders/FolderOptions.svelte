@@ -38,6 +38,7 @@
   }: Props = $props();
   const workspace = getWorkspace();
 
+  const lab = $derived(labs.find(({ id }) => id === resolved.lab?.id));
   const template = $derived(options.name ?? '');
   const example = new Query(() => call('folders:name-example', { template }), {
     key: () => template,
@@ -83,10 +84,10 @@
     {/snippet}
   </Field>
   {#each resolved.notices as { code, tone, message } (code)}<Banner {tone} compact>{message}</Banner>{/each}
-  {#if resolved.lab?.auto_share_analyses === false && !workspace.hasLabFolder}
+  {#if lab?.auto_share_analyses === false && !workspace.hasLabFolder}
     <Banner tone="info" compact>
-      {resolved.lab.name} does not share analyses, so colleagues cannot see each other’s. If another workstation
-      watches this folder too, choose a lab folder in Settings, or each run is sent twice.
+      {lab.name} does not share analyses, so colleagues cannot see each other’s. If another workstation watches
+      this folder too, choose a lab folder in Settings, or each run is sent twice.
     </Banner>
   {/if}
   <div class="pairs">
