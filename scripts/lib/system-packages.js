@@ -41,14 +41,22 @@ const windows = {
   wine64: () => onPath('wineserver'),
   'binutils-mingw-w64-x86-64': () => onPath('x86_64-w64-mingw32-ld'),
 };
-const purposes = { app, fallback, tests, windows };
+const samba = {
+  samba: () => existsSync('/usr/sbin/smbd'),
+  'gvfs-backends': () => existsSync('/usr/libexec/gvfsd-smb'),
+  'gvfs-fuse': () => existsSync('/usr/libexec/gvfsd-fuse'),
+  'libglib2.0-bin': () => existsSync('/usr/bin/gio'),
+};
+const purposes = { app, fallback, tests, windows, samba };
+
+export const hasSystemPackages = (purpose) => Object.values(purposes[purpose]).every((check) => check());
 
 /** Newer Debian and Ubuntu releases have renamed some libraries. */
 const currentName = (name) => (succeeds('apt-cache', 'show', `${name}t64`) ? `${name}t64` : name);
 
 const installArguments = (names) => ['install', '-y', '--no-install-recommends', ...names.map(currentName)];
 
-/** Installs what Linux lacks for "app", "fallback", "tests" or "windows", or says how to. */
+/** Installs what Linux lacks for one of the purposes, or says how to. */
 export async function ensureSystemPackages(purpose) {
   if (process.platform !== 'linux') return;
   const checks = purposes[purpose];

@@ -40,5 +40,5 @@ export const electronPath = () => electronRuntime().executable;
 /** The command for "minio", "rclone", "s5cmd" or "actionlint", installed if need be. */
 export const programPath = (name) => provide('program', name);
 
-/** Whether tests that need "minio", "actionlint" or "windows" are left out. The end of the run names them. */
+/** Whether tests that need "minio", "actionlint", "windows" or "samba" are left out. The end of the run names them. */
 export const lacks = (extra) => inject('missingExtras').includes(extra);

@@ -6,7 +6,7 @@ import { root } from '../../scripts/lib/project.js';
 import { policyPlaces } from '../../src/main/settings/policy-file';
 
 /** Gives the run an app folder of its own to build into; inside the checkout, so that native modules resolve. */
-export default async function setup(project) {
+async function setUp(project) {
   const policy = policyPlaces(process.env).machine.find((path) => existsSync(path));
   if (policy)
     throw new Error(
@@ -29,3 +29,10 @@ export default async function setup(project) {
     if (missing.length > 0 && project.isRootProject()) console.warn(leftOutText(missing));
   };
 }
+
+export default (project) =>
+  setUp(project).catch((error) => {
+    // Vitest fails to show an error of this file when it comes from the module cache.
+    console.error(error.message);
+    throw error;
+  });

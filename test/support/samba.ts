@@ -7,15 +7,14 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished } from 'vitest';
+import { lacks } from './built';
 import { reservePort } from './ports';
 import { scratchDir } from './scratch';
 
 const run = promisify(execFile);
 const [SMBD, GVFSD, GVFSD_FUSE] = ['/usr/sbin/smbd', '/usr/libexec/gvfsd', '/usr/libexec/gvfsd-fuse'];
 
-/** Debian's samba, gvfs-backends, gvfs-fuse and libglib2.0-bin give the programs. The server runs only as root. */
-export const canMountSamba =
-  process.getuid?.() === 0 && ['/dev/fuse', '/usr/bin/gio', SMBD, GVFSD, GVFSD_FUSE].every(existsSync);
+export const canMountSamba = !lacks('samba');
 
 /** In a group of its own, so that a signal reaches the processes that it starts too. */
 function startGroup(file: string, args: string[], env?: NodeJS.ProcessEnv): ChildProcess {
