@@ -41,7 +41,8 @@ const FILE_CAUSES: Record<string, string> = {
   ENOTDIR: 'a part of its path is not a folder',
   EISDIR: 'it is a folder',
   EACCES: 'permission was denied',
-  EPERM: 'permission was denied',
+  // Windows will not replace or delete a file that is open, and calls that a lack of permission.
+  EPERM: `${process.platform === 'win32' ? 'another program has it open, or ' : ''}permission was denied`,
   EBUSY: 'another program has it locked',
   EAGAIN: 'another program has it locked',
   ELOOP: 'it is a link that leads back to itself',
@@ -59,14 +60,5 @@ const FILE_CAUSES: Record<string, string> = {
 
 /** Why a file could not be used, in words that follow "because". */
 export function fileCause(error: unknown): string {
-  if (mayBeHeldOpen(error)) return 'another program has it open, or permission was denied';
   return FILE_CAUSES[systemCode(error) ?? ''] ?? messageOf(error);
-}
-
-/** Windows will not replace or delete a file that is open, and calls that a lack of permission. */
-function mayBeHeldOpen(error: unknown): boolean {
-  const call = error instanceof Error && 'syscall' in error ? error.syscall : null;
-  return (
-    process.platform === 'win32' && systemCode(error) === 'EPERM' && (call === 'rename' || call === 'unlink')
-  );
 }
