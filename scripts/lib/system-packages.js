@@ -30,6 +30,7 @@ const tests = {
   xauth: () => onPath('xauth'),
   'dbus-x11': () => onPath('dbus-daemon') && onPath('dbus-send'),
   'gnome-keyring': () => onPath('gnome-keyring-daemon'),
+  bindfs: () => onPath('bindfs'),
   'p7zip-full': () => onPath('7za'),
   'poppler-utils': () => onPath('pdftotext'),
   seqkit: () => onPath('seqkit'),

@@ -41,6 +41,7 @@ import { systemClock, type Clock } from './support/clock';
 import type { Emitter } from './support/emitter';
 import { messageOf, type Failure } from './support/errors';
 import { createLog, type Log } from './support/log';
+import { setSharePatience } from './support/shares/guard';
 import { Pool } from './transfer/pool';
 import { UploadStore } from './transfer/upload-store';
 import { Deliveries } from './results/deliveries';
@@ -148,6 +149,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     },
     home,
   );
+  setSharePatience(() => settings.current().stallSeconds);
   const password = new ProxyPassword(home, settings, keychain);
   const network = new Network({ settings, env, password, clock, chromium: ports.chromium });
   const transport: Transport = network;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { s3Error, startFaultProxy } from '../support/faults';
 import { listen } from '../support/peers/proxy';
+import { mountShare } from '../support/peers/share';
 import { scratchDir } from '../support/scratch';
 import { completeSignIn } from '../support/sign-in';
 import {
@@ -79,4 +80,19 @@ test('it keeps the pickers’ folders, asks who signs in after a sign-out, and s
   await app.inMain(() => void globalThis.notifications[0].emit('failed', {}, 'not signed'));
   await app.clickNotification(0);
   await page.getByText('Notifications are off').waitFor();
+});
+
+test('a watched share that hangs is told of in a window that still answers, and quits', async (context) => {
+  const share = await mountShare(context);
+  const { app, page } = await startSignedIn({}, { READLIFT_STALL_SECONDS: '5' });
+  await app.answerDialog([share.path]);
+  await app.invoke('folders:pick', { purpose: 'watch' });
+  await app.invoke('folders:add', { path: share.path, config: { rescanSeconds: 1 }, includeExisting: false });
+  await expect.poll(() => app.invoke('folders:list')).toMatchObject([{ health: 'watching' }]);
+  share.hang();
+  await openScreen(page, 'Today');
+  await page.getByText('does not answer').first().waitFor();
+  await page.screenshot({ path: '/tmp/outside-shot.png' });
+  app.signal('SIGTERM');
+  await app.exitCode();
 });

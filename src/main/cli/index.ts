@@ -3,12 +3,14 @@ import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { fileCause } from '../support/errors';
 import { redact } from '../support/log';
+import { leaveIfStuck } from '../support/shares/leave';
 import { exitFor, EXIT, Stopped } from './exit';
 import { restoreEnvironment } from './installed-command';
 import { Invocation } from './invocation';
 import { createProgram } from './program';
 import { Output } from './terminal/output';
 
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 const WORKER_FILE = 'worker.cjs';
 
 function keepHeapSmall(): void {
@@ -34,7 +36,7 @@ async function main(args: string[]): Promise<number> {
   const invocation = new Invocation(output, new URL(WORKER_FILE, import.meta.url));
   let ending = false;
 
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+  for (const signal of STOP_SIGNALS) {
     process.on(signal, () => {
       // By now only a reader that takes nothing can be holding up the exit.
       if (ending && output.isBlocked) process.exit(EXIT[signal]);
@@ -83,4 +85,10 @@ function reportFailure(invocation: Invocation, error: unknown): void {
   if (ending.exitCode === EXIT['sign-in']) output.note('To sign in, run: readlift login');
 }
 
-process.exit(await main(process.argv.slice(2)));
+const exitCode = await main(process.argv.slice(2));
+await leaveIfStuck(
+  (message) => process.stderr.write(`${message}\n`),
+  // A shell gives these the same codes as Readlift does.
+  STOP_SIGNALS.find((signal) => EXIT[signal] === exitCode),
+);
+process.exit(exitCode);

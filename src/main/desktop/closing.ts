@@ -2,6 +2,7 @@ import { app, dialog, type BrowserWindow } from 'electron';
 import { setTimeout as delay } from 'node:timers/promises';
 import { plural } from '../../shared/format';
 import type { Log } from '../support/log';
+import { leaveIfStuck } from '../support/shares/leave';
 import { traceOf } from './ipc/dispatch';
 import { submissionsAre } from './announcements';
 import { bringToFront } from './window';
@@ -23,7 +24,10 @@ export function closeOnQuit(close: () => Promise<void>, log: Log): void {
     const tooLate = delay(CLOSE_WITHIN_MS).then(() => {
       log.warn('Closing was cut short');
     });
-    void Promise.race([closed, tooLate]).then(() => {
+    void Promise.race([closed, tooLate]).then(async () => {
+ await leaveIfStuck((message) => {
+log.warn(message);
+});
       app.exit(0);
     });
   });

@@ -1,10 +1,9 @@
-import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { RequestFailure } from '../http/transport';
 import { systemCode } from '../support/errors';
 import { moveFile, removeFile } from '../support/files';
+import { append, chunksOf, open } from '../support/shares/disk';
 import { startOf } from './local-files';
 
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
@@ -29,10 +28,10 @@ export async function undoGzipEncoding(
     const write = async (chunks: AsyncIterable<Buffer>): Promise<void> => {
       for await (const chunk of chunks) {
         inflating ??= !PROMISES_GZIP.test(filename) || GZIP_MAGIC.equals(chunk.subarray(0, 2));
-        if (inflating) await inflated.writeFile(chunk);
+        if (inflating) await append(inflated, chunk);
       }
     };
-    await pipeline(createReadStream(path), createGunzip(), write, { signal });
+    await pipeline(chunksOf(path), createGunzip(), write, { signal });
     await inflated.sync();
     await inflated.close();
     if (inflating ?? !PROMISES_GZIP.test(filename)) await moveFile(inflatedPath, path);

@@ -1,10 +1,10 @@
 /** Brings one output's bytes into its temporary file. */
 import { constants } from 'node:fs';
-import { open, type FileHandle } from 'node:fs/promises';
 import { retrying, type RetryOptions } from '../http/retry';
 import { storageFailure } from '../http/storage-failure';
 import { RequestFailure, type HttpResponse } from '../http/transport';
 import { outlastLock } from '../support/locked-files';
+import { open, type OpenFile } from '../support/shares/disk';
 import { undoGzipEncoding } from './content-encoding';
 import type { DownloadRecords, PartFile } from './download-records';
 import { digestFile, startOf, type Digest } from './local-files';
@@ -78,7 +78,7 @@ async function attempt(fetch: OutputFetch, progress: Progress): Promise<Digest> 
 }
 
 /** Gives the reply, with its body spent. */
-async function receive(fetch: OutputFetch, file: FileHandle, progress: Progress): Promise<HttpResponse> {
+async function receive(fetch: OutputFetch, file: OpenFile, progress: Progress): Promise<HttpResponse> {
   const { part, records, listedSize } = fetch;
   const { response, offset } = await request(fetch, (await file.stat()).size);
   const { 'content-encoding': encoding = '' } = response.headers;

@@ -1,30 +1,26 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, type Stats } from 'node:fs';
-import { lstat, mkdir, open } from 'node:fs/promises';
+import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, systemCode } from '../support/errors';
 import { READ_AT_ONCE } from '../support/files';
 import { outlastLock } from '../support/locked-files';
+import { chunksOf, lstat, mkdir, open } from '../support/shares/disk';
 import type { LocalName, LocalNames } from './local-names';
 
 export type Digest = { size: number; sha256: string; md5: string };
 
-export async function digestFile(path: string, signal: AbortSignal): Promise<Digest> {
+export function digestFile(path: string, signal: AbortSignal): Promise<Digest> {
+  return outlastLock(async () => {
   const sha256 = createHash('sha256');
   const md5 = createHash('md5');
   let size = 0;
-  const file = await outlastLock(() => open(path, READ_AT_ONCE), signal);
-  const chunks: AsyncIterable<Buffer> = createReadStream(path, {
-    fd: file,
-    highWaterMark: 1024 * 1024,
-    signal,
-  });
-  for await (const chunk of chunks) {
+  for await (const chunk of chunksOf(path, READ_AT_ONCE, signal)) {
     sha256.update(chunk);
     md5.update(chunk);
     size += chunk.length;
   }
   return { size, sha256: sha256.digest('hex'), md5: md5.digest('hex') };
+}, signal);
 }
 
 export async function startOf(path: string, bytes: number): Promise<Buffer> {

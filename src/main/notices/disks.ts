@@ -1,5 +1,4 @@
 /** Says once that a disk is full or nearly so, even when it is the ledger's own. */
-import { stat, statfs } from 'node:fs/promises';
 import { z } from 'zod';
 import { formatBytes } from '../../shared/format';
 import type { LowDisk } from '../../shared/notice';
@@ -8,6 +7,8 @@ import { groupBy } from '../support/collections';
 import { FULL_BYTES } from '../support/disk-room';
 import { Emitter } from '../support/emitter';
 import type { Failure } from '../support/errors';
+import { stat, statfs } from '../support/shares/disk';
+import { guardFolders } from '../support/shares/guard';
 import type { Folders } from '../watch/folders/folders';
 import type { WatchPorts } from '../watch/ports';
 import type { NoticeStore } from './store';
@@ -131,6 +132,7 @@ export class DiskLookout {
       ...watched.flatMap(({ config }) => config.resultsDir ?? []),
       ...awaited.map(({ dir }) => dir),
     ]);
+    guardFolders(...watched.map(({ path }) => path), ...results);
     return [
       { path: this.home, use: 'data' },
       ...watched.flatMap(({ path, scan }): Place[] =>

@@ -1,9 +1,11 @@
-import { stat } from 'node:fs/promises';
 import type { SourceFile } from '../../shared/source-file';
 import { forEachAtOnce } from '../support/concurrency';
+import { fileCause, NO_ANSWER, systemCode } from '../support/errors';
 import { outlastLocks } from '../support/locked-files';
+import { stat } from '../support/shares/disk';
+import { whileAnswering } from '../support/shares/guard';
 import { CheckPool } from './check-pool';
-import type { Difference, Measured } from './check-worker';
+import type { Difference, Measured, Task, TaskName } from './check-worker';
 import type { Probe } from './probe';
 import type { CheckDepth, ReadsReport } from './report';
 import { versionOf, type FileStats } from './snapshot';
@@ -30,9 +32,21 @@ const PATHS_IN_A_TASK = 200;
 const TASKS_AT_ONCE = 4;
 const REPORTS_KEPT = 25_000;
 
+/** Files on a share that hangs are answered for like any that cannot be read. */
+function ifHung<T>(paths: readonly string[], unread: (path: string, cause: string) => T) {
+  return (error: unknown): T[] => {
+    if (systemCode(error) !== NO_ANSWER) throw error;
+    return paths.map((path) => unread(path, fileCause(error)));
+  };
+}
+
 export function createChecker(workerPath: string): Checker {
   const pool = new CheckPool(workerPath);
   const passed = new Map<string, { version: string; report: ReadsReport }>();
+
+  function inPool<N extends TaskName>(paths: readonly string[], task: Task<N>, length: 'long' | 'short', signal?: AbortSignal) {
+    return whileAnswering(paths, (own) => pool.run(task, length, own), signal);
+  }
 
   async function run(path: string, depth: CheckDepth, withTally: boolean, signal?: AbortSignal) {
     signal?.throwIfAborted();
@@ -41,7 +55,7 @@ export function createChecker(workerPath: string): Checker {
     if (!withTally && known?.version === version && (depth === 'quick' || known.report.depth === 'full'))
       return { report: known.report, tally: null };
     const length = depth === 'full' ? 'long' : 'short';
-    const measured = await pool.run({ name: 'check', input: { path, depth, withTally } }, length, signal);
+    const measured = await inPool([path], { name: 'check', input: { path, depth, withTally } }, length, signal);
     remember(path, version, measured.report);
     return measured;
   }
@@ -76,7 +90,7 @@ export function createChecker(workerPath: string): Checker {
 
   async function probeAll(paths: readonly string[], signal?: AbortSignal): Promise<Probe[]> {
     const look = (some: readonly string[]) =>
-      inBatches(some, (input, lane) => pool.run({ name: 'probe', input }, 'short', lane), signal);
+      inBatches<Probe>(some, (input, lane) => inPool(input, { name: 'probe', input }, 'short', lane).catch(ifHung(input, (path, cause) => ({ path, cause }))), signal);
     let probes = await look(paths);
     const locked = () => probes.flatMap((probe) => ('cause' in probe && probe.mayBeLocked ? probe.path : []));
     if (locked().length > 0)
@@ -99,13 +113,13 @@ export function createChecker(workerPath: string): Checker {
       return probes;
     },
     snapshots: (paths, signal) =>
-      inBatches(paths, (input, lane) => pool.run({ name: 'snapshot', input }, 'short', lane), signal),
-    stats: (input, signal) => pool.run({ name: 'stats', input }, 'short', signal),
+      inBatches(paths, (input, lane) => inPool(input, { name: 'snapshot', input }, 'short', lane).catch(ifHung(input, () => null)), signal),
+    stats: (input, signal) => inPool(input, { name: 'stats', input }, 'short', signal).catch(ifHung(input, () => null)),
     check: async (path, depth, signal) => (await run(path, depth, false, signal)).report,
     forget: (path) => void passed.delete(path),
     measure: (path, signal) => run(path, 'full', true, signal),
     firstDifference: (first, second, signal) =>
-      pool.run({ name: 'compare', input: [first, second] }, 'long', signal),
+      inPool([first, second], { name: 'compare', input: [first, second] }, 'long', signal),
     close: () => pool.close(),
   };
 }

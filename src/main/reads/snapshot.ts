@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { open } from 'node:fs/promises';
 import type { SourceFile } from '../../shared/source-file';
+import { open } from '../support/shares/disk';
 
 export type FileStats = Omit<SourceFile, 'path' | 'fingerprint'>;
 

@@ -9,9 +9,10 @@ import type { Clock } from '../support/clock';
 import { Emitter } from '../support/emitter';
 import { messageOf } from '../support/errors';
 import type { Log } from '../support/log';
+import { unlessAborted } from '../support/abort';
+import { guardFolders } from '../support/shares/guard';
 import { receiptOf } from './receipt';
 import { saveAllFormats } from './receipt-files';
-import { ShareWriter } from './share-writer';
 import { idRow, JOB, SAVED, SUPERSEDER } from './summaries';
 
 const RETRY_MS = 30_000;
@@ -26,12 +27,10 @@ export class ReceiptCopies {
   /** A receipt was copied, or could not be. */
   readonly changed = new Emitter();
   private readonly chore: Chore;
-  private readonly writer: ShareWriter;
   private problem: string | null = null;
   private withJobs = 0;
 
   constructor(private readonly ports: CopyPorts) {
-    this.writer = new ShareWriter(ports.clock);
     this.chore = new Chore({ name: 'Copying receipts', everyMs: RETRY_MS, log: ports.log }, (signal) =>
       this.copy(signal),
     );
@@ -67,6 +66,7 @@ export class ReceiptCopies {
     const { folder } = this;
     // A broken policy may lock another folder.
     if (folder === null || this.ports.settings.policy.breakage()) return;
+    if (folder === null || this.ports.settings.policy.failure()) return;
     const failures: unknown[] = [];
     const owed = this.owed(folder);
     for (const id of owed) {
@@ -108,11 +108,7 @@ export class ReceiptCopies {
     // Another process may have written newer news meanwhile, which this write would have replaced.
     do {
       stamp = stampNow();
-      await this.writer.write(
-        folder,
-        () => saveAllFormats(receiptOf(ledger, id, clock.now()), folder),
-        signal,
-      );
+      await unlessAborted(saveAllFormats(receiptOf(ledger, id, clock.now()), folder), signal);
     } while (stamp !== stampNow());
     ledger.run('INSERT OR REPLACE INTO receipt_copies VALUES (?, ?, ?)', id, folder, stamp);
   }

@@ -1,6 +1,5 @@
 /** An analysis's own subfolder of results, which ends with a file that says the set is complete. */
 import { randomBytes } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { plural } from '../../shared/format';
 import type { DownloadOutcome, Named, SavedOutput } from '../../shared/jobs';
@@ -10,6 +9,8 @@ import { readIfThere, replaceFile } from '../support/atomic-file';
 import { Failure, fileCause, systemCode } from '../support/errors';
 import { moveFile, readWhole, removeFile, syncFolder } from '../support/files';
 import { isWithin } from '../support/paths';
+import { guardFolders } from '../support/shares/guard';
+import { writeNewFile } from '../support/shares/disk';
 import { chooseOutputs } from '../jobs/download';
 import type { DownloadOptions, Jobs } from '../jobs/jobs';
 import { entryAt, makeFolders } from '../jobs/local-files';
@@ -54,9 +55,10 @@ export async function saveResultSet(
     );
   };
   chooseOutputs(job, options.filenames);
+  guardFolders(parent);
   const dir = await makeFolders(parent, [resultsFolderName(job)]).catch(refuse);
   onFolder?.(dir);
-  await writeNew(join(dir, INCOMPLETE_FILE), '').catch(
+  await writeNewFile(join(dir, INCOMPLETE_FILE), '').catch(
     (error: unknown) => systemCode(error) === 'EEXIST' || refuse(error),
   );
   const download = (filenames?: readonly string[]) =>
@@ -124,7 +126,7 @@ async function complete(
   // The draft takes over as the marker, so the folder is never unmarked and nothing changes after the last file.
   const draft = `${marker}-${randomBytes(4).toString('hex')}`;
   try {
-    await writeNew(draft, text);
+    await writeNewFile(draft, text);
   } catch (error) {
     await removeFile(draft);
     throw error;
@@ -132,8 +134,4 @@ async function complete(
   await removeFile(marker);
   await moveFile(draft, path);
   await syncFolder(dir);
-}
-
-function writeNew(path: string, text: string): Promise<void> {
-  return writeFile(path, text, { flag: 'wx', flush: true });
 }

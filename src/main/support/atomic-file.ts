@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { systemCode } from './errors';
 import { ensureFolder, moveFile, realPath, removeFile, syncFolder } from './files';
 import { outlastLock } from './locked-files';
+import { readFile, writeNewFile } from './shares/disk';
 
 /** A file's text, or null when there is no such file. */
 export async function readIfThere(path: string): Promise<string | null> {
   try {
-    return await outlastLock(() => readFile(path, 'utf8'));
+    return (await outlastLock(() => readFile(path))).toString();
   } catch (error) {
     if (systemCode(error) === 'ENOENT') return null;
     throw error;
@@ -28,7 +28,7 @@ export async function replaceFile(
 ): Promise<void> {
   const part = partPathIn(dirname(path));
   try {
-    await writeFile(part, content, { flag: 'wx', mode, flush: true });
+    await writeNewFile(part, content, mode);
     await moveFile(part, path);
   } catch (error) {
     await removeFile(part).catch(() => undefined);

@@ -36,6 +36,9 @@ export function sqliteCode(error: unknown): string | undefined {
     : undefined;
 }
 
+/** The system's code for a share that timed out, and so Readlift's for one that hangs. */
+export const NO_ANSWER = 'ETIMEDOUT';
+
 const FILE_CAUSES: Record<string, string> = {
   ENOENT: 'it is no longer there',
   ENOTDIR: 'a part of its path is not a folder',
@@ -55,6 +58,7 @@ const FILE_CAUSES: Record<string, string> = {
   UNKNOWN: 'the disk or share reported an error',
   ESTALE: 'its share was disconnected',
   ENOTCONN: 'its share was disconnected',
+  [NO_ANSWER]: 'its disk or share does not answer',
   EHOSTDOWN: 'its share was disconnected',
 };
 

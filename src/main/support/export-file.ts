@@ -1,10 +1,10 @@
 /** The one writer of the files that people take away: receipts, exports, support bundles and templates. */
-import { stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { replaceFile } from './atomic-file';
 import { Failure, fileCause, systemCode, type FailureKind } from './errors';
 import { realPath } from './files';
 import { absolutePath } from './paths';
+import { stat } from './shares/disk';
 
 type Rules = { code: string; kind: FailureKind; mode?: number; replacesLinks?: boolean };
 

@@ -1,10 +1,9 @@
 /** File operations that need care on some system. */
-import { constants, mkdirSync, realpath as realpathByLinks, realpathSync, statSync } from 'node:fs';
-import { mkdir, open, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
-import { promisify } from 'node:util';
+import { constants, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { systemCode } from './errors';
 import { outlastLock } from './locked-files';
 import { absolutePath, speltLike } from './paths';
+import { mkdir, open, readFile, realpath, realpathByLinks, rename, rm, stat } from './shares/disk';
 
 /** Opens for reading without waiting on a named pipe, or on a file that a file server has lent out. */
 export const READ_AT_ONCE = constants.O_RDONLY | constants.O_NONBLOCK;
@@ -25,7 +24,7 @@ export async function unlessGone<T>(work: Promise<T>): Promise<T | null> {
 
 /** Windows cannot give the real path on some virtual disks and shares, so there the links are followed one by one. */
 export function realPath(path: string): Promise<string> {
-  return realpath(path).catch(() => promisify(realpathByLinks)(path));
+  return realpath(path).catch(() => realpathByLinks(path));
 }
 
 export function realPathSync(path: string): string {
@@ -58,7 +57,7 @@ export function ensureFolderSync(path: string, mode?: number): void {
 }
 
 export function readWhole(path: string): Promise<Buffer> {
-  return outlastLock(() => readFile(path, { flag: READ_AT_ONCE }));
+  return outlastLock(() => readFile(path, READ_AT_ONCE));
 }
 
 /** Replaces whatever file is at `to`. */

@@ -1,8 +1,8 @@
-import { open, type FileHandle } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import type { ReadsReport } from '../reads/report';
 import { fileCause, type Failure } from '../support/errors';
 import { outlastLock } from '../support/locked-files';
+import { open, type OpenFile } from '../support/shares/disk';
 import { isAtHand, type Piece } from './piece-store';
 import { sourceChanged, usingSource } from './source-failure';
 import type { Source } from './source-store';
@@ -104,7 +104,7 @@ async function readPiece(piece: Piece, into: Buffer, position: number): Promise<
 }
 
 /** False when the file ends too soon. */
-async function fill(file: FileHandle, into: Buffer, position: number): Promise<boolean> {
+async function fill(file: OpenFile, into: Buffer, position: number): Promise<boolean> {
   for (let filled = 0; filled < into.length;) {
     const { bytesRead } = await file.read(into, filled, into.length - filled, position + filled);
     if (bytesRead === 0) return false;

@@ -1,8 +1,8 @@
-import { readdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { firstFew, formatCount } from '../../shared/format';
 import { Failure, fileCause, systemCode, type FailureKind } from '../support/errors';
 import { isLocked, outlastLock } from '../support/locked-files';
+import { readdir } from '../support/shares/disk';
 
 export const SOURCE_CHANGED = 'source-changed';
 export const SOURCE_UNREADABLE = 'source-unreadable';

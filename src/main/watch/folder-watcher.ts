@@ -1,7 +1,8 @@
 import { Alarm } from '../support/alarm';
-import { Failure, fileCause, messageOf, systemCode } from '../support/errors';
+import { Failure, fileCause, messageOf, NO_ANSWER, systemCode } from '../support/errors';
 import { isGone } from '../support/files';
 import { isWithin } from '../support/paths';
+import { guardFolders } from '../support/shares/guard';
 import { ChangeEvents } from './scan/change-events';
 import { discover } from './scan/discover';
 import { readBacklog } from './runs/backlog';
@@ -104,6 +105,7 @@ export class FolderWatcher {
 
   private async scan(isRescan: boolean): Promise<void> {
     const { tools, folder } = this;
+    guardFolders(folder.path, folder.config.sheetsDir);
     const before = tools.folders.get(folder.id)?.scan ?? null;
     let identity: string | null;
     try {
@@ -275,6 +277,11 @@ export class FolderWatcher {
       onFailure: (error) => {
         // A folder that vanishes as its watch begins is no failure of the watcher.
         if (isGone(error) || this.events === 'failed') return;
+// The scans tell of a share that hangs, and begin the events again.
+if (systemCode(error) === NO_ANSWER) {
+this.closeEvents();
+return;
+}
         this.tools.log.warn('Change events failed', { folder: this.folder.id, code: systemCode(error) });
         this.closeEvents();
         this.events = 'failed';

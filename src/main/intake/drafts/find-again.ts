@@ -1,11 +1,11 @@
 /** Looks at a draft's files once more: when files are added, put back or repaired. */
-import { stat } from 'node:fs/promises';
 import type { Draft } from '../../../shared/draft';
 import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
 import { putBackOf, type Found } from '../../../shared/inputs';
 import { errorProblem } from '../../../shared/problem';
 import type { Checker } from '../../reads/checker';
 import { isWithin } from '../../support/paths';
+import { stat } from '../../support/shares/disk';
 import { findReads } from '../find/find';
 
 export const FILE_AWAY = 'file-away';

@@ -1,8 +1,8 @@
-import { stat } from 'node:fs/promises';
 import type { Draft } from '../../../shared/draft';
 import { errorsIn, type Problem } from '../../../shared/problem';
 import { versionOf } from '../../reads/snapshot';
 import { FILE_AWAY, filesOf } from './find-again';
+import { stat } from '../../support/shares/disk';
 
 const LOOK_EVERY_MS = 1500;
 const AWAY = 'away';

@@ -1,8 +1,8 @@
 /** Tells runs from other folders, and whether they have ended, without opening their reads. */
-import { readdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { fileCause } from '../../support/errors';
 import { namesBelow } from '../../support/paths';
+import { readdir } from '../../support/shares/disk';
 import { awaitingMarker, NO_MARKER, type Ending } from '../instruments/ending';
 import { INSTRUMENTS, isRunInRun, runFamilyOf } from '../instruments/families';
 import { realIds } from '../instruments/ids';

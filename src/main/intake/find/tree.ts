@@ -1,10 +1,10 @@
 /** The one walker of folders. Drops and watches each give it a visitor, and so follow links and meet limits alike. */
-import type { Dirent, Stats } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { Failure } from '../../support/errors';
 import { realPath } from '../../support/files';
 import { childOf, isWithin } from '../../support/paths';
+import { readEntries, stat, type Entry } from '../../support/shares/disk';
 import { plainOrder } from '../names';
 import { REASONS, type Reason } from '../reasons';
 
@@ -14,7 +14,7 @@ export const MAX_DEPTH = 32;
 export interface Visitor<S> {
   meet(path: string, isFolder: boolean, above: S): S | null;
   /** Lists a folder that was met, with `entriesOf`. Gives the entries to go on with, and their scope. */
-  open(folder: string, scope: S): Promise<{ entries: readonly Dirent[]; scope: S } | null>;
+  open(folder: string, scope: S): Promise<{ entries: readonly Entry[]; scope: S } | null>;
   take?(file: string, scope: S): void;
   leaveOut?(path: string, reason: Reason, scope: S): void;
   /** A link cannot be followed, or a folder lies too deep. */
@@ -23,8 +23,8 @@ export interface Visitor<S> {
 
 type Step<S> = { path: string; scope: S; depth: number };
 
-export async function entriesOf(folder: string): Promise<Dirent[]> {
-  const entries = await readdir(folder, { withFileTypes: true });
+export async function entriesOf(folder: string): Promise<Entry[]> {
+  const entries = await readEntries(folder);
   return entries.sort((a, b) => plainOrder(a.name, b.name));
 }
 
@@ -52,7 +52,7 @@ export class TreeWalk<S> {
   }
 
   /** A root, with its entry in the folder above it. */
-  async add(path: string, entry: Dirent, scope: S): Promise<void> {
+  async add(path: string, entry: Entry, scope: S): Promise<void> {
     const real = childOf(await this.realFolder(dirname(path)), entry.name);
     await this.visit({ path, scope, depth: 0 }, real, entry);
   }
@@ -80,7 +80,7 @@ export class TreeWalk<S> {
   }
 
   /** Only a folder gives a promise: one for each of many thousand files would be most of a walk's cost. */
-  private visit(step: Step<S>, real: string, kind: Dirent | Stats): Promise<void> | void {
+  private visit(step: Step<S>, real: string, kind: Entry | Stats): Promise<void> | void {
     const { visitor } = this;
     const { path } = step;
     if (kind.isSymbolicLink()) return void this.links.push(step);

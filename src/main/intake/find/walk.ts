@@ -1,9 +1,9 @@
 /** Finds the files under dropped paths, and the run that each lies in. No file of reads is opened. */
-import type { Dirent } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { LeftOut } from '../../../shared/draft-sample';
 import { Failure, fileCause } from '../../support/errors';
 import { foldersAbove, namesBelow } from '../../support/paths';
+import type { Entry } from '../../support/shares/disk';
 import { isRunInRun, runFamilyOf, type RunFamily } from '../instruments/families';
 import type { Skip } from '../instruments/instrument';
 import { needsConverting, unreadable, type Reason } from '../reasons';
@@ -32,7 +32,7 @@ export type WalkOptions = {
 
 /** What a folder hands down to its entries. `out` is why the folder itself is left out. */
 type Scope = { run: RunFolder | null; out: Reason | null; restored: string[] };
-type Listing = Map<string, Dirent>;
+type Listing = Map<string, Entry>;
 
 /** `roots` are absolute and sorted, so that a folder comes before what is in it. */
 export function walk(roots: readonly string[], options: WalkOptions): Promise<Walked> {
@@ -93,7 +93,7 @@ class Walk implements Visitor<Scope> {
     return null;
   }
 
-  async open(folder: string, scope: Scope): Promise<{ entries: Dirent[]; scope: Scope } | null> {
+  async open(folder: string, scope: Scope): Promise<{ entries: Entry[]; scope: Scope } | null> {
     this.options.signal?.throwIfAborted();
     const entries = await entriesOf(folder).catch((error: unknown) => {
       this.fail(folder, error, scope);
@@ -175,4 +175,4 @@ function familyOfListing(folder: string, listing: Listing): RunFamily | null {
   return families.get(listing) ?? null;
 }
 
-const byName = (entries: readonly Dirent[]): Listing => new Map(entries.map((entry) => [entry.name, entry]));
+const byName = (entries: readonly Entry[]): Listing => new Map(entries.map((entry) => [entry.name, entry]));

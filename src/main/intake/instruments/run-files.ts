@@ -1,9 +1,9 @@
 /** Looks at a run's own small files. What is missing, unreadable or odd reads as absent, but a locked file is a Failure. */
-import { readdir, stat } from 'node:fs/promises';
 import { readWhole } from '../../support/files';
 import { isLocked, lockFailure } from '../../support/locked-files';
 import { childOf } from '../../support/paths';
 import { isHidden } from '../../support/system-names';
+import { readdir, readEntries, stat } from '../../support/shares/disk';
 import { naturalOrder } from '../names';
 
 const SIZE_LIMIT = 16 * 1024 * 1024;
@@ -15,7 +15,7 @@ export async function namesIn(folder: string): Promise<string[]> {
 
 /** The paths of files at most `depth` folders down. Links to folders are not followed. */
 export async function filesUnder(folder: string, depth: number, skip?: RegExp): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const entries = await readEntries(folder).catch(() => []);
   const visible = entries.filter(({ name }) => !isHidden(name));
   const inner = await Promise.all(
     visible

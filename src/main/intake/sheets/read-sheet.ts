@@ -1,10 +1,10 @@
 /** Reads a sample sheet of any kind, telling the format from the content. */
-import { stat } from 'node:fs/promises';
 import { formatBytes } from '../../../shared/format';
 import type { SheetCells, Sheet } from '../../../shared/sheet';
 import { Failure, fileCause } from '../../support/errors';
 import { readWhole } from '../../support/files';
 import { isLocked, lockFailure } from '../../support/locked-files';
+import { stat } from '../../support/shares/disk';
 import { readDelimited } from './delimited';
 import { type Line, linesOf } from './grid';
 import { fromLines, interpret, isUnheaded } from './interpret';

@@ -1,9 +1,9 @@
 /** Lists in the formats of `sha256sum` and its kin. Under `named/` they have to describe the copies. */
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { posix, relative, sep } from 'node:path';
 import type { Codebook } from '../../../shared/codebook';
 import { asBytes, LONGEST_HELD, onOneLine } from './text';
+import { chunksOf } from '../../support/shares/disk';
 
 /** Where an output lies, and its copy. */
 export type Pair = { original: string; copy: string };
@@ -69,7 +69,6 @@ async function lineForCopy(line: string, job: Relisting): Promise<string | null>
 
 async function digestOf(path: string, algorithm: string, signal: AbortSignal): Promise<string> {
   const hash = createHash(algorithm);
-  const chunks: AsyncIterable<Buffer> = createReadStream(path, { signal });
-  for await (const chunk of chunks) hash.update(chunk);
+  for await (const chunk of chunksOf(path, undefined, signal)) hash.update(chunk);
   return hash.digest('hex');
 }

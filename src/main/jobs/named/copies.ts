@@ -1,5 +1,4 @@
 /** The folder of copies with the lab's names put back, beside the outputs as the service sent them. */
-import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { Codebook, type CodedName } from '../../../shared/codebook';
@@ -8,6 +7,7 @@ import type { JobResults } from '../../../shared/service/responses';
 import type { Ledger } from '../../ledger/ledger';
 import { partPathIn } from '../../support/atomic-file';
 import { moveFile, readWhole, removeFile, syncFolder } from '../../support/files';
+import { writeNewFile } from '../../support/shares/disk';
 import { digestFile, freePath, holds, makeFolders } from '../local-files';
 import { LocalNames, safeInFileNames } from '../local-names';
 import { isChecksumList, relist, type Pair } from './checksums';
@@ -53,7 +53,7 @@ export class NamedCopies {
 
     const part = partPathIn(folder);
     try {
-      if (list) await writeFile(part, list, { flag: 'wx', flush: true });
+      if (list) await writeNewFile(part, list);
       else await writeNamedCopy(output, part, this.codebooks, signal);
       const { size, sha256 } = await digestFile(part, signal);
       const path = intact?.path ?? (await freePath(folder, names, name, { size, sha256 }, signal));

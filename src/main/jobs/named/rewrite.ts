@@ -1,5 +1,4 @@
 /** Writes a copy of an output with the names put back, where its format is known to be text. */
-import { createReadStream, createWriteStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
@@ -7,6 +6,7 @@ import { createGunzip, createGzip } from 'node:zlib';
 import type { Codebook } from '../../../shared/codebook';
 import { systemCode } from '../../support/errors';
 import { removeFile } from '../../support/files';
+import { chunksOf, writeNewFile } from '../../support/shares/disk';
 import { nameMarkup } from './markup';
 import { nameCsv, nameTsv } from './table';
 import { asBytes, inWholeWords, type Text } from './text';
@@ -33,18 +33,21 @@ export async function writeNamedCopy(
   { inText, inFileNames }: Codebooks,
   signal: AbortSignal,
 ): Promise<void> {
-  const source = () => createReadStream(path);
-  const sink = () => createWriteStream(target, { flags: 'wx', flush: true });
-  const copy = () => pipeline(source(), sink(), { signal });
+  const source = () => chunksOf(path, undefined, signal);
+  // A failed pipeline does not wait for its last step, which may still be making the file.
+  let writing: Promise<void> | undefined;
+  const sink = (chunks: AsyncIterable<Buffer>) => (writing = writeNewFile(target, chunks));
+  const copy = () => writeNewFile(target, source());
   const name = filename.toLowerCase();
   const rewrite = FORMATS.find(([ending]) => ending.test(name.replace(/\.gz$/, '')))?.[1];
   if (!rewrite) return copy();
 
   const named = (chunks: AsyncIterable<Buffer>) => asBuffers(rewrite(asText(chunks), inText, inFileNames));
-  if (!name.endsWith('.gz')) return pipeline(source(), named, sink(), { signal });
+  if (!name.endsWith('.gz')) return writeNewFile(target, named(source()));
   try {
-    await pipeline(source(), createGunzip(), named, createGzip(), sink(), { signal });
+    await pipeline(source(), createGunzip(), named, createGzip(), sink, { signal });
   } catch (error) {
+    await writing?.catch(() => undefined);
     if (!systemCode(error)?.startsWith('Z_')) throw error;
     // It is not what its name says, and trying again would not change that.
     await removeFile(target);

@@ -1,5 +1,6 @@
 /** One thread reads and checks, any that is free judges and compresses, and this one writes in order. */
 import { unlessAborted } from '../../support/abort';
+import { whileAnswering } from '../../support/shares/guard';
 import type { HostCounts } from '../../../shared/privacy';
 import type { Crew } from './crew';
 import type { Packing } from './pack';
@@ -27,9 +28,18 @@ export async function runPipeline(
   const home = crew.least(({ readings }) => readings);
   home.readings++;
 
+  const atHome = <T>(ask: () => Promise<T>): Promise<T> =>
+    whileAnswering(sources, async (hung) => {
+      try {
+        return await unlessAborted(ask(), hung);
+      } finally {
+        if (hung?.aborted) home.abandon();
+      }
+    });
+
   async function nextBatch() {
     const spares = crew.spares.splice(0, sources.length);
-    const filled = await home.ask('fill', { reading, spares }, spares);
+    const filled = await atHome(() => home.ask('fill', { reading, spares }, spares));
     if (!filled) return null;
     const { batches } = filled;
     const done = await crew
@@ -44,7 +54,7 @@ export async function runPipeline(
   }
 
   try {
-    await unlessAborted(home.ask('open', { reading, paths: sources }), signal);
+    await unlessAborted(atHome(() => home.ask('open', { reading, paths: sources })), signal);
     const underWay: ReturnType<typeof nextBatch>[] = [];
     for (;;) {
       while (underWay.length < crew.batchesAhead) {

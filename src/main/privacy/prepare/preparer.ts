@@ -11,6 +11,7 @@ import type { HeaderPreview } from './preview';
 import { Shifts } from './shifts';
 import type { Checked } from './source';
 import { writingTargets, type Written } from './target';
+import { ThreadLost } from './thread';
 
 export { BadReads } from './bad-reads';
 export type { HeaderPreview };
@@ -103,7 +104,11 @@ export function createPreparer(workerPath: string, options: PreparerOptions = {}
       .catch((error: unknown) => {
         if (!started) throw error;
         return started;
-      });
+      })
+      .catch((error: unknown) => {
+ if (error instanceof ThreadLost) return inTurn(queue, table, work, signal);
+ throw error;
+});
   }
 
   return {

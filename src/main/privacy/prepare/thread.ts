@@ -3,6 +3,9 @@ import { Failure } from '../../support/errors';
 import { BadReads } from './bad-reads';
 import type { Answer, Task, TaskName, Tasks, Trouble } from './prepare-worker';
 
+/** Its thread is stuck in a share, which need not be this task's. */
+export class ThreadLost extends Error {}
+
 /** One preparing thread. It keeps the process alive only while it has tasks. */
 export class Thread {
   /** How many readings it holds. */
@@ -30,9 +33,7 @@ export class Thread {
     });
     this.worker.on('error', (error) => (this.ended ??= error));
     this.worker.on('exit', () => {
-      this.ended ??= new Error('A thread that prepares reads ended.');
-      for (const task of this.waiting.values()) task.reject(this.ended);
-      this.waiting.clear();
+      this.failAll(new Error('A thread that prepares reads ended.'));
     });
     this.worker.unref();
   }
@@ -54,9 +55,22 @@ export class Thread {
     return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
   }
 
+  abandon(): void {
+    this.failAll(new ThreadLost('A thread that prepares reads is stuck in a share.'));
+    void this.worker.terminate();
+    this.worker.unref();
+  }
+
   async close(): Promise<void> {
+    if (this.ended instanceof ThreadLost) return;
     this.ended ??= new Error('Preparing was stopped.');
     await this.worker.terminate();
+  }
+
+  private failAll(cause: Error): void {
+    this.ended ??= cause;
+    for (const task of this.waiting.values()) task.reject(this.ended);
+    this.waiting.clear();
   }
 }
 

@@ -1,10 +1,10 @@
 /** Facts about a repeat that take time to learn, gathered before the transaction that decides. */
-import { stat } from 'node:fs/promises';
 import type { Owner } from '../../auth/auth';
 import { marksInName } from '../../intake/find/run-folders';
 import { ownUploads, type Plan } from '../../intake/plan/plan';
 import { unlessAborted } from '../../support/abort';
 import { groupBy } from '../../support/collections';
+import { stat } from '../../support/shares/disk';
 import { Content } from '../../transfer/content';
 import { hashContent } from '../../transfer/unchanged';
 import type { Tools } from '../ports';

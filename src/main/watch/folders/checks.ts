@@ -1,5 +1,4 @@
 /** What is checked before a folder or its settings are taken. */
-import { readdir } from 'node:fs/promises';
 import { errorsIn } from '../../../shared/problem';
 import { resolveOptions } from '../../../shared/resolve-options';
 import {
@@ -11,6 +10,8 @@ import {
 import type { Owner } from '../../auth/auth';
 import { Failure, fileCause, systemCode } from '../../support/errors';
 import { absolutePath } from '../../support/paths';
+import { readdir } from '../../support/shares/disk';
+import { guardFolders } from '../../support/shares/guard';
 import type { WatchTools } from '../ports';
 
 export function parseConfig(input: FolderConfigInput): FolderConfig {
@@ -51,6 +52,7 @@ export async function checkOptions(
 /** Gives the path in the form in which it is kept. */
 export async function readable(given: string): Promise<string> {
   const path = absolutePath(given);
+  guardFolders(path);
   await readdir(path).catch((error: unknown) => {
     const cause = systemCode(error) === 'ENOENT' ? 'there is no such folder' : fileCause(error);
     throw new Failure(

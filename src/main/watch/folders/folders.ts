@@ -30,6 +30,7 @@ import { ClaimKeeper } from '../runs/claims/keeper';
 import { Reviews } from '../runs/review';
 import { RulesInForce } from '../runs/rules';
 import { isRunning } from '../../support/processes';
+import { guardFolders } from '../../support/shares/guard';
 import { RunStore } from '../runs/store';
 import { WithheldRuns } from '../runs/withheld';
 import { folderView, runView } from '../views';
@@ -70,6 +71,8 @@ export class Folders {
       takeover: { ms: TAKEOVER_SECONDS * 1000 },
     };
     this.tools = { ...stores, rules: new RulesInForce(stores), changed: this.changed };
+    // Their uploads may resume before any scan.
+    for (const { path, config } of stores.folders.all()) guardFolders(path, config.sheetsDir, config.resultsDir);
     adoptFormat1Runs(this.tools);
     const nudge = (): void => {
       this.watcher.nudge();

@@ -1,6 +1,6 @@
-import { readdir, stat } from 'node:fs/promises';
 import { Failure } from '../../support/errors';
 import { isHidden } from '../../support/system-names';
+import { readdir, stat } from '../../support/shares/disk';
 import type { Scan } from './store';
 
 export const UNMOUNTED = 'unmounted';

@@ -2,8 +2,8 @@
  * A folder that is added may hold hundreds of abandoned runs. Those that look it are put on record unread, and are
  * read once watching has begun, so that no new run waits for them.
  */
-import { stat } from 'node:fs/promises';
 import { systemCode } from '../../support/errors';
+import { stat } from '../../support/shares/disk';
 import type { Folder } from '../folders/store';
 import type { WatchTools } from '../ports';
 import { endingOf } from '../scan/read-run';

@@ -1,10 +1,10 @@
 /** Where else a run is known: under another record, or in a submission that is not its own. */
-import { stat } from 'node:fs/promises';
 import type { Draft } from '../../../shared/draft';
 import { isControl } from '../../../shared/draft-sample';
 import type { Found } from '../../../shared/inputs';
 import { unlessGone } from '../../support/files';
 import { liesWithin } from '../../support/paths';
+import { stat } from '../../support/shares/disk';
 import type { WatchTools } from '../ports';
 import { keysOf } from './keys';
 import type { PlanFacts } from './observation';

@@ -1,5 +1,4 @@
 /** Observes one live run. It remembers what its files have looked like, and holds all that grows with them. */
-import { stat } from 'node:fs/promises';
 import type { Draft } from '../../../shared/draft';
 import type { Found } from '../../../shared/inputs';
 import type { Ending } from '../../intake/instruments/ending';
@@ -26,6 +25,7 @@ import { findCopies, repeatOf } from './elsewhere';
 import { findIn, lateAmong, ownShare, stagesOf, timesOf, withAnySheet, withItsSheet } from './reading';
 import type { InForce } from './rules';
 import { isLive, locationOf, submissionsOf, type WatchedRun } from './run';
+import { stat } from '../../support/shares/disk';
 
 /** One look, which grows as `decide` asks for more. */
 export type Looking = Material &

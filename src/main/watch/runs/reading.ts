@@ -1,5 +1,4 @@
 /** What the ledger and the disk say of one run, for the watcher and for a person's requests alike. */
-import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Draft } from '../../../shared/draft';
 import type { DraftFile } from '../../../shared/draft-sample';
@@ -20,6 +19,7 @@ import { chosenSamples } from './parts';
 import { draftsOf, withoutTaken } from './planning';
 import type { InForce } from './rules';
 import { finalsOf, type WatchedRun } from './run';
+import { stat } from '../../support/shares/disk';
 
 export function stagesOf({ submissions }: WatchTools, { owner }: Folder, run: WatchedRun): Stages {
   return Object.fromEntries(

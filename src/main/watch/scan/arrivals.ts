@@ -1,5 +1,4 @@
 /** Follows a run's folder from one whole listing on, at the cost of what arrives in it. */
-import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isWatchedFolder } from '../../intake/find/skip-rules';
 import type { Checker } from '../../reads/checker';
@@ -9,6 +8,7 @@ import { forEachAtOnce } from '../../support/concurrency';
 import { unlessGone } from '../../support/files';
 import { childOf } from '../../support/paths';
 import { isHidden } from '../../support/system-names';
+import { readdir } from '../../support/shares/disk';
 import { isReads, statsOf, type ListedFile, type Listing } from './listing';
 
 /** A folder's time can be too coarse to show a second change, so it is listed once more at `listAgainAt`. */

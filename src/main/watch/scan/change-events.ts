@@ -1,9 +1,9 @@
-import { watch, type FSWatcher } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { isWatchedFolder } from '../../intake/find/skip-rules';
 import { entriesOf, walkFolder } from '../../intake/find/tree';
 import { systemCode } from '../../support/errors';
-import { childOf } from '../../support/paths';
+import { childOf, foldersAbove } from '../../support/paths';
+import { threadFor } from '../../support/shares/guard';
 
 type Listeners = {
   isParked: (path: string) => boolean;
@@ -19,12 +19,14 @@ const NOT_ALLOWED = ['EACCES', 'EPERM'];
  * Libraries for this look at every file, at the start and on each change, which a large run cannot afford.
  */
 export class ChangeEvents {
-  private readonly watches = new Map<string, FSWatcher>();
+  private readonly watches = new Map<string, { close(): void }>();
   private isClosed = false;
 
   constructor(
     private readonly root: string,
     private readonly listeners: Listeners,
+    /** On Windows a watch holds its folder open, and no folder above that can be renamed. So one serves for all. */
+    private readonly isSingle = process.platform === 'win32',
   ) {
     this.cover(root);
   }
@@ -47,7 +49,7 @@ export class ChangeEvents {
     walkFolder(top, true, {
       meet: (path, isFolder) => (isFolder && this.isWanted(path)) || null,
       open: async (folder) =>
-        this.begin(folder) ? { entries: await entriesOf(folder).catch(() => []), scope: true } : null,
+        (await this.begin(folder)) && !this.isSingle ? { entries: await entriesOf(folder).catch(() => []), scope: true } : null,
       fail: () => undefined,
     })
       .then(() => {
@@ -65,25 +67,31 @@ export class ChangeEvents {
   }
 
   /** Whether the folder is watched now. */
-  private begin(folder: string): boolean {
+  private async begin(folder: string): Promise<boolean> {
     if (this.isClosed || this.watches.has(folder)) return !this.isClosed;
     const fail = (error: unknown): void => {
       this.ignore(folder);
       if (!NOT_ALLOWED.includes(systemCode(error) ?? '')) this.listeners.onFailure(error);
     };
-    try {
-      const own = watch(folder, (event, name) => {
-        const path = name ? childOf(folder, name) : folder;
-        this.listeners.onChange(path);
-        if (event !== 'rename') return;
-        // A watch stays with the folder that had the name before.
-        this.ignore(path);
-        this.cover(path);
-      });
-      this.watches.set(folder, own.on('error', fail));
-    } catch (error) {
-      fail(error);
-    }
+    const onEvent = (event: string, name: string | null): void => {
+      const path = name ? childOf(folder, name) : folder;
+      if (this.isSingle && !this.isInWanted(path)) return;
+      this.listeners.onChange(path);
+      if (event !== 'rename' || this.isSingle) return;
+      // A watch stays with the folder that had the name before.
+      this.ignore(path);
+      this.cover(path);
+    };
+    // Setting a watch up waits for the share, so the folder's own thread does it.
+    const own = threadFor(this.root).watch(folder, this.isSingle, { onEvent, onError: fail });
+    this.watches.set(folder, own);
+    await own.begun.catch((error: unknown) => {
+      if (this.watches.get(folder) === own) fail(error);
+    });
     return this.watches.has(folder);
+  }
+
+  private isInWanted(path: string): boolean {
+    return foldersAbove(path).every((above) => above.length <= this.root.length || this.isWanted(above));
   }
 }

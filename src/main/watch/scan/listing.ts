@@ -1,6 +1,5 @@
 /** Looks at names, sizes and times only. Nothing here opens a file, and nothing in a watched folder is written. */
 import { createHash } from 'node:crypto';
-import { stat } from 'node:fs/promises';
 import { basename, relative, sep } from 'node:path';
 import { otherRunsIn } from '../../intake/find/run-folders';
 import { isWatchedFolder } from '../../intake/find/skip-rules';
@@ -12,6 +11,7 @@ import { sumOf } from '../../support/collections';
 import { forEachAtOnce } from '../../support/concurrency';
 import { isGone, unlessGone } from '../../support/files';
 import { isHidden } from '../../support/system-names';
+import { stat } from '../../support/shares/disk';
 import type { Location, ParkedLook } from '../runs/run';
 
 export type ListedFile = FileStats & { path: string };

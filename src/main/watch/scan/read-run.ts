@@ -1,5 +1,4 @@
 /** Finds the reads of a run in a watched folder, with the same code that reads a drop. */
-import { readdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Found } from '../../../shared/inputs';
 import { findReads } from '../../intake/find/find';
@@ -14,6 +13,7 @@ import type { Checker } from '../../reads/checker';
 import { sameAsLast } from '../../support/collections';
 import { unlessGone } from '../../support/files';
 import { liesWithin, pathKey } from '../../support/paths';
+import { readdir } from '../../support/shares/disk';
 import { allFiles, withoutFiles, type Part } from '../runs/parts';
 import type { Folder } from '../folders/store';
 import { isReads, listRun, readsIn, stampOf, type IsResult, type Listing } from './listing';

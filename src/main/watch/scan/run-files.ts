@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { DraftFile } from '../../../shared/draft-sample';
 import { errorsIn } from '../../../shared/problem';
@@ -14,6 +13,7 @@ import { groupBy } from '../../support/collections';
 import { forEachAtOnce } from '../../support/concurrency';
 import { fileCause, systemCode } from '../../support/errors';
 import { unlessGone } from '../../support/files';
+import { stat } from '../../support/shares/disk';
 import type { ListedFile } from './listing';
 
 /** What a probe found at the start of a file. */

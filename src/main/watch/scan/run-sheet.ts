@@ -1,5 +1,4 @@
 /** Finds a run's own sheet. A wrong one would send its reads under other patients' names, so doubt is a wait. */
-import { readdir } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
 import type { Found } from '../../../shared/inputs';
 import { isSheetPath } from '../../intake/sheets/sheet';
@@ -8,6 +7,7 @@ import type { SheetVersion } from '../../submissions/status';
 import { Failure, fileCause } from '../../support/errors';
 import { unlessGone } from '../../support/files';
 import { isHidden } from '../../support/system-names';
+import { readdir } from '../../support/shares/disk';
 import type { Folder } from '../folders/store';
 import type { WatchTools } from '../ports';
 import { keysOf } from '../runs/keys';

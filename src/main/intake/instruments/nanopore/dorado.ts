@@ -1,8 +1,8 @@
 /** Dorado copies MinKNOW's names and layout but writes no marker, so its output has to be told apart. */
-import { open } from 'node:fs/promises';
 import { constants, gunzipSync } from 'node:zlib';
 import { formatOf } from '../../../reads/formats';
 import { READ_AT_ONCE } from '../../../support/files';
+import { open } from '../../../support/shares/disk';
 import type { Series } from './series';
 
 const START_BYTES = 16 * 1024;
@@ -29,7 +29,7 @@ export function isOneBatchEach(batches: readonly Series[]): boolean {
 
 async function startOf(path: string): Promise<string> {
   const file = await open(path, READ_AT_ONCE);
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(START_BYTES)).finally(() => file.close());
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(START_BYTES), 0, START_BYTES, 0).finally(() => file.close());
   const bytes = buffer.subarray(0, bytesRead);
   return String(
     formatOf(path) === 'bam' ? gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }) : bytes,

@@ -1,8 +1,8 @@
 /** A run has tens of thousands of batches, but few series of them, so each series' name is parsed once. */
-import { readdir, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { childOf } from '../../../support/paths';
 import { isHidden } from '../../../support/system-names';
+import { readEntries, stat } from '../../../support/shares/disk';
 import { stemOf } from '../../names';
 import { batchName, type BatchName } from './names';
 
@@ -56,7 +56,7 @@ async function listingOf(folder: string): Promise<Listing> {
   const { mtimeMs } = await stat(folder);
   const known = recent.get(folder);
   if (known?.mtimeMs === mtimeMs) return known;
-  const entries = await readdir(folder, { withFileTypes: true });
+  const entries = await readEntries(folder);
   const [names, folders] = [[] as string[], [] as string[]];
   for (const entry of entries) (entry.isDirectory() ? folders : names).push(entry.name);
   const series = seriesOf(names.sort())
