@@ -66,7 +66,7 @@ export class ReceiptCopies {
     const { folder } = this;
     // A broken policy may lock another folder.
     if (folder === null || this.ports.settings.policy.breakage()) return;
-    if (folder === null || this.ports.settings.policy.failure()) return;
+    guardFolders(folder);
     const failures: unknown[] = [];
     const owed = this.owed(folder);
     for (const id of owed) {
