@@ -92,7 +92,6 @@ test('a watched share that hangs is told of in a window that still answers, and 
   share.hang();
   await openScreen(page, 'Today');
   await page.getByText('does not answer').first().waitFor();
-  await page.screenshot({ path: '/tmp/outside-shot.png' });
   app.signal('SIGTERM');
   await app.exitCode();
 });

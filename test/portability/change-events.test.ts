@@ -6,7 +6,11 @@ import { scratchDir } from '../support/scratch';
 
 test('Windows’s single watch hears of deep files, not of ignored ones, and lets a run be renamed', async () => {
   const root = scratchDir();
-  const folders = [['parked', 'reads'], ['run', 'pod5'], ['run', 'reads']].map((names) => join(root, ...names));
+  const folders = [
+    ['parked', 'reads'],
+    ['run', 'pod5'],
+    ['run', 'reads'],
+  ].map((names) => join(root, ...names));
   for (const folder of folders) mkdirSync(folder, { recursive: true });
   const [changed, failures] = [new Set<string>(), [] as unknown[]];
   const listeners = {

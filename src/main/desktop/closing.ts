@@ -25,9 +25,9 @@ export function closeOnQuit(close: () => Promise<void>, log: Log): void {
       log.warn('Closing was cut short');
     });
     void Promise.race([closed, tooLate]).then(async () => {
- await leaveIfStuck((message) => {
-log.warn(message);
-});
+      await leaveIfStuck((message) => {
+        log.warn(message);
+      });
       app.exit(0);
     });
   });

@@ -11,16 +11,16 @@ export type Digest = { size: number; sha256: string; md5: string };
 
 export function digestFile(path: string, signal: AbortSignal): Promise<Digest> {
   return outlastLock(async () => {
-  const sha256 = createHash('sha256');
-  const md5 = createHash('md5');
-  let size = 0;
-  for await (const chunk of chunksOf(path, READ_AT_ONCE, signal)) {
-    sha256.update(chunk);
-    md5.update(chunk);
-    size += chunk.length;
-  }
-  return { size, sha256: sha256.digest('hex'), md5: md5.digest('hex') };
-}, signal);
+    const sha256 = createHash('sha256');
+    const md5 = createHash('md5');
+    let size = 0;
+    for await (const chunk of chunksOf(path, READ_AT_ONCE, signal)) {
+      sha256.update(chunk);
+      md5.update(chunk);
+      size += chunk.length;
+    }
+    return { size, sha256: sha256.digest('hex'), md5: md5.digest('hex') };
+  }, signal);
 }
 
 export async function startOf(path: string, bytes: number): Promise<Buffer> {

@@ -44,7 +44,12 @@ export function createChecker(workerPath: string): Checker {
   const pool = new CheckPool(workerPath);
   const passed = new Map<string, { version: string; report: ReadsReport }>();
 
-  function inPool<N extends TaskName>(paths: readonly string[], task: Task<N>, length: 'long' | 'short', signal?: AbortSignal) {
+  function inPool<N extends TaskName>(
+    paths: readonly string[],
+    task: Task<N>,
+    length: 'long' | 'short',
+    signal?: AbortSignal,
+  ) {
     return whileAnswering(paths, (own) => pool.run(task, length, own), signal);
   }
 
@@ -55,7 +60,12 @@ export function createChecker(workerPath: string): Checker {
     if (!withTally && known?.version === version && (depth === 'quick' || known.report.depth === 'full'))
       return { report: known.report, tally: null };
     const length = depth === 'full' ? 'long' : 'short';
-    const measured = await inPool([path], { name: 'check', input: { path, depth, withTally } }, length, signal);
+    const measured = await inPool(
+      [path],
+      { name: 'check', input: { path, depth, withTally } },
+      length,
+      signal,
+    );
     remember(path, version, measured.report);
     return measured;
   }
@@ -90,7 +100,14 @@ export function createChecker(workerPath: string): Checker {
 
   async function probeAll(paths: readonly string[], signal?: AbortSignal): Promise<Probe[]> {
     const look = (some: readonly string[]) =>
-      inBatches<Probe>(some, (input, lane) => inPool(input, { name: 'probe', input }, 'short', lane).catch(ifHung(input, (path, cause) => ({ path, cause }))), signal);
+      inBatches<Probe>(
+        some,
+        (input, lane) =>
+          inPool(input, { name: 'probe', input }, 'short', lane).catch(
+            ifHung(input, (path, cause) => ({ path, cause })),
+          ),
+        signal,
+      );
     let probes = await look(paths);
     const locked = () => probes.flatMap((probe) => ('cause' in probe && probe.mayBeLocked ? probe.path : []));
     if (locked().length > 0)
@@ -113,8 +130,14 @@ export function createChecker(workerPath: string): Checker {
       return probes;
     },
     snapshots: (paths, signal) =>
-      inBatches(paths, (input, lane) => inPool(input, { name: 'snapshot', input }, 'short', lane).catch(ifHung(input, () => null)), signal),
-    stats: (input, signal) => inPool(input, { name: 'stats', input }, 'short', signal).catch(ifHung(input, () => null)),
+      inBatches(
+        paths,
+        (input, lane) =>
+          inPool(input, { name: 'snapshot', input }, 'short', lane).catch(ifHung(input, () => null)),
+        signal,
+      ),
+    stats: (input, signal) =>
+      inPool(input, { name: 'stats', input }, 'short', signal).catch(ifHung(input, () => null)),
     check: async (path, depth, signal) => (await run(path, depth, false, signal)).report,
     forget: (path) => void passed.delete(path),
     measure: (path, signal) => run(path, 'full', true, signal),

@@ -277,11 +277,11 @@ export class FolderWatcher {
       onFailure: (error) => {
         // A folder that vanishes as its watch begins is no failure of the watcher.
         if (isGone(error) || this.events === 'failed') return;
-// The scans tell of a share that hangs, and begin the events again.
-if (systemCode(error) === NO_ANSWER) {
-this.closeEvents();
-return;
-}
+        // The scans tell of a share that hangs, and begin the events again.
+        if (systemCode(error) === NO_ANSWER) {
+          this.closeEvents();
+          return;
+        }
         this.tools.log.warn('Change events failed', { folder: this.folder.id, code: systemCode(error) });
         this.closeEvents();
         this.events = 'failed';

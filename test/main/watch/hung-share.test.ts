@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { openLedger } from '../../../src/main/ledger/ledger';
 import { createPreparer } from '../../../src/main/privacy/prepare/preparer';
 import { createChecker } from '../../../src/main/reads/checker';
 import { guardFolders, setSharePatience } from '../../../src/main/support/shares/guard';
@@ -14,6 +15,15 @@ import { QUICK, samplesIn, startWatching } from './rig';
 
 const env = { READLIFT_STALL_SECONDS: '5' };
 const BATCH = { batchSeconds: 0.8 };
+
+function eventsOf(lab, type) {
+  const ledger = openLedger(join(lab.env.READLIFT_HOME, 'ledger.sqlite'));
+  try {
+    return ledger.events([type], { after: 0 });
+  } finally {
+    ledger.close();
+  }
+}
 
 test('five folders on a share that hangs are told of, another goes on, and the command still ends', async (context) => {
   const [share, lab] = [await mountShare(context), await startLab({ analyse: false, env })];
@@ -31,7 +41,7 @@ test('five folders on a share that hangs are told of, another goes on, and the c
   writePair(join(lab.reads, 'Run 1'), 'Local');
   await expect.poll(async () => (await lab.service.jobs()).map(samplesIn)).toEqual([['Local']]);
   await expect.poll(healths).toEqual([...Array(5).fill('lost'), 'watching']);
-  const alerts = engine.ledger.events(['folder-lost'], { after: 0 });
+  const alerts = eventsOf(lab, 'folder-lost');
   expect(alerts.map(({ data }) => data.path).sort()).toEqual(folders);
   expect(alerts[0].data.message).toContain('does not answer');
 
@@ -41,7 +51,9 @@ test('five folders on a share that hangs are told of, another goes on, and the c
 
 test('a run that is cut off in mid-upload gives way, as do results and receipts, and all end once it answers', async (context) => {
   const share = await mountShare(context);
-  const [runs, resultsDir, receiptsFolder] = ['runs', 'results', 'receipts'].map((name) => join(share.path, name));
+  const [runs, resultsDir, receiptsFolder] = ['runs', 'results', 'receipts'].map((name) =>
+    join(share.path, name),
+  );
   for (const path of [runs, resultsDir, receiptsFolder]) mkdirSync(path);
   const watch = await startWatching({ env, analyse: true, jobStepMs: 50, config: { ...BATCH, resultsDir } });
   const { lab } = watch;
@@ -57,15 +69,13 @@ test('a run that is cut off in mid-upload gives way, as do results and receipts,
   writePair(join(watch.root, 'Run 2'), 'Local');
   expect((await watch.jobs(1)).map(samplesIn)).toEqual([['Local']]);
   const silent = expect.stringContaining('does not answer');
-  await expect
-    .poll(() => engine.ledger.events(['results-failing'], { after: 0 }))
-    .toMatchObject([{ data: { message: silent } }]);
+  await expect.poll(() => eventsOf(lab, 'results-failing')).toMatchObject([{ data: { message: silent } }]);
   await expect.poll(() => engine.records.copies.status().problem).toEqual(silent);
 
   share.answer();
   const remote = (await watch.jobs(2)).find((job) => samplesIn(job).includes('Remote'));
   expect(remote.inputs.map(({ sha256 }) => sha256).sort()).toEqual(sums.sort());
-  await expect.poll(() => engine.ledger.events(['results-saved'], { after: 0 })).toHaveLength(1);
+  await expect.poll(() => eventsOf(lab, 'results-saved')).toHaveLength(1);
   await expect.poll(() => engine.records.copies.status().waiting).toBe(0);
 });
 
@@ -77,13 +87,23 @@ test('threads that check and prepare reads are replaced when they are stuck in a
   writeFastq(join(share.behind, 'reads.fastq'));
   const [far, near] = [join(share.path, 'reads.fastq'), writeFastq(join(local, 'reads.fastq'))];
   const prepare = (source: string) =>
-    preparer.prepare({ sources: [source], targets: [join(scratchDir(), 'out')], readNames: null, hostTable: null });
+    preparer.prepare({
+      sources: [source],
+      targets: [join(scratchDir(), 'out')],
+      readNames: null,
+      hostTable: null,
+    });
   setSharePatience(() => 5);
   guardFolders(share.path);
 
   share.hang();
   const stuck = [1, 2].flatMap(() => [checker.firstDifference(far, far), checker.snapshots([far])]);
-  const outcomes = await Promise.allSettled([...stuck, prepare(far), prepare(near), checker.check(near, 'full')]);
+  const outcomes = await Promise.allSettled([
+    ...stuck,
+    prepare(far),
+    prepare(near),
+    checker.check(near, 'full'),
+  ]);
   const failed = { reason: { code: 'ETIMEDOUT' } };
   expect(outcomes).toMatchObject([
     ...[1, 2].flatMap(() => [failed, { value: [null] }]),

@@ -12,7 +12,9 @@ export async function mountShare({ skip }: Pick<TestContext, 'skip'>) {
   writeFileSync(join(behind, '.mounted'), '');
   const server = spawn('bindfs', ['-f', '--no-allow-other', behind, path], { stdio: 'ignore' });
   let hasEnded = false;
-  const ended = once(server, 'close').catch(() => undefined).then(() => (hasEnded = true));
+  const ended = once(server, 'close')
+    .catch(() => undefined)
+    .then(() => (hasEnded = true));
   onTestFinished(async () => {
     server.kill('SIGKILL');
     await ended;

@@ -54,7 +54,10 @@ export async function runPipeline(
   }
 
   try {
-    await unlessAborted(atHome(() => home.ask('open', { reading, paths: sources })), signal);
+    await unlessAborted(
+      atHome(() => home.ask('open', { reading, paths: sources })),
+      signal,
+    );
     const underWay: ReturnType<typeof nextBatch>[] = [];
     for (;;) {
       while (underWay.length < crew.batchesAhead) {

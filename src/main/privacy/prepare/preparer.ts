@@ -106,9 +106,9 @@ export function createPreparer(workerPath: string, options: PreparerOptions = {}
         return started;
       })
       .catch((error: unknown) => {
- if (error instanceof ThreadLost) return inTurn(queue, table, work, signal);
- throw error;
-});
+        if (error instanceof ThreadLost) return inTurn(queue, table, work, signal);
+        throw error;
+      });
   }
 
   return {

@@ -9,8 +9,18 @@ export type Entry = { name: string; isFile(): boolean; isDirectory(): boolean; i
 type Position = number | null;
 
 export type OpenFile = {
-  read(into: Buffer, offset: number, length: number, position: Position): Promise<{ bytesRead: number; buffer: Buffer }>;
-  write(bytes: Uint8Array, offset: number, length: number, position: Position): Promise<{ bytesWritten: number }>;
+  read(
+    into: Buffer,
+    offset: number,
+    length: number,
+    position: Position,
+  ): Promise<{ bytesRead: number; buffer: Buffer }>;
+  write(
+    bytes: Uint8Array,
+    offset: number,
+    length: number,
+    position: Position,
+  ): Promise<{ bytesWritten: number }>;
   stat(): Promise<Stats>;
   truncate(length: number): Promise<void>;
   sync(): Promise<void>;
@@ -84,7 +94,12 @@ function openIn(thread: FolderThread, descriptor: number): OpenFile {
     }),
     write: async (bytes, offset, length, position) => ({
       // A copy, or all the memory that it is a view of would be sent.
-      bytesWritten: await thread.call('write', file, new Uint8Array(bytes.subarray(offset, offset + length)), position),
+      bytesWritten: await thread.call(
+        'write',
+        file,
+        new Uint8Array(bytes.subarray(offset, offset + length)),
+        position,
+      ),
     }),
     stat: () => thread.call('fstat', file).then(revived),
     truncate: (length) => thread.call('truncate', file, length),
@@ -120,7 +135,7 @@ export async function readFile(path: string, flag?: number): Promise<Buffer> {
 
 export async function append(file: OpenFile, content: string | Uint8Array): Promise<void> {
   const bytes = typeof content === 'string' ? Buffer.from(content) : content;
-  for (let done = 0; done < bytes.length; )
+  for (let done = 0; done < bytes.length;)
     done += (await file.write(bytes, done, bytes.length - done, null)).bytesWritten;
 }
 

@@ -4,7 +4,10 @@ import { serve, type Answer, type Calls, type Trouble, type WatchNews } from './
 
 type Name = keyof Calls;
 type Call = { name: Name; input: unknown[]; resolve(output: unknown): void; reject(error: Error): void };
-export type WatchListener = { onEvent(event: string, name: string | null): void; onError(error: Error): void };
+export type WatchListener = {
+  onEvent(event: string, name: string | null): void;
+  onError(error: Error): void;
+};
 
 const TICK_MS = 1000;
 const IDLE_TICKS = 10;
@@ -86,7 +89,11 @@ export class FolderThread {
   }
 
   /** `begun` rejects when the watch cannot be set up. */
-  watch(path: string, isRecursive: boolean, listener: WatchListener): { begun: Promise<void>; close(): void } {
+  watch(
+    path: string,
+    isRecursive: boolean,
+    listener: WatchListener,
+  ): { begun: Promise<void>; close(): void } {
     const id = ++this.lastWatch;
     this.watches.set(id, listener);
     return {

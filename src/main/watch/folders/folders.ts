@@ -72,7 +72,8 @@ export class Folders {
     };
     this.tools = { ...stores, rules: new RulesInForce(stores), changed: this.changed };
     // Their uploads may resume before any scan.
-    for (const { path, config } of stores.folders.all()) guardFolders(path, config.sheetsDir, config.resultsDir);
+    for (const { path, config } of stores.folders.all())
+      guardFolders(path, config.sheetsDir, config.resultsDir);
     adoptFormat1Runs(this.tools);
     const nudge = (): void => {
       this.watcher.nudge();

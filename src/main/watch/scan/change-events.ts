@@ -49,7 +49,9 @@ export class ChangeEvents {
     walkFolder(top, true, {
       meet: (path, isFolder) => (isFolder && this.isWanted(path)) || null,
       open: async (folder) =>
-        (await this.begin(folder)) && !this.isSingle ? { entries: await entriesOf(folder).catch(() => []), scope: true } : null,
+        (await this.begin(folder)) && !this.isSingle
+          ? { entries: await entriesOf(folder).catch(() => []), scope: true }
+          : null,
       fail: () => undefined,
     })
       .then(() => {

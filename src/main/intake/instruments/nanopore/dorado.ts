@@ -29,7 +29,9 @@ export function isOneBatchEach(batches: readonly Series[]): boolean {
 
 async function startOf(path: string): Promise<string> {
   const file = await open(path, READ_AT_ONCE);
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(START_BYTES), 0, START_BYTES, 0).finally(() => file.close());
+  const { buffer, bytesRead } = await file
+    .read(Buffer.alloc(START_BYTES), 0, START_BYTES, 0)
+    .finally(() => file.close());
   const bytes = buffer.subarray(0, bytesRead);
   return String(
     formatOf(path) === 'bam' ? gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }) : bytes,
