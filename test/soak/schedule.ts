@@ -23,11 +23,15 @@ const MOST = { 'expired token': 1, outage: 1, stall: 1, kill: 2 };
 
 export type Planned = { step: string; kind: string; afterEffect: boolean; dice: number };
 
-export function scheduleOf(seed: number) {
+export function drawsOf(seed: number | string) {
   let draws = 0;
   const random = () => createHash('sha256').update(`${seed} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
   const pick = (items) => items[Math.floor(random() * items.length)];
+  return { random, pick };
+}
 
+export function scheduleOf(seed: number) {
+  const { random, pick } = drawsOf(seed);
   const files = random() < 0.25 ? pick(['two parts', 'two parts', 'three parts']) : pick(['pair', 'pairs']);
   const steps = files.endsWith('parts') ? [...SMALL_STEPS, ...LARGE_STEPS] : SMALL_STEPS;
   const wanted = pick([3, 4, 5, 6, 7]);

@@ -1,0 +1,209 @@
+/** Plays schedules against three real watchers of one run: never two jobs, and never none without an alert. */
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { expect } from 'vitest';
+import { startPractice } from '../../src/practice';
+import { getting, posting, startFaultProxy } from '../support/faults';
+import { reservePort } from '../support/ports';
+import { sha256Of } from '../support/reads';
+import { writeIlluminaRun, writeMinknowRun } from '../support/runs';
+import { ownedDir } from '../support/scratch';
+import { BATCHES, type TeamFault, type TeamSchedule } from './team-schedule';
+import { addWorkstation, type Member } from './team-workstation';
+
+const PATIENCE_MS = 180_000;
+const POST = posting('/v1/jobs/');
+const REQUESTS = { upload: posting('/singlepart/init'), listing: getting('/v1/jobs/') };
+const isAskingInputs = ({ method, url }) => method === 'GET' && url.pathname.includes('/results');
+
+/** `share` is a real one: its folder on the server's disk, and each workstation's mount of it. */
+export async function playTeam(schedule: TeamSchedule, share?: { disk: string; mounts: string[] }) {
+  const dir = ownedDir();
+  const service = await startPractice({
+    dir: join(dir.path, 'service'),
+    analyse: false,
+    jobStepMs: Infinity,
+    pickPort: reservePort,
+  });
+  const api = await startFaultProxy(service.profile.baseUrl);
+  const { authUrl, clientId, redirectUri } = service.profile;
+  const env = {
+    READLIFT_BASE_URL: api.url,
+    READLIFT_AUTH_URL: authUrl,
+    READLIFT_CLIENT_ID: clientId,
+    READLIFT_REDIRECT_URI: redirectUri,
+  };
+  const reads = join(dir.path, 'reads');
+  const name = `lab of ${dir.path.slice(-6)}`;
+  for (const path of [reads, join(share?.disk ?? dir.path, name)]) mkdirSync(path);
+
+  const team: Member[] = [];
+  const faults = new Faults(team);
+  try {
+    for (const [at, user] of schedule.users.entries()) {
+      const own = { reads, labFolder: join(share?.mounts[at] ?? dir.path, name), user, skewMs: schedule.skewsMs[at] };
+      team.push(await addWorkstation(join(dir.path, `workstation ${at}`), env, own));
+    }
+    // A workstation that had never seen the lab folder would take a bare mount point for a new one.
+    await until('all are watching', team, () => team.every((one) => one.told('watching').length > 0 && one.hasJoined()));
+    arm(api, schedule, faults);
+
+    const files = await writeRun(reads, schedule, faults);
+    const jobs = async () => (await service.jobs()).length;
+    const isAtRest = async () => {
+      expect(await jobs(), 'jobs').toBeLessThanOrEqual(1);
+      return faults.areOver() && hasEnded(faults.awake());
+    };
+    // A long pause ends only now, and the one that wakes may meet another fault.
+    let alertsWhileAsleep = 0;
+    for (await until('all are at rest', team, isAtRest); faults.asleep.size > 0; ) {
+      alertsWhileAsleep += faults.awake().filter(isAlerting).length;
+      faults.wakeAll();
+      await until('all are at rest after waking', team, isAtRest);
+    }
+    // Only a post whose fate nobody can learn excuses a run with no job.
+    const mayHaveNone = team.some((one) => !one.isAlive()) || faults.fired.filter(({ at }) => at === 'post').length > 1;
+    if (!mayHaveNone) await until('there is a job', team, async () => (await isAtRest()) && (await jobs()) === 1);
+    const alerts = team.filter((one) => one.isAlive() && isAlerting(one)).length;
+    const uploaders = team.filter((one) => one.submissions().length > 0).length;
+    await Promise.all(team.map((one) => one.kill()));
+
+    const made = await service.jobs();
+    expect(made.length === 1 || (made.length === 0 && alerts > 0), `${made.length} jobs, ${alerts} alerts`).toBe(true);
+    for (const { inputs } of made)
+      expect(inputs.map(({ sha256 }) => sha256).sort()).toEqual((await Promise.all(files.map(sha256Of))).sort());
+    return { jobs: made.length, alerts, alertsWhileAsleep, uploaders, posts: api.count(POST), fired: faults.fired };
+  } catch (error) {
+    const stories = team.map((one, at) => `Workstation ${at}: ${one.runs()}; ${one.submissions()}\n${one.story()}`);
+    throw new Error([error.message, JSON.stringify(schedule), `Fired: ${JSON.stringify(faults.fired)}`, ...stories].join('\n'), {
+      cause: error,
+    });
+  } finally {
+    await faults.stop();
+    await Promise.all(team.map((one) => one.kill()));
+    await api.close();
+    await service.close();
+    await dir.remove();
+  }
+}
+
+async function until(what: string, team: Member[], isSo: () => boolean | Promise<boolean>) {
+  for (const deadline = performance.now() + PATIENCE_MS; !(await isSo()); await delay(150)) {
+    expect(team.some((one) => one.hasCrashed()), 'a watcher ended by itself').toBe(false);
+    if (performance.now() > deadline) throw new Error(`It never came about that ${what}.`);
+  }
+}
+
+/** It has said so, and the hold still stands. */
+function isAlerting(one: Member): boolean {
+  return one.told('held').length > 0 && (one.submissions().includes('held') || one.runs().includes('cannot-follow'));
+}
+
+/** Each has sent the run or knows who did, or else leaves it to one that alerts. */
+function hasEnded(team: Member[]): boolean {
+  return team.every(
+    (one) =>
+      isAlerting(one) ||
+      one.submissions().includes('submitted') ||
+      one.runs().includes('sent-by-other') ||
+      (one.runs().includes('with-other') && team.some(isAlerting)),
+  );
+}
+
+async function writeRun(reads: string, { instrument, faults: planned }: TeamSchedule, faults: Faults) {
+  const options = { batches: 0, finished: false };
+  const run = instrument === 'minknow' ? writeMinknowRun(reads, options) : writeIlluminaRun(reads, options);
+  const files = [...run.files];
+  // With a clock that is ahead, a run that was never seen unfinished would count as an earlier one.
+  await until('all have seen the run', faults.team, () => faults.team.every((one) => one.runs().length > 0));
+  for (let batch = 0; batch < BATCHES; batch++) {
+    if ('writeBatch' in run) files.push(...run.writeBatch(batch));
+    for (const fault of planned.filter(({ at, nth }) => at === 'batch' && nth === batch)) {
+      await delay(fault.ms % 700);
+      faults.strike(fault, faults.team[fault.station]);
+    }
+    await delay(400);
+  }
+  run.finish();
+  return files;
+}
+
+function arm(api, { faults: planned, inputsLateMs }: TeamSchedule, faults: Faults) {
+  let postedAt = Infinity;
+  for (const fault of planned.filter(({ at }) => at !== 'batch')) {
+    const isMeant = REQUESTS[fault.at] ?? POST;
+    let toSkip = fault.at === 'upload' ? 2 * fault.nth : 0;
+    api.fail(
+      (request) => isMeant(request) && toSkip-- <= 0,
+      async (request) => {
+        const victim = faults.team.find((one) => one.made(request));
+        const reply = fault.at === 'post, after it took effect' ? await request.forward() : null;
+        const over = victim && faults.strike(fault, victim);
+        if (fault.kind === 'lost reply' || fault.kind.startsWith('kill')) return 'reset';
+        // A computer that stops may have its request still in hand.
+        if (fault.kind.endsWith('pause')) await over;
+        return reply ?? request.forward();
+      },
+    );
+  }
+  api.fail(
+    (request) => isAskingInputs(request) && performance.now() < (postedAt = Math.min(postedAt, performance.now())) + inputsLateMs,
+    async ({ forward }) => {
+      const reply = await forward();
+      return { ...reply, body: JSON.stringify({ ...JSON.parse(String(reply.body)), inputs: [] }) };
+    },
+    Infinity,
+  );
+}
+
+class Faults {
+  readonly fired: TeamFault[] = [];
+  readonly asleep = new Map<Member, () => void>();
+  private readonly struck = new Set<Member>();
+  private readonly lasting = new Set<Promise<unknown>>();
+
+  constructor(readonly team: Member[]) {}
+
+  awake = () => this.team.filter((one) => one.isAlive() && !this.asleep.has(one));
+  areOver = () => this.lasting.size === 0;
+
+  /** Resolves when the fault is over. One that is already stopped is spared. */
+  strike(fault: TeamFault, victim: Member): Promise<unknown> | undefined {
+    const { kind, ms } = fault;
+    if (!victim.isAlive() || this.struck.has(victim)) return undefined;
+    this.fired.push(fault);
+    if (kind === 'lost reply') return undefined;
+    if (kind === 'kill for good') return victim.kill();
+    if (kind === 'unmount' || kind === 'unmount all') {
+      const cut = kind === 'unmount' ? [victim] : this.team;
+      for (const one of cut) one.unmount();
+      return this.last(delay(ms).then(() => cut.forEach((one) => one.remount())));
+    }
+    this.struck.add(victim);
+    const goOn = () => {
+      this.struck.delete(victim);
+      if (kind === 'kill') victim.start();
+      else victim.signal('SIGCONT');
+    };
+    if (kind === 'kill') return this.last(Promise.all([victim.kill(), delay(ms)]).then(goOn));
+    victim.signal('SIGSTOP');
+    if (kind === 'pause') return this.last(delay(ms).then(goOn));
+    return new Promise<void>((resolve) => this.asleep.set(victim, () => resolve(goOn())));
+  }
+
+  wakeAll() {
+    for (const wake of this.asleep.values()) wake();
+    this.asleep.clear();
+  }
+
+  async stop() {
+    this.wakeAll();
+    while (!this.areOver()) await Promise.all(this.lasting);
+  }
+
+  private last(fault: Promise<unknown>) {
+    this.lasting.add(fault);
+    return fault.finally(() => this.lasting.delete(fault));
+  }
+}
