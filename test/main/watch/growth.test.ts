@@ -5,10 +5,20 @@ import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { openLedger } from '../../../src/main/ledger/ledger';
 import { NO_KEY_YET } from '../../../src/main/submissions/repeats/identity';
+import { systemClock } from '../../../src/main/support/clock';
+import type { WatchTools } from '../../../src/main/watch/ports';
+import { Growth } from '../../../src/main/watch/runs/growth';
+import { listRun, parkedLookOf } from '../../../src/main/watch/scan/listing';
+import { endingOf } from '../../../src/main/watch/scan/read-run';
+import { RunFiles } from '../../../src/main/watch/scan/run-files';
 import { postingForm } from '../../support/faults';
 import { OPTIONS } from '../../support/lab';
 import { writeMinknowRun, writeReads } from '../../support/runs';
+import { scratchDir } from '../../support/scratch';
+import { checkerRig } from '../reads/rig';
 import { startWatching } from './rig';
+
+const { checker } = checkerRig();
 
 /** A run whose second and third batches were added without a whole plan. */
 async function grown(config = {}) {
@@ -76,4 +86,16 @@ test('a drop of all that has come so far is known for the same submission', asyn
   const choices = { options: { sampleType: OPTIONS.sampleType }, again: false, checks: 'full' } as const;
   const { submissions } = await watch.engine().submissions.submitPaths([run.folder], choices);
   expect(submissions.map(({ id }) => id)).toEqual(watch.runs()[0].submissions.map(({ id }) => id));
+});
+
+test('a marker that comes between the look for it and the listing is not missed', async () => {
+  const tools = { checker, clock: systemClock } as WatchTools;
+  const run = writeMinknowRun(scratchDir(), { finished: false });
+  const ending = await endingOf(run.folder, null);
+  run.finish();
+  const listing = await listRun({ path: run.folder, kind: 'instrument' }, () => false, checker);
+  const sight = { ending, listing, pooled: null };
+  const growth = Growth.after(tools, run.folder, 0, { sight, found: [], look: parkedLookOf(listing), openPaths: new Set() });
+  const files = new RunFiles(checker, systemClock, new Map());
+  expect(await growth.read(files, 0, new AbortController().signal)).toBeNull();
 });

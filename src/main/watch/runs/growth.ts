@@ -49,6 +49,7 @@ export class Growth {
   private readonly look: ParkedLook;
   private readonly sight: Pick<Sight, 'ending' | 'pooled'>;
   private takenBytes: number;
+  private isEndingChecked = false;
   /** Since when there is something that only a full look can place. */
   private oddSince: number | null = null;
 
@@ -107,7 +108,7 @@ export class Growth {
   async read(files: RunFiles, quietMs: number, signal: AbortSignal): Promise<Reading | null> {
     const { clock } = this.tools;
     const isUsable = quietMs === this.quietMs && clock.monotonic() < this.expiresAt;
-    const arrived = isUsable ? await this.arrivals.look() : null;
+    const arrived = isUsable && (await this.isStillWaiting()) ? await this.arrivals.look() : null;
     if (!arrived || this.sheetsAmong(arrived.records) !== this.sheets) return null;
     const { reads, records, isOdd } = arrived;
     files.add(reads);
@@ -146,6 +147,14 @@ export class Growth {
       look: { ...this.look, bytes, reads: `${this.look.reads} ${String(bytes)}` },
       openPaths,
     };
+  }
+
+  /** A marker that came as the full look listed the folder is in that listing, and so would never arrive. */
+  private async isStillWaiting(): Promise<boolean> {
+    if (this.isEndingChecked) return true;
+    this.isEndingChecked = true;
+    const ending = await endingOf(this.root, this.sight.pooled);
+    return ending.state === 'waiting' && !ending.hasMarker;
   }
 
   private sheetsAmong(files: readonly ListedFile[]): string {
