@@ -36,10 +36,16 @@ export const takesOneOut = ({ kind }: TeamFault) => kind === 'kill for good' || 
 export function teamScheduleOf(seed: number): TeamSchedule {
   const { random, pick } = drawsOf(`team ${seed}`);
   const faults: TeamFault[] = [];
-  for (const wanted = pick([2, 3, 4]); faults.length < wanted; ) {
+  for (const wanted = pick([2, 3, 4]); faults.length < wanted;) {
     const at = pick(PLACES);
     const kind = pick(at.startsWith('post') ? [...KINDS, 'lost reply'] : KINDS);
-    const fault = { at, kind, nth: pick([0, 1, 2]), ms: Math.round(200 + random() * 5000), station: pick([0, 1, 2]) };
+    const fault = {
+      at,
+      kind,
+      nth: pick([0, 1, 2]),
+      ms: Math.round(200 + random() * 5000),
+      station: pick([0, 1, 2]),
+    };
     // One workstation is always left.
     if (!takesOneOut(fault) || faults.filter(takesOneOut).length < 2) faults.push(fault);
   }

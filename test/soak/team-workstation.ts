@@ -1,8 +1,8 @@
 /** One of a lab's workstations: a real `readlift watch`, with its own data folder, clock and mounts. */
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { openEngine } from '../../src/main/engine';
@@ -12,7 +12,7 @@ import { cliEnv } from '../support/cli';
 import { completeSignIn } from '../support/sign-in';
 
 const FLAGS = '--sample-type stool --quiet-seconds 0.3 --rescan-seconds 1 --takeover-seconds 2 --json';
-const SKEW = new URL('skewed-clock.js', import.meta.url).href;
+const PRELOAD = new URL('team-preload.js', import.meta.url).href;
 
 export type Member = Awaited<ReturnType<typeof addWorkstation>>;
 
@@ -20,7 +20,7 @@ export async function addWorkstation(dir: string, service, { reads, labFolder, u
   const [home, token, share, mount] = ['home', 'token.json', 'share', 'lab'].map((name) => join(dir, name));
   mkdirSync(dir);
   symlinkSync(reads, share);
-  const env = { ...service, READLIFT_HOME: home, READLIFT_TOKEN_FILE: token, READLIFT_SETTLE_SECONDS: '1' };
+  const env = { ...service, READLIFT_HOME: home, READLIFT_TOKEN_FILE: token, READLIFT_SETTLE_SECONDS: '2' };
   const engine = await openEngine({ home, env, openSettingsFile: openConfFile, workerPath: workerPath() });
   const attempt = await engine.auth.beginSignIn();
   await completeSignIn(attempt.url, { user });
@@ -36,7 +36,7 @@ export async function addWorkstation(dir: string, service, { reads, labFolder, u
   };
   point(labFolder);
 
-  const events: { type: string; message: string }[] = [];
+  const events: { time: string; type: string; message: string }[] = [];
   let errors = '';
   let child: ChildProcess;
   let exited: Promise<unknown>;
@@ -46,7 +46,11 @@ export async function addWorkstation(dir: string, service, { reads, labFolder, u
   const signal = (name: NodeJS.Signals) => void (isAlive() && process.kill(-Number(child.pid), name));
 
   function start() {
-    const skewed = { NODE_OPTIONS: `--import ${SKEW}`, CLOCK_SKEW_MS: String(skewMs) };
+    const skewed = {
+      NODE_OPTIONS: `--import ${PRELOAD}`,
+      CLOCK_SKEW_MS: String(skewMs),
+      WORKSTATION_TAG: basename(dir),
+    };
     child = spawn(process.execPath, [cliPath(), 'watch', share, ...FLAGS.split(' ')], {
       env: cliEnv({ ...env, ...skewed, READLIFT_LAB_FOLDER: mount }),
       stdio: ['ignore', 'pipe', 'pipe'],
@@ -54,7 +58,10 @@ export async function addWorkstation(dir: string, service, { reads, labFolder, u
     });
     isKilled = false;
     exited = once(child, 'exit');
-    createInterface(child.stdout).on('line', (line) => void (line.endsWith('}') && events.push(JSON.parse(line))));
+    createInterface(child.stdout).on(
+      'line',
+      (line) => void (line.endsWith('}') && events.push(JSON.parse(line))),
+    );
     child.stderr.on('data', (chunk) => (errors += chunk));
   }
   start();
@@ -62,7 +69,10 @@ export async function addWorkstation(dir: string, service, { reads, labFolder, u
   function ledgerSays(sql: string): string[] {
     const ledger = new DatabaseSync(join(home, 'ledger.sqlite'), { readOnly: true });
     try {
-      return ledger.prepare(sql).all().map(({ value }) => value);
+      return ledger
+        .prepare(sql)
+        .all()
+        .map(({ value }) => value);
     } catch (error) {
       // A process that was stopped may hold the ledger.
       return [error.message];
@@ -83,11 +93,12 @@ export async function addWorkstation(dir: string, service, { reads, labFolder, u
     },
     unmount: () => point(bare),
     remount: () => point(labFolder),
-    made: ({ headers }) => readFileSync(token, 'utf8').includes(headers.authorization.replace('Bearer ', '')),
+    made: ({ headers }) => headers['x-workstation'] === basename(dir),
     told: (type: string) => events.filter((event) => event.type === type),
     hasJoined: () => ledgerSays('SELECT path AS value FROM lab_folders').includes(mount),
     runs: () => ledgerSays(`SELECT record ->> '$.status.code' AS value FROM runs`),
     submissions: () => ledgerSays('SELECT state AS value FROM submission_facts'),
-    story: () => [...events.map(({ type, message }) => `  ${type}: ${message}`), errors].join('\n'),
+    story: () =>
+      [...events.map(({ time, type, message }) => `  ${time} ${type}: ${message}`), errors].join('\n'),
   };
 }

@@ -14,7 +14,10 @@ test.skipIf(process.platform === 'win32')(
     expect(Number.isInteger(first) && count >= 1, 'SOAK_SEED and SOAK_COUNT are whole numbers').toBe(true);
     const began = performance.now();
     const samba = canMountSamba ? await startSamba() : null;
-    const share = samba && { disk: samba.disk, mounts: [await samba.mount(), await samba.mount(), await samba.mount()] };
+    const share = samba && {
+      disk: samba.disk,
+      mounts: [await samba.mount(), await samba.mount(), await samba.mount()],
+    };
     if (!share) console.log('No Samba share can be mounted here, so every lab folder is on a local disk.');
 
     const totals: Record<string, number> = {};
@@ -26,13 +29,17 @@ test.skipIf(process.platform === 'win32')(
         const own = share && seed % 3 === 0 ? share : undefined;
         try {
           const { jobs, alerts, uploaders, fired } = await playTeam(teamScheduleOf(seed), own);
-          tally(jobs === 0 ? 'ended with no job and an alert' : `ended with one job${alerts > 0 ? ' and an alert' : ''}`);
+          tally(
+            jobs === 0
+              ? 'ended with no job and an alert'
+              : `ended with one job${alerts > 0 ? ' and an alert' : ''}`,
+          );
           if (uploaders > 1) tally('taken over after uploading had begun');
           if (own) tally('on Samba');
           for (const { kind } of fired) tally(`fault: ${kind}`);
           console.log(`Seed ${seed} passed`);
         } catch (error) {
-          failures.push(`Seed ${seed} failed (SOAK_SEED=${seed} npm run soak -- -t workstations): ${error.message}`);
+          failures.push(`Seed ${seed} failed (SOAK_SEED=${seed} npm run soak -- team): ${error.message}`);
           console.log(failures.at(-1));
         }
       }

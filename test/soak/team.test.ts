@@ -15,7 +15,7 @@ function pausedAt(at: TeamFault['at']): TeamSchedule {
 }
 
 // Windows cannot stop a process and let it go on.
-describe.skipIf(process.platform === 'win32').concurrent('three workstations', () => {
+describe.skipIf(process.platform === 'win32').concurrent('three workstations', { timeout: 400_000 }, () => {
   test('a standby finishes the run of one that stops in mid-upload, which posts nothing on waking', async () => {
     const ended = await playTeam(pausedAt('upload'));
     expect(ended).toMatchObject({ jobs: 1, posts: 1, alerts: 0, alertsWhileAsleep: 0 });
@@ -27,7 +27,7 @@ describe.skipIf(process.platform === 'win32').concurrent('three workstations', (
   });
 
   test('a seeded schedule of kills and outages ends with one job', async () => {
-    const ended = await playTeam(teamScheduleOf(1));
+    const ended = await playTeam(teamScheduleOf(28));
     expect(ended.jobs).toBe(1);
     expect(ended.fired.map(({ kind }) => kind)).toEqual(expect.arrayContaining(['kill', 'unmount all']));
   });

@@ -42,11 +42,18 @@ export async function playTeam(schedule: TeamSchedule, share?: { disk: string; m
   const faults = new Faults(team);
   try {
     for (const [at, user] of schedule.users.entries()) {
-      const own = { reads, labFolder: join(share?.mounts[at] ?? dir.path, name), user, skewMs: schedule.skewsMs[at] };
+      const own = {
+        reads,
+        labFolder: join(share?.mounts[at] ?? dir.path, name),
+        user,
+        skewMs: schedule.skewsMs[at],
+      };
       team.push(await addWorkstation(join(dir.path, `workstation ${at}`), env, own));
     }
     // A workstation that had never seen the lab folder would take a bare mount point for a new one.
-    await until('all are watching', team, () => team.every((one) => one.told('watching').length > 0 && one.hasJoined()));
+    await until('all are watching', team, () =>
+      team.every((one) => one.told('watching').length > 0 && one.hasJoined()),
+    );
     arm(api, schedule, faults);
 
     const files = await writeRun(reads, schedule, faults);
@@ -57,28 +64,50 @@ export async function playTeam(schedule: TeamSchedule, share?: { disk: string; m
     };
     // A long pause ends only now, and the one that wakes may meet another fault.
     let alertsWhileAsleep = 0;
-    for (await until('all are at rest', team, isAtRest); faults.asleep.size > 0; ) {
+    for (await until('all are at rest', team, isAtRest); faults.asleep.size > 0;) {
       alertsWhileAsleep += faults.awake().filter(isAlerting).length;
       faults.wakeAll();
       await until('all are at rest after waking', team, isAtRest);
     }
     // Only a post whose fate nobody can learn excuses a run with no job.
-    const mayHaveNone = team.some((one) => !one.isAlive()) || faults.fired.filter(({ at }) => at === 'post').length > 1;
-    if (!mayHaveNone) await until('there is a job', team, async () => (await isAtRest()) && (await jobs()) === 1);
+    const mayHaveNone =
+      team.some((one) => !one.isAlive()) || faults.fired.filter(({ at }) => at === 'post').length > 1;
+    if (!mayHaveNone)
+      await until('there is a job', team, async () => (await isAtRest()) && (await jobs()) === 1);
     const alerts = team.filter((one) => one.isAlive() && isAlerting(one)).length;
     const uploaders = team.filter((one) => one.submissions().length > 0).length;
     await Promise.all(team.map((one) => one.kill()));
+    expect(api.seen.filter((request) => POST(request) && !team.some((one) => one.made(request)))).toEqual([]);
 
     const made = await service.jobs();
-    expect(made.length === 1 || (made.length === 0 && alerts > 0), `${made.length} jobs, ${alerts} alerts`).toBe(true);
+    expect(
+      made.length === 1 || (made.length === 0 && alerts > 0),
+      `${made.length} jobs, ${alerts} alerts`,
+    ).toBe(true);
     for (const { inputs } of made)
-      expect(inputs.map(({ sha256 }) => sha256).sort()).toEqual((await Promise.all(files.map(sha256Of))).sort());
-    return { jobs: made.length, alerts, alertsWhileAsleep, uploaders, posts: api.count(POST), fired: faults.fired };
+      expect(inputs.map(({ sha256 }) => sha256).sort()).toEqual(
+        (await Promise.all(files.map(sha256Of))).sort(),
+      );
+    return {
+      jobs: made.length,
+      alerts,
+      alertsWhileAsleep,
+      uploaders,
+      posts: api.count(POST),
+      fired: faults.fired,
+    };
   } catch (error) {
-    const stories = team.map((one, at) => `Workstation ${at}: ${one.runs()}; ${one.submissions()}\n${one.story()}`);
-    throw new Error([error.message, JSON.stringify(schedule), `Fired: ${JSON.stringify(faults.fired)}`, ...stories].join('\n'), {
-      cause: error,
-    });
+    const stories = team.map(
+      (one, at) => `Workstation ${at}: ${one.runs()}; ${one.submissions()}\n${one.story()}`,
+    );
+    throw new Error(
+      [error.message, JSON.stringify(schedule), `Fired: ${JSON.stringify(faults.fired)}`, ...stories].join(
+        '\n',
+      ),
+      {
+        cause: error,
+      },
+    );
   } finally {
     await faults.stop();
     await Promise.all(team.map((one) => one.kill()));
@@ -90,14 +119,20 @@ export async function playTeam(schedule: TeamSchedule, share?: { disk: string; m
 
 async function until(what: string, team: Member[], isSo: () => boolean | Promise<boolean>) {
   for (const deadline = performance.now() + PATIENCE_MS; !(await isSo()); await delay(150)) {
-    expect(team.some((one) => one.hasCrashed()), 'a watcher ended by itself').toBe(false);
+    expect(
+      team.some((one) => one.hasCrashed()),
+      'a watcher ended by itself',
+    ).toBe(false);
     if (performance.now() > deadline) throw new Error(`It never came about that ${what}.`);
   }
 }
 
 /** It has said so, and the hold still stands. */
 function isAlerting(one: Member): boolean {
-  return one.told('held').length > 0 && (one.submissions().includes('held') || one.runs().includes('cannot-follow'));
+  return (
+    one.told('held').length > 0 &&
+    (one.submissions().includes('held') || one.runs().includes('cannot-follow'))
+  );
 }
 
 /** Each has sent the run or knows who did, or else leaves it to one that alerts. */
@@ -139,7 +174,7 @@ function arm(api, { faults: planned, inputsLateMs }: TeamSchedule, faults: Fault
       async (request) => {
         const victim = faults.team.find((one) => one.made(request));
         const reply = fault.at === 'post, after it took effect' ? await request.forward() : null;
-        const over = victim && faults.strike(fault, victim);
+        const over = faults.strike(fault, victim);
         if (fault.kind === 'lost reply' || fault.kind.startsWith('kill')) return 'reset';
         // A computer that stops may have its request still in hand.
         if (fault.kind.endsWith('pause')) await over;
@@ -148,7 +183,9 @@ function arm(api, { faults: planned, inputsLateMs }: TeamSchedule, faults: Fault
     );
   }
   api.fail(
-    (request) => isAskingInputs(request) && performance.now() < (postedAt = Math.min(postedAt, performance.now())) + inputsLateMs,
+    (request) =>
+      isAskingInputs(request) &&
+      performance.now() < (postedAt = Math.min(postedAt, performance.now())) + inputsLateMs,
     async ({ forward }) => {
       const reply = await forward();
       return { ...reply, body: JSON.stringify({ ...JSON.parse(String(reply.body)), inputs: [] }) };

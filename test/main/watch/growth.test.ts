@@ -95,7 +95,12 @@ test('a marker that comes between the look for it and the listing is not missed'
   run.finish();
   const listing = await listRun({ path: run.folder, kind: 'instrument' }, () => false, checker);
   const sight = { ending, listing, pooled: null };
-  const growth = Growth.after(tools, run.folder, 0, { sight, found: [], look: parkedLookOf(listing), openPaths: new Set() });
+  const growth = Growth.after(tools, run.folder, 0, {
+    sight,
+    found: [],
+    look: parkedLookOf(listing),
+    openPaths: new Set(),
+  });
   const files = new RunFiles(checker, systemClock, new Map());
   expect(await growth.read(files, 0, new AbortController().signal)).toBeNull();
 });
