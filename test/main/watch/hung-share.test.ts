@@ -25,7 +25,7 @@ function eventsOf(lab, type) {
   }
 }
 
-test('five folders on a share that hangs are told of, another goes on, and the command still ends', async (context) => {
+test('five folders on a share that hangs are told of, another goes on, and the command ends itself by its signal', async (context) => {
   const [share, lab] = [await mountShare(context), await startLab({ analyse: false, env })];
   const folders = [...'abcde'].map((name) => join(share.path, name));
   const engine = await lab.engine();
@@ -46,7 +46,11 @@ test('five folders on a share that hangs are told of, another goes on, and the c
   expect(alerts[0].data.message).toContain('does not answer');
 
   watching.child.kill('SIGTERM');
+  await watching.untilStderr(/ends by SIGTERM/);
+  // Linux keeps even a killed process until a FUSE server answers the requests that it had already taken.
+  share.answer();
   await watching.done;
+  expect(watching.child.signalCode).toBe('SIGTERM');
 });
 
 test('a run that is cut off in mid-upload gives way, as do results and receipts, and all end once it answers', async (context) => {
