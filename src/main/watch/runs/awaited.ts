@@ -27,7 +27,8 @@ export function awaitedRuns(tools: WatchTools): AwaitedRun[] {
     const { id, path, record } = run;
     const folder = tools.rules.shown(run.folderId);
     const isWatched = isRunning(folder.scan?.pid ?? null);
-    if (record.status.code === 'with-other') return [];
+    const isClaimUnread = record.status.code === 'new' && record.claim?.generation === 0;
+    if (record.status.code === 'with-other' || isClaimUnread) return [];
     if (!holdsWork(run) && (!(folder.saved || isWatched) || !expectsJob(tools, run))) return [];
     return {
       id,
