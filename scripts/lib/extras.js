@@ -37,6 +37,12 @@ const extras = {
     ensure: ensureWindowsNode,
     tests: 'the tests on Windows’s own Node (test/windows): needs that Node, and Wine',
   },
+  fuse: {
+    isThere: () => canMountFuse() && hasSystemPackages('fuse'),
+    ensure: async () => canMountFuse() && ensureSystemPackages('fuse'),
+    isExcused: () => !canMountFuse(),
+    tests: 'the tests on a watched share that hangs: needs root, FUSE and bindfs',
+  },
   samba: {
     isThere: () => canMountFuse() && hasSystemPackages('samba'),
     // Debian starts a file server when it is installed, which a developer's computer should not get unasked.

@@ -30,7 +30,6 @@ const tests = {
   xauth: () => onPath('xauth'),
   'dbus-x11': () => onPath('dbus-daemon') && onPath('dbus-send'),
   'gnome-keyring': () => onPath('gnome-keyring-daemon'),
-  bindfs: () => onPath('bindfs'),
   'p7zip-full': () => onPath('7za'),
   'poppler-utils': () => onPath('pdftotext'),
   seqkit: () => onPath('seqkit'),
@@ -48,7 +47,8 @@ const samba = {
   'gvfs-fuse': () => existsSync('/usr/libexec/gvfsd-fuse'),
   'libglib2.0-bin': () => existsSync('/usr/bin/gio'),
 };
-const purposes = { app, fallback, tests, windows, samba };
+const fuse = { bindfs: () => onPath('bindfs') };
+const purposes = { app, fallback, tests, windows, fuse, samba };
 
 export const hasSystemPackages = (purpose) => Object.values(purposes[purpose]).every((check) => check());
 

@@ -133,6 +133,7 @@ test('a run is not overdue in a folder that skips it when another sends it, and 
   await expect
     .poll(() => engine.folders.awaited().some(({ path, finishedAt }) => path === late.folder && finishedAt))
     .toBe(true);
+  await expect.poll(() => late.view()?.code).not.toBe('marker');
   skip(31 * MINUTE_MS);
   await expect
     .poll(() => alerts(engine, 'overdue'))
@@ -184,28 +185,35 @@ test('results that wait for a sign-in are told once, and an analysis unseen for 
   expect(alerts(later, 'signed-out')).toMatchObject(once);
 });
 
-test.runIf(CAN_LOCK)('a run whose sheet or marker stays locked is told, even one never read before', async () => {
-  const { lab, start, skip } = await workstation();
-  const write = (number: number, finished = false) => writeIlluminaRun(lab.reads, { number, finished });
-  const markerOf = ({ folder }) => join(folder, 'CompletedJobInfo.xml');
-  const [a, b] = [write(1), write(2)];
-  let engine = await start();
-  const { id } = await engine.folders.add(lab.reads, QUICK, { includeExisting: true });
-  const seen = () => codes(engine.folders.runs(id, { offset: 0, limit: 9 }).items);
-  await expect.poll(seen).toEqual(['marker', 'marker']);
-  await engine.close();
+test.runIf(CAN_LOCK)(
+  'a run whose sheet or marker stays locked is told, even one never read before',
+  async () => {
+    const { lab, start, skip } = await workstation();
+    const write = (number: number, finished = false) => writeIlluminaRun(lab.reads, { number, finished });
+    const markerOf = ({ folder }) => join(folder, 'CompletedJobInfo.xml');
+    const [a, b] = [write(1), write(2)];
+    let engine = await start();
+    const { id } = await engine.folders.add(lab.reads, QUICK, { includeExisting: true });
+    const seen = () => codes(engine.folders.runs(id, { offset: 0, limit: 9 }).items);
+    await expect.poll(seen).toEqual(['marker', 'marker']);
+    await engine.close();
 
-  for (const run of [a, b]) run.finish();
-  const c = write(3, true);
-  await lock([a.sheet, markerOf(b), markerOf(c)]);
-  engine = await start();
-  await expect.poll(seen, { timeout: 30_000 }).toEqual(['not-whole', 'not-whole']);
-  await expect.poll(async () => (await engine.folders.list())[0].healthDetail, { timeout: 10_000 }).toContain(c.folder);
-  skip(41 * MINUTE_MS);
-  const locked = { code: 'not-whole', message: expect.stringContaining('has it locked') };
-  await expect.poll(() => alerts(engine, 'overdue'), { timeout: 10_000 }).toMatchObject([locked, locked]);
-  await expect.poll(() => alerts(engine, 'held'), { timeout: 15_000 }).toMatchObject([{ message: expect.stringContaining(c.folder) }]);
-});
+    for (const run of [a, b]) run.finish();
+    const c = write(3, true);
+    await lock([a.sheet, markerOf(b), markerOf(c)]);
+    engine = await start();
+    await expect.poll(seen, { timeout: 30_000 }).toEqual(['not-whole', 'not-whole']);
+    await expect
+      .poll(async () => (await engine.folders.list())[0].healthDetail, { timeout: 10_000 })
+      .toContain(c.folder);
+    skip(41 * MINUTE_MS);
+    const locked = { code: 'not-whole', message: expect.stringContaining('has it locked') };
+    await expect.poll(() => alerts(engine, 'overdue'), { timeout: 10_000 }).toMatchObject([locked, locked]);
+    await expect
+      .poll(() => alerts(engine, 'held'), { timeout: 15_000 })
+      .toMatchObject([{ message: expect.stringContaining(c.folder) }]);
+  },
+);
 
 test('a folder that stays missing is told once across a restart, and so is its return', async () => {
   const { lab, start } = await workstation();
