@@ -27,7 +27,7 @@ async function startTeam(labFolder = emptyFolder()) {
   const lab = await startLab({ analyse: false });
   mkdirSync(lab.reads);
 
-  async function addWorkstation(config = {}, share = lab.reads) {
+  async function addWorkstation(config = {}, share = lab.reads, takeoverSeconds = 1) {
     const dir = scratchDir();
     const [home, mount] = [join(dir, 'home'), join(dir, 'mount')];
     symlinkSync(share, mount, 'junction');
@@ -42,7 +42,7 @@ async function startTeam(labFolder = emptyFolder()) {
     const told: { type: string; message: string }[] = [];
     const work = async () => {
       engine.notices.arrived.on((notice) => void told.push(notice));
-      await engine.folders.watch('A test', { config: {}, includeExisting: false, takeoverSeconds: 1 });
+      await engine.folders.watch('A test', { config: {}, includeExisting: false, takeoverSeconds });
       engine.start('A test');
     };
     await work();
@@ -173,6 +173,54 @@ test.each([true, false])(
   },
 );
 
+/** Reads with no run's id, whose claim is named by their content. The first excludes B, and is yet to approve. */
+async function startWithPlainReads(folder: string) {
+  const team = await startTeam();
+  const config = { batchSeconds: 0.3, options: { ...QUICK.options, platform: 'ILLUMINA' } };
+  const write = (name: string) => writeReads(join(team.lab.reads, folder), `${name}.fastq`);
+  for (const name of ['A', 'B']) write(name);
+  const first = await team.join({ ...config, mode: 'ask-before-upload' });
+  const { id } = await first.run({ code: 'needs-approval' });
+  const { folders, drafts } = first.engine();
+  const [draftId] = await folders.actions.review(id);
+  const changes = [{ id: drafts.get(draftId).samples[1].id, excluded: true }];
+  await drafts.edit(draftId, { type: 'samples', changes });
+  await team.published('excluded');
+  const second = await team.join(config, team.lab.reads, 60);
+  await second.run({ code: 'with-other' });
+  const sent = async () =>
+    (await team.lab.service.jobs()).map(({ inputs }) => inputs.map(({ filename }) => filename[0]).join(''));
+  return { team, first, second, id, write, sent };
+}
+
+test('a file that joins a plain folder after the first has died does not make it a new run', async () => {
+  const { first, second, write, sent } = await startWithPlainReads('batch');
+  await first.die();
+  write('C');
+  await expect.poll(() => (second.skip(5), second.runs()[0].code)).toBe('needs-approval');
+  second.engine().folders.actions.approve(second.runs()[0].id);
+  await expect.poll(sent).toEqual(['AC']);
+});
+
+test('a loose file that comes while the first sends a batch does not make the standby send that batch', async () => {
+  const { team, first, second, id, write, sent } = await startWithPlainReads('');
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  team.lab.storage.fail(postingForm, ({ forward }) => released.then(() => forward()));
+  first.engine().folders.actions.approve(id);
+  await expect.poll(team.uploads).toBe(1);
+  write('C');
+  const next = await first.run({ code: 'needs-approval' });
+  const lastScan = async () => (await second.engine().folders.list())[0].lastScanAt;
+  for (let scan = 0; scan < 4; scan++) await expect.poll(lastScan).not.toBe(await lastScan());
+  await second.run({ code: 'with-other' });
+  release();
+  await second.run({ code: 'sent-by-other' });
+  first.engine().folders.actions.approve(next.id);
+  await expect.poll(() => second.runs().map(({ code }) => code)).toEqual(['sent-by-other', 'sent-by-other']);
+  expect([(await sent()).sort(), team.uploads()]).toEqual([['A', 'C'], 2]);
+});
+
 test('a run that was dismissed on one workstation is sent by none', async () => {
   const team = await startTeam();
   const first = await team.join({ mode: 'ask-before-upload' });
@@ -182,6 +230,20 @@ test('a run that was dismissed on one workstation is sent by none', async () => 
   run.finish();
   const second = await team.join();
   await second.run({ code: 'dismissed', detail: expect.stringContaining('on the workstation') });
+  expect(team.uploads()).toBe(0);
+});
+
+test('a plain folder that was dismissed while it was being copied is sent by none', async () => {
+  const team = await startTeam();
+  const options = { ...QUICK.options, platform: 'ILLUMINA' };
+  const write = (name: string) => writeReads(join(team.lab.reads, 'batch'), `${name}.fastq`);
+  write('A');
+  const first = await team.join({ options });
+  await first.engine().folders.actions.dismiss((await first.run({ code: 'batch' })).id);
+  write('B');
+  await expect.poll(team.claims).toHaveLength(2);
+  const second = await team.join({ options, batchSeconds: 0.3 });
+  await second.run({ code: 'dismissed' });
   expect(team.uploads()).toBe(0);
 });
 

@@ -1,7 +1,7 @@
 /** A run's state machine. It is pure: `observe.ts` reads the world for it, and `apply.ts` carries out its effects. */
 import { FAILED_QC } from '../../../shared/limits';
 import { isDeepStrictEqual } from 'node:util';
-import { meetClaim } from './claims/decide';
+import { keepDismissed, meetClaim } from './claims/decide';
 import { cannotFollow } from './claims/follow';
 import { followMoves, meetCopies } from './copies';
 import {
@@ -73,7 +73,7 @@ function next(run: WatchedRun, seen: Observation, rules: RunRules, now: number):
     case 'trouble':
       return onTrouble(run, seen, rules, now);
     case 'change':
-      return onChange(run, seen, now);
+      return onChange(keepDismissed(run, seen.claimKey, rules), seen, now);
     case 'queue':
       return onQueue(run, seen, rules);
     case 'dismissal':

@@ -73,7 +73,8 @@ export type Look = Times & {
 /** `isOfContent`: the run has no id, so its key changes with its files. */
 export type ClaimKey = { key: string; witness: string | null; isOfContent: boolean };
 
-export type ClaimFacts =
+/** `isOfFormer`: nobody has claimed the run as it is now, and this is the claim that was met before its files changed. */
+export type ClaimFacts = { isOfFormer?: true } & (
   | { is: 'free' }
   /** Another workstation is taking it at this moment. */
   | { is: 'contested'; askAgainMs: number }
@@ -82,7 +83,7 @@ export type ClaimFacts =
   | { is: 'mine'; generation: number; from: string | null }
   /** `isDeserted`: its holder has been silent, or has not seen to it, for the takeover time. */
   | { is: 'theirs'; workstation: string; isDeserted: boolean; askAgainMs: number }
-  | { is: 'ended'; ending: ClaimEnding; hasWitness: boolean; askAgainMs: number };
+  | { is: 'ended'; ending: ClaimEnding; hasWitness: boolean; askAgainMs: number });
 
 export type DraftFacts = {
   sheet: SheetVersion | null;
@@ -135,7 +136,8 @@ export type Observation =
   /** `ending` is null where that could not be read either. */
   | { type: 'trouble'; status: RunStatus; ending: Look['ending'] | null }
   /** A parked run's folders have changed. */
-  | { type: 'change'; look: ParkedLook; earliestNewAt: number | null; late: LateFiles | null; stages: Stages }
+  | { type: 'change';
+ claimKey: ClaimKey | null; look: ParkedLook; earliestNewAt: number | null; late: LateFiles | null; stages: Stages }
   /** A parked run, to be held against the rules in force. `replacedBy` took the place of cancelled submissions. */
   | { type: 'queue'; stages: Stages; replacedBy: SentAs | null }
   | { type: 'dismissal'; look: ParkedLook; stages: Stages };

@@ -10,6 +10,21 @@ import { runStatus } from './status';
 /** `instrument` is a run folder, `plain` a folder of reads from no known one, `loose` one batch of a folder's own files. */
 export const runKind = z.enum(['instrument', 'plain', 'loose']);
 
+/** How a run looked when it was parked. From then on a rescan only compares its folders' times. */
+export const parkedLook = z.object({
+  /** Relative to the run. */
+  folders: z.array(z.string()),
+  times: z.string(),
+  /** A digest of its reads' names, sizes and times; their total size; and when the last was touched. */
+  reads: z.string(),
+  bytes: z.number(),
+  newestMs: z.number(),
+  /** For loose files, which share their folder with later batches: each one's stamp and fingerprint. */
+  members: z.array(z.string()),
+  /** It only looked old; growth before this time shows that it is not. */
+  provisionalUntil: z.number().nullable(),
+});
+
 /** A run's claim in the lab folder, until that has been told how the run ended. */
 const standing = z.object({
   key: z.string(),
@@ -18,6 +33,8 @@ const standing = z.object({
   witness: z.string().nullable(),
   /** As the watcher has them, with the flags that hold in its process only. */
   rules: claimedRules,
+  /** Another's claim on the run as it looked then. A key from content changes with each file that comes or goes. */
+  met: z.object({ key: z.string(), look: parkedLook }).optional(),
 });
 
 /** From the claim of a workstation that fell silent. Its edits and its approval have become the run's own. */
@@ -74,21 +91,6 @@ export const runRequests = z.object({
   /** The drafts that hold its edits, by the part of the run that each is for. Most runs have one part. */
   drafts: z.record(z.string(), z.string()).default({}),
   inherited: inherited.optional(),
-});
-
-/** How a run looked when it was parked. From then on a rescan only compares its folders' times. */
-export const parkedLook = z.object({
-  /** Relative to the run. */
-  folders: z.array(z.string()),
-  times: z.string(),
-  /** A digest of its reads' names, sizes and times; their total size; and when the last was touched. */
-  reads: z.string(),
-  bytes: z.number(),
-  newestMs: z.number(),
-  /** For loose files, which share their folder with later batches: each one's stamp and fingerprint. */
-  members: z.array(z.string()),
-  /** It only looked old; growth before this time shows that it is not. */
-  provisionalUntil: z.number().nullable(),
 });
 
 export type RunRecord = z.infer<typeof runRecord>;

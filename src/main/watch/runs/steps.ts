@@ -9,6 +9,7 @@ import type { WatchTools } from '../ports';
 import { parkedLookOf, readsIn, touchedAt } from '../scan/listing';
 import { sightRun } from '../scan/read-run';
 import { apply, NeedsFullLook, type Material } from './apply';
+import { claimKeyOf } from './claims/observe';
 import { decide } from './decide';
 import { isIdKey, keysOf } from './keys';
 import type { Decision, Look, Observation } from './observation';
@@ -115,6 +116,8 @@ export async function lookAtParked(tools: WatchTools, runId: number, signal: Abo
     (first, { mtimeMs }) => Math.min(first ?? Infinity, mtimeMs),
     null,
   );
+  const isShared = hasChanged && run.kind !== 'loose' && tools.labFolder.isSet();
+  const claimKey = isShared ? claimKeyOf(run, record.key, { found, openPaths: new Set(), rules }) : null;
   step(
     tools,
     runId,
@@ -122,6 +125,7 @@ export async function lookAtParked(tools: WatchTools, runId: number, signal: Abo
       now.parked && {
         type: 'change',
         look,
+        claimKey,
         earliestNewAt,
         late: lateAmong(tools, folder, chosen.filter(isNew)),
         stages: stagesOf(tools, folder, now),

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ClaimedRules, ClaimEnding } from '../../../lab-folder/claims';
 import { ASK_AGAIN_MS, finalsAt, giveUp, noting, REVISABLE, stay, withEffects } from '../decision';
 import { fixedSubmissions, modeOf } from '../hand-over';
-import type { ClaimFacts, Decision, Effect, Look, RunRules } from '../observation';
+import type { ClaimFacts, ClaimKey, Decision, Effect, Look, RunRules } from '../observation';
 import { whyNotReady } from '../readiness';
 import { runRequests, type WatchedRun } from '../run';
 import type { RunStatus } from '../status';
@@ -20,7 +20,8 @@ export function meetClaim(
   const { key, witness, isOfContent } = claimKey;
   const generation = before.record.claim?.key === key ? before.record.claim.generation : 0;
   const standing = { key, witness, generation, rules: claimedRulesOf(rules) };
-  const run = noting(before, { claim: standing });
+  const met = before.record.claim?.met;
+  const run = noting(before, { claim: { ...standing, ...(met && { met }) } });
   if (generation > 0) return run;
 
   // A run that is known by its content has no lasting key until it has finished.
@@ -43,12 +44,26 @@ export function meetClaim(
       if (claim.from === null) return held;
       return withEffects(stay(held, { code: 'taken-over', workstation: claim.from }, 0), { type: 'inherit' });
     }
-    case 'theirs':
+    case 'theirs': {
       if (claim.isDeserted) return { run, effects: [], wants: 'take-claim' };
-      return standBy(run, seen, claim.workstation, claim.askAgainMs);
-    case 'ended':
-      return onEnded(run, seen, claim, !unready || isAbandoned);
+      const isMet = isOfContent && !claim.isOfFormer;
+      const waiting = isMet ? noting(run, { claim: { ...standing, met: { key, look: seen.look } } }) : run;
+      return standBy(waiting, seen, claim.workstation, claim.askAgainMs);
+    }
+    case 'ended': {
+      // Files that came since are then late ones, or a batch of their own, as they are to the holder.
+      const look = claim.isOfFormer && met ? met.look : seen.look;
+      return onEnded(run, { ...seen, look }, claim, !unready || isAbandoned);
+    }
   }
+}
+
+/** A run with no id that grows after it was dismissed here has a new key, under which the others must learn of that. */
+export function keepDismissed(run: WatchedRun, claimKey: ClaimKey | null, rules: RunRules): WatchedRun {
+  const { status } = run.record;
+  if (!claimKey?.isOfContent || status.code !== 'dismissed' || status.workstation !== undefined) return run;
+  const { key, witness } = claimKey;
+  return noting(run, { claim: { key, witness, generation: 0, rules: claimedRulesOf(rules) } });
 }
 
 function claimedRulesOf(rules: RunRules): ClaimedRules {

@@ -2,6 +2,7 @@
 import type { Latest } from '../../../lab-folder/claims';
 import { flawInWords } from '../../../lab-folder/documents';
 import { LabFolderAway } from '../../../lab-folder/reach';
+import { baseUrlOf } from '../../../settings/service-key';
 import { digest } from '../../../submissions/repeats/identity';
 import { requireOwner } from '../../folders/owner';
 import type { WatchTools } from '../../ports';
@@ -37,18 +38,26 @@ export function claimKeyOf(
   const known = run.record.claim?.witness ?? null;
   const isKept = known !== null && (partial !== undefined || hasFile(found, known));
   const witness = isKept ? known : (files.find(({ path }) => !openPaths.has(path))?.fingerprint ?? null);
-  return { key: digest([rules.folder.service, identity, filters]), witness, isOfContent };
+  return { key: digest([baseUrlOf(rules.folder.service), identity, filters]), witness, isOfContent };
 }
 
 export class ClaimObserver {
-  private latest: Latest | null = null;
+  /** The claim that was read last. */
+  private last: { key: string; latest: Latest } | null = null;
   /** What is amiss with the claim, and since when by this process's own steady clock. */
   private amiss: { what: string; since: number } | null = null;
 
   constructor(private readonly tools: WatchTools) {}
 
-  async read(looking: Material, key: string): Promise<ClaimFacts> {
-    return this.unlessAway(async () => this.factsOf(looking, key, await this.tools.claims.latest(key)));
+  async read(looking: Material, key: string, formerKey = key): Promise<ClaimFacts> {
+    const { claims } = this.tools;
+    return this.unlessAway(async () => {
+      const latest = await claims.latest(key);
+      if (latest.state !== 'absent' || formerKey === key) return this.factsOf(looking, key, latest);
+      const former = await this.factsOf(looking, formerKey, await claims.latest(formerKey));
+      // A takeover that was cut short is made again.
+      return former.is === 'mine' ? { is: 'free' } : { ...former, isOfFormer: true };
+    });
   }
 
   /** The new claim carries the old one's plan from the start, so a crash now loses none of it. */
@@ -56,11 +65,15 @@ export class ClaimObserver {
     // One that could not send the run must not keep it from one that can.
     await requireOwner(this.tools, looking.rules.folder);
     const { claims, labFolder } = this.tools;
-    const generation = (this.latest?.generation ?? 0) + 1;
-    const held = { plan: this.latest?.state === 'ok' ? this.latest.claim.plan : null, ending: null };
+    const { key: readKey = key, latest } = this.last ?? {};
+    const next = (latest?.generation ?? 0) + 1;
+    const generation = readKey === key ? next : 1;
+    const held = { plan: latest?.state === 'ok' ? latest.claim.plan : null, ending: null };
     return this.unlessAway(async () => {
-      if (!(await claims.take(key, generation, held)))
-        return { is: 'contested', askAgainMs: ASK_AGAIN.leastMs };
+      // The former claim is taken too, so that its holder stops when it wakes.
+      const isWon =
+        (await claims.take(readKey, next, held)) && (readKey === key || (await claims.take(key, 1, held)));
+      if (!isWon) return { is: 'contested', askAgainMs: ASK_AGAIN.leastMs };
       return this.factsOf(looking, key, {
         state: 'ok',
         generation,
@@ -71,7 +84,7 @@ export class ClaimObserver {
 
   private async factsOf(looking: Material, key: string, latest: Latest): Promise<ClaimFacts> {
     const { claims, labFolder, takeover } = this.tools;
-    this.latest = latest;
+    this.last = { key, latest };
     if (latest.state === 'absent') return { is: 'free' };
     const { generation } = latest;
     if (latest.state === 'unreadable') {
