@@ -25,8 +25,13 @@ async function startWorkstations(labFolder = emptyFolder()) {
 
   const clock = { ...systemClock };
 
-  async function workstation(user = 'submitter', home = scratchDir()) {
-    const env = { ...lab.env, READLIFT_TOKEN_FILE: join(home, 'token'), READLIFT_LAB_FOLDER: labFolder };
+  async function workstation(user = 'submitter', home = scratchDir(), more = {}) {
+    const env = {
+      ...lab.env,
+      ...more,
+      READLIFT_TOKEN_FILE: join(home, 'token'),
+      READLIFT_LAB_FOLDER: labFolder,
+    };
     const engine = await lab.engine({ home, env, clock });
     const attempt = await engine.auth.beginSignIn();
     await completeSignIn(attempt.url, { user });
@@ -118,6 +123,48 @@ describe('with a lab folder', () => {
     await expect(
       two.accept({ options: { sampleType: 'STOOL' }, allowIncomplete: true }, [run.folder]),
     ).rejects.toThrow('The reads of barcode01, barcode02 were already sent');
+  });
+
+  it('knows merged reads of a sample that was sent by their run, however the address is spelt', async () => {
+    const { lab, workstation, jobs } = await startWorkstations();
+    const address = { READLIFT_BASE_URL: `${lab.api.url.toUpperCase()}/` };
+    const [one, two] = [await workstation(), await workstation('colleague', scratchDir(), address)];
+    const run = writeMinknowRun(lab.reads);
+    const options = { sampleType: 'STOOL' } as const;
+    const merge = (barcode: string, folder = scratchDir()) => {
+      const batches = run.files.filter((path) => path.includes(barcode)).map((path) => readFileSync(path));
+      return writeFileIn(folder, `${barcode}.fastq.gz`, Buffer.concat(batches));
+    };
+    const early = await two.accept({ options }, [merge('barcode01')]);
+    const { jobId } = await one.send({ options }, [join(run.folder, 'fastq_pass', 'barcode01')]);
+
+    expect(await two.follow(early)).toMatchObject({ state: 'held', reason: expect.stringContaining(jobId) });
+    two.submissions.ask(early, 'cancel');
+    await expect(two.accept({ options }, [merge('barcode01')])).rejects.toThrow(
+      'Reads of the same sample and run were already sent',
+    );
+    expect((await two.send({ options }, [merge('barcode02')])).state).toBe('submitted');
+    expect(await jobs()).toBe(2);
+  });
+
+  it('gives the rights back on a cancel, also when the folder was away just then', async () => {
+    const { labFolder, workstation, delayPost, rights } = await startWorkstations();
+    const one = await workstation();
+    const post = delayPost(apiError(429, 'Not now'));
+    const id = await one.accept();
+    const following = one.follow(id);
+    await post.arrived;
+    expect(rights()).not.toEqual([]);
+    renameSync(labFolder, `${labFolder} away`);
+    one.submissions.ask(id, 'cancel');
+    post.release();
+    expect((await following).state).toBe('cancelled');
+    await one.close();
+
+    renameSync(`${labFolder} away`, labFolder);
+    (await workstation('submitter', one.home)).submissions.work();
+    await expect.poll(rights).toEqual([]);
+    expect((await (await workstation('colleague')).send()).state).toBe('submitted');
   });
 
   it('gives the rights back on a refusal, so that one who waited for them posts', async () => {

@@ -3,7 +3,12 @@ import type { Ledger } from '../../ledger/ledger';
 
 const idRow = z.object({ id: z.string() }).transform(({ id }) => id);
 const heldRow = z.object({ id: z.string(), fingerprints: z.string() });
-const fileRow = z.object({ sampleId: z.string(), fingerprint: z.string(), readsKey: z.string().nullable() });
+const fileRow = z.object({
+  sampleId: z.string(),
+  path: z.string(),
+  fingerprint: z.string(),
+  readsKey: z.string().nullable(),
+});
 
 const COUNTS = `service = ?1 AND state != 'cancelled' AND submissions.id NOT IN (SELECT value FROM json_each(?3))`;
 /** Reads that a top-up added are held by their own run's submission. */
@@ -67,7 +72,7 @@ export class Holders {
 
   /** A submission's own files. `readsKey` is known once a file has been checked in full. */
   filesOf(id: string): z.infer<typeof fileRow>[] {
-    const sql = `SELECT sample_id AS sampleId, fingerprint, reads_key AS readsKey FROM uploads
+    const sql = `SELECT sample_id AS sampleId, sources.path, fingerprint, reads_key AS readsKey FROM uploads
       JOIN sources ON upload_id = uploads.id WHERE submission_id = ? AND added_from IS NULL`;
     return this.ledger.all(fileRow, sql, id);
   }

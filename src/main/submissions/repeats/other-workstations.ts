@@ -12,13 +12,10 @@ import { allKeysOf } from '../rights/verdict';
 export type Elsewhere = { precedent: Precedent; samples: string[] };
 
 /** Newest first. With the folder out of reach or a file unreadable, the plan is queued, and the gate decides. */
-export async function sentFromOthers(
-  { labFolder, rights }: Tools,
-  owner: Owner,
-  plan: Plan,
-): Promise<Elsewhere[]> {
+export async function sentFromOthers(tools: Tools, owner: Owner, plan: Plan): Promise<Elsewhere[]> {
+  const { labFolder, rights } = tools;
   if (!labFolder.isSet() || plan.follows) return [];
-  const specimens = specimensOfPlan(owner.service, plan);
+  const specimens = await specimensOfPlan(tools, owner.service, plan);
   const others = await rights.ofOthers(specimens).catch((error: unknown) => {
     if (error instanceof LabFolderAway) return null;
     throw error;
@@ -26,7 +23,7 @@ export async function sentFromOthers(
   const met = specimens.flatMap((specimen) =>
     allKeysOf(specimen).flatMap((key) => {
       const found = others?.get(key);
-      return found?.state === 'taken' ? { ...found, specimen } : [];
+      return found?.state === 'taken' ? { ...found, specimen, key } : [];
     }),
   );
   return [...groupBy(met, ({ right }) => keyOfHolder(right)).values()]
@@ -37,6 +34,7 @@ export async function sentFromOthers(
         one.right.wholes.some((digest) => one.specimen.wholes.includes(digest)),
       );
       const isAll = new Set(whole.map(({ specimen }) => specimen)).size === specimens.length;
+      const isDerived = own.every(({ specimen, key }) => specimen.origins.includes(key));
       const precedent: Precedent = {
         id: right.submissionId,
         name: right.name,
@@ -48,8 +46,8 @@ export async function sentFromOthers(
         hasFailed: false,
         isSuperseded: false,
         runFolder: null,
-        by: 'content',
-        likeness: isAll ? 'same' : 'some-files',
+        by: isDerived ? 'run' : 'content',
+        likeness: isAll ? 'same' : isDerived ? 'same-run' : 'some-files',
         otherNames: [],
         isOwn: false,
       };

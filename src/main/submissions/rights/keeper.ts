@@ -70,7 +70,7 @@ export class RightsKeeper implements Rights {
     const { ledger, store, samples, labFolder } = tools;
     const { again } = store.get(id).status;
     // An interim must not stand in the way of its run's final analysis.
-    const specimens = samples.isInterim(id) ? [] : specimensOfSubmission(tools, id);
+    const specimens = samples.isInterim(id) ? [] : await specimensOfSubmission(tools, id);
     const asked = `asked ${id} ${String(ledger.events(['send-anyway'], { submissionId: id }).length)}`;
     const taken = await files.lookUp(labFolder, again ? [asked] : specimens.flatMap(allKeysOf));
     const verdict = verdictOn(again ? [] : specimens, this.foreign(taken));
@@ -101,7 +101,7 @@ export class RightsKeeper implements Rights {
     const needed = asked === null ? rightsTo(({ keys }) => keys) : new Map<string, Right>([[asked, bare]]);
     for (const key of taken.keys()) needed.delete(key);
     // A repeat that a person asked for needs no sample's right, but others should learn of it too.
-    const wanted = rightsTo(asked === null ? () => [] : allKeysOf);
+    const wanted = rightsTo((own) => [...own.traces, ...(asked === null ? [] : allKeysOf(own))]);
 
     this.atGate.add(id);
     ledger.durably(() => {

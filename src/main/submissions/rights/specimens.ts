@@ -1,43 +1,70 @@
 /** What every workstation knows a sample by, whatever it is called and however its files are joined or packed. */
+import { marksInName } from '../../intake/find/run-folders';
 import type { Plan } from '../../intake/plan/plan';
 import type { Manifest } from '../../samples/manifest';
 import { baseUrlOf } from '../../settings/service-key';
 import { groupBy } from '../../support/collections';
 import type { Tools } from '../ports';
 import { digest } from '../repeats/identity';
+import { runsNamedIn } from '../repeats/sent-before';
 import type { Specimen } from './verdict';
 
-type File = { sampleId: string; fingerprint: string; readsKey: string | null };
+type File = { sampleId: string; path: string; fingerprint: string; readsKey: string | null };
 type Samples = {
   run: Manifest['run'];
-  sent: readonly Pick<Manifest['sent'][number], 'id' | 'name' | 'role'>[];
+  sent: readonly Pick<Manifest['sent'][number], 'id' | 'name' | 'barcode' | 'role'>[];
+  request: Plan['request'];
 };
 
 /** A sample can have thousands of batches. Its run's id then shows an overlap that these few miss. */
 const FILES_NAMED = 4;
 
-export function specimensOfPlan(service: string, { provenance, samples, uploads }: Plan): Specimen[] {
+export function specimensOfPlan(
+  tools: Tools,
+  service: string,
+  { provenance, samples, uploads, request }: Plan,
+): Promise<Specimen[]> {
   const files = uploads
     .filter(({ addedFrom }) => addedFrom === undefined)
     .flatMap(({ sampleId, sources }) =>
-      sources.map(({ fingerprint }) => ({ sampleId, fingerprint, readsKey: null })),
+      sources.map(({ path, fingerprint }) => ({ sampleId, path, fingerprint, readsKey: null })),
     );
-  return specimensOf(service, { run: provenance.run, sent: samples }, files);
+  return specimensOf(tools, service, { run: provenance.run, sent: samples, request }, files);
 }
 
-export function specimensOfSubmission({ store, samples }: Tools, id: string): Specimen[] {
-  return specimensOf(store.get(id).owner.service, samples.manifest(id), store.holders.filesOf(id));
+export function specimensOfSubmission(tools: Tools, id: string): Promise<Specimen[]> {
+  const { store } = tools;
+  const samples = { ...tools.samples.manifest(id), request: store.request(id) };
+  return specimensOf(tools, store.get(id).owner.service, samples, store.holders.filesOf(id));
 }
 
 /** Controls are shared among analyses, so they count only where there is nothing else. */
-function specimensOf(service: string, { run, sent }: Samples, files: readonly File[]): Specimen[] {
+async function specimensOf(
+  tools: Tools,
+  service: string,
+  { run, sent, request }: Samples,
+  files: readonly File[],
+): Promise<Specimen[]> {
   // Workstations may sign in to one service through different clients.
   const at = baseUrlOf(service);
   const bySample = groupBy(files, ({ sampleId }) => sampleId);
   const withReads = sent.filter(({ id }) => bySample.has(id));
   const specimens = withReads.filter(({ role }) => role === 'sample');
-  return (specimens.length > 0 ? specimens : withReads).map(({ id, name }) => {
+  // A batch under its instrument's own name is known by its content: it may be one that came later.
+  const strays = run ? [] : [...bySample.values()].flatMap(([first]) => first?.path ?? []);
+  const inHeaders = await runsNamedIn(
+    tools,
+    strays.filter((path) => marksInName(path).length === 0),
+  );
+  // A Nanopore run without barcodes is one sample, whatever its file is called.
+  const isNanopore = request.run_options.platform === 'NANOPORE';
+  return (specimens.length > 0 ? specimens : withReads).map(({ id, name, barcode }) => {
     const own = bySample.get(id) ?? [];
+    const path = own[0]?.path ?? '';
+    const labels = [...new Set([name, barcode ?? (isNanopore ? '' : name)])];
+    const inRuns = (marks: readonly string[]): string[] =>
+      marks.flatMap((mark) => labels.map((label) => `${at} from ${digest([mark, label])}`));
+    const origin = inHeaders.get(path);
     const bytes = own.map(({ fingerprint }) => fingerprint).sort();
     const checked = own.flatMap(({ readsKey }) => readsKey ?? []).sort();
     const reads = checked.length === own.length ? checked : [];
@@ -48,6 +75,8 @@ function specimensOf(service: string, { run, sent }: Samples, files: readonly Fi
       name,
       keys: [...ofFiles, ...ofReads, ...ofRun].map((key) => `${at} ${key}`),
       repeatKeys: [...ofFiles.slice(0, 1), ...ofReads].map((key) => `${at} again ${key}`),
+      traces: inRuns(run?.marks ?? marksInName(path)),
+      origins: inRuns(origin === undefined ? [] : [origin]),
       wholes: [bytes, reads].filter((all) => all.length > 0).map(digest),
     };
   });

@@ -11,11 +11,19 @@ export type Specimen = {
   keys: string[];
   /** The rights of a repeat that a person asked for. They stop a first post too, such as one that was left in doubt. */
   repeatKeys: string[];
+  /** Left beside its rights, for reads that are later merged or filtered from its run's files. */
+  traces: string[];
+  /** The traces that it would meet, if it is such reads. */
+  origins: string[];
   /** Samples that share one of these have the same reads. */
   wholes: string[];
 };
 
-export const allKeysOf = ({ keys, repeatKeys }: Specimen): string[] => [...keys, ...repeatKeys];
+export const allKeysOf = ({ keys, repeatKeys, origins }: Specimen): string[] => [
+  ...keys,
+  ...repeatKeys,
+  ...origins,
+];
 
 type Sent = { type: 'sent'; by: SentBy; isWhole: boolean; samples: string[] };
 type Doubt = { type: 'unreadable'; file: Unreadable } | { type: 'no-outcome'; right: Right; path: string };

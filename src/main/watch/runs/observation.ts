@@ -83,7 +83,8 @@ export type ClaimFacts = { isOfFormer?: true } & (
   | { is: 'mine'; generation: number; from: string | null }
   /** `isDeserted`: its holder has been silent, or has not seen to it, for the takeover time. */
   | { is: 'theirs'; workstation: string; isDeserted: boolean; askAgainMs: number }
-  | { is: 'ended'; ending: ClaimEnding; hasWitness: boolean; askAgainMs: number });
+  | { is: 'ended'; ending: ClaimEnding; hasWitness: boolean; askAgainMs: number }
+);
 
 export type DraftFacts = {
   sheet: SheetVersion | null;
@@ -136,8 +137,14 @@ export type Observation =
   /** `ending` is null where that could not be read either. */
   | { type: 'trouble'; status: RunStatus; ending: Look['ending'] | null }
   /** A parked run's folders have changed. */
-  | { type: 'change';
- claimKey: ClaimKey | null; look: ParkedLook; earliestNewAt: number | null; late: LateFiles | null; stages: Stages }
+  | {
+      type: 'change';
+      claimKey: ClaimKey | null;
+      look: ParkedLook;
+      earliestNewAt: number | null;
+      late: LateFiles | null;
+      stages: Stages;
+    }
   /** A parked run, to be held against the rules in force. `replacedBy` took the place of cancelled submissions. */
   | { type: 'queue'; stages: Stages; replacedBy: SentAs | null }
   | { type: 'dismissal'; look: ParkedLook; stages: Stages };

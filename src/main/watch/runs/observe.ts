@@ -125,7 +125,8 @@ export class RunObserver {
 
   async deepen(looking: Looking, run: WatchedRun, wanted: NonNullable<Decision['wants']>): Promise<void> {
     const { key = '' } = looking.seen.claimKey ?? {};
-    if (wanted === 'claim') looking.seen.claim = await this.claim.read(looking, key, run.record.claim?.met?.key);
+    if (wanted === 'claim')
+      looking.seen.claim = await this.claim.read(looking, key, run.record.claim?.met?.key);
     else if (wanted === 'take-claim') looking.seen.claim = await this.claim.take(looking, key);
     else if (wanted === 'draft') await this.draft(looking, run);
     else if (wanted === 'checks') looking.seen.checks = await this.check(looking, run);
