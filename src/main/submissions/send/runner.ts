@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { LAB_FOLDER_AWAY } from '../../lab-folder/reach';
 import { baseUrlOf } from '../../settings/service-key';
 import { Alarm } from '../../support/alarm';
@@ -43,6 +44,8 @@ export class Runner {
     private seen: Submission,
     private readonly settleOnly: () => boolean,
   ) {
+    // Many uploads may wait for the lab folder at once, which is no leak to warn of.
+    setMaxListeners(0, this.controller.signal);
     this.revision = seen.status.revision;
     this.work = {
       ...tools,
