@@ -1,11 +1,11 @@
 import { defineConfig } from 'vitest/config';
 import { assemblyScript } from './scripts/lib/assemblyscript.js';
 
-/** Benchmarks, soaks and the fixture's writer use the tests' support, but run only when asked for, and one at a time. */
+/** Benchmarks, soaks, the fixture and the screenshots use the tests' support, but run only when asked for, and one at a time. */
 export default defineConfig({
   plugins: [assemblyScript()],
   test: {
-    include: ['test/{bench,soak,model,fixtures}/**/*.long.ts'],
+    include: ['test/{bench,soak,model,fixtures,manual}/**/*.long.ts'],
     globalSetup: 'test/support/global-setup.ts',
     setupFiles: 'test/support/clean-env.ts',
     fileParallelism: false,

@@ -64,11 +64,17 @@ export function writeMinknowRun(
     library = 'Ward-7',
     productCode = 'FLO-MIN114',
     kit = 'SQK-RBK114-24',
+    /** The day it started; it ends on the next. */
+    day = '2025-03-04',
+    /** For samples that differ in yield. */
+    readsOf = undefined as ((label: string) => number) | undefined,
   } = {},
 ) {
+  const stamp = `${day.replaceAll('-', '')}_1015`;
+  const nextDay = new Date(Date.parse(day) + 86_400_000).toISOString().slice(0, 10);
   const [protocol, run] = [uuid(`protocol ${use}`), hex(`run ${use}`).slice(0, 40)];
   const ids = `${protocol.slice(0, 8)}_${run.slice(0, 8)}`;
-  const folder = pooled ? parent : join(parent, `20250304_1015_MN40001_${flowCell}_${protocol.slice(0, 8)}`);
+  const folder = pooled ? parent : join(parent, `${stamp}_MN40001_${flowCell}_${protocol.slice(0, 8)}`);
   const entries = Object.entries(barcodes);
   let written = 0;
   mkdirSync(folder, { recursive: true });
@@ -81,7 +87,7 @@ export function writeMinknowRun(
     return writeReads(join(folder, `fastq_${verdict}`, label), `${stem}.fastq.gz`, {
       style: 'nanopore',
       tags,
-      reads,
+      reads: readsOf?.(label) ?? reads,
     });
   };
   /** Returns the files that should be sent. */
@@ -105,7 +111,7 @@ export function writeMinknowRun(
     const sheet = named.length > 0 ? [`${heading},barcode,alias,type`, ...rows] : [heading, common];
     writeFileIn(
       folder,
-      `sample_sheet_${flowCell}_20250304_1015_${protocol.slice(0, 8)}.csv`,
+      `sample_sheet_${flowCell}_${stamp}_${protocol.slice(0, 8)}.csv`,
       `${sheet.join('\n')}\n`,
     );
     const summary = {
@@ -117,9 +123,9 @@ export function writeMinknowRun(
       protocol: `sequencing/sequencing_MIN114_DNA_e8_2_400K:${productCode}:${kit}:400`,
       protocol_run_id: protocol,
       acquisition_run_id: run,
-      started: '2025-03-04T10:15:07.120000+00:00',
-      acquisition_stopped: '2025-03-05T10:15:09.000000+00:00',
-      processing_stopped: '2025-03-05T10:16:00.000000+00:00',
+      started: `${day}T10:15:07.120000+00:00`,
+      acquisition_stopped: `${nextDay}T10:15:09.000000+00:00`,
+      processing_stopped: `${nextDay}T10:16:00.000000+00:00`,
       basecalling_enabled: 1,
       fastq_files_in_final_dest: written,
       fastq_files_in_fallback: 0,
