@@ -1,4 +1,4 @@
-# "npm run dist" builds from this. docs/deployment.md says what each installer does.
+# "npm run dist" builds from this. docs/it/install.md says what each installer does.
 appId: org.readlift.app
 artifactName: ${productName}-${version}-${os}-${arch}.${ext}
 directories:
@@ -30,7 +30,7 @@ extraResources:
   - { from: docs, to: manual/docs }
 
 electronFuses:
-  # For the command line in resources/bin. docs/deployment.md says what it costs.
+  # For the command line in resources/bin. docs/it/install.md says what it costs.
   runAsNode: true
   # Shut, it also removes NODE_EXTRA_CA_CERTS. A packaged window takes no NODE_OPTIONS that load code.
   enableNodeOptionsEnvironmentVariable: true

@@ -188,7 +188,7 @@ describe.runIf(process.platform === 'linux')('the app from its tar.gz', () => {
     expect(notices).not.toMatch(/^vitest /m);
     expect(existsSync(join(installed, 'LICENSES.chromium.html'))).toBe(true);
     expect(readFileSync(resource('manual', 'README.md'), 'utf8')).toContain(`# ${manifest.productName}`);
-    expect(existsSync(resource('manual', 'docs', 'deployment.md'))).toBe(true);
+    expect(existsSync(resource('manual', 'docs', 'it', 'install.md'))).toBe(true);
   });
 });
 

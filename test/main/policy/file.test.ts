@@ -6,7 +6,7 @@ import { policyPlaces, readPolicy, readPolicyFile } from '../../../src/main/sett
 import { policyFile } from '../../support/policy';
 import { scratchDir } from '../../support/scratch';
 
-const manual = readFileSync(new URL('../../../docs/policy.md', import.meta.url), 'utf8');
+const manual = readFileSync(new URL('../../../docs/it/policy.md', import.meta.url), 'utf8');
 const example = /```jsonc\r?\n(.*?)```/s.exec(manual)[1].replaceAll('\r', '');
 const read = (content: unknown) => readPolicyFile(policyFile(content).path);
 const folder = (more = {}) => ({ account: 'seqlab', path: '/data/runs', ...more });
