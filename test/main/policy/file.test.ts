@@ -1,7 +1,8 @@
 import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { isAccount } from '../../../src/main/settings/policy';
+import { z } from 'zod';
+import { isAccount, policySchema } from '../../../src/main/settings/policy';
 import { policyPlaces, readPolicy, readPolicyFile } from '../../../src/main/settings/policy-file';
 import { policyFile } from '../../support/policy';
 import { scratchDir } from '../../support/scratch';
@@ -32,6 +33,17 @@ test("the manual's example loads", async () => {
       ],
     },
   });
+});
+
+test('the manual names every key', () => {
+  const keysOf = (node: unknown): string[] =>
+    Object.entries(node instanceof Object ? node : {}).flatMap(([name, inner]: [string, object]) => [
+      ...(name === 'properties' ? Object.keys(inner) : []),
+      ...keysOf(inner),
+    ]);
+  const keys = keysOf(z.toJSONSchema(policySchema, { io: 'input' }));
+  expect(keys).toEqual(expect.arrayContaining(['updateUrl', 'labFolder', 'minReads', 'barcode', 'rate']));
+  expect(keys.filter((key) => !manual.includes(`\`${key}\``) && !example.includes(`"${key}":`))).toEqual([]);
 });
 
 test('only what is written is locked', async () => {
