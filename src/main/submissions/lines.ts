@@ -12,7 +12,7 @@ const bound = z.object({ id: z.string(), jobId: z.string() });
 export class Lines {
   constructor(private readonly ledger: Ledger) {}
 
-  /** It joins the line of the one that it follows, or of the held one whose place it takes. */
+  /** Adds a submission to the line of the one that it follows, or of the held one that it replaces. */
   extend(id: string, follows: { submissionId: string; reason: string | null }, inPlaceOf?: string): void {
     this.ledger.run(
       `UPDATE submissions SET follows = ?, correction = ?,
@@ -64,7 +64,7 @@ export class Lines {
     );
   }
 
-  /** Those of these jobs that were sent from here, with their submissions. */
+  /** The jobs among `jobIds` that this ledger sent, each with its submission's id. */
   boundTo(service: string, jobIds: readonly string[]): z.infer<typeof bound>[] {
     return this.ledger.all(
       bound,

@@ -1,4 +1,4 @@
-/** A policy may arrive after work was queued, so its locks are held against what is about to be sent. */
+/** A policy may arrive after work was queued, so its locked options are checked again just before sending. */
 import type { Draft } from '../../shared/draft';
 import { LIMIT_KEYS } from '../../shared/limits';
 import { describeLocks, OPTION_LOCKED, unmet, type LockedOptions } from '../../shared/locked-options';
@@ -10,7 +10,7 @@ import { keptInputs } from './accept/inputs';
 import { optionsSent } from './accept/reopened-inputs';
 import type { Work } from './ports';
 
-/** A runner's plan changes only with its watched run's rules, and reading it before each part would be slow. */
+/** The locks that each sealed submission last passed. Reading its plan again before every part would be slow. */
 const lastMet = new WeakMap<Work, LockedOptions>();
 
 /** Asked before each upload and in the transaction of the post. */
@@ -29,7 +29,7 @@ export function confirmLocks(work: Work): void {
   if (submission.status.sealed) lastMet.set(work, locked);
 }
 
-/** Those that its samples were held to. A growing run has yet to be judged. */
+/** The limits that the submission's samples were judged by. A growing run has yet to be judged, so it passes. */
 function limitsOf(work: Work, locked: LockedOptions): ChosenOptions {
   if (LIMIT_KEYS.every((key) => locked[key] === undefined)) return {};
   const { sealed } = work.store.get(work.id).status;
@@ -39,7 +39,7 @@ function limitsOf(work: Work, locked: LockedOptions): ChosenOptions {
   return Object.fromEntries(LIMIT_KEYS.map((key) => [key, limits[key]]));
 }
 
-/** An override may be older than the lock. */
+/** Whether a person overrode a limit that the policy has locked since. */
 function overridesLock(draft: Draft, locked: LockedOptions): boolean {
   const overridden = new Set(
     draft.verdict?.failures.flatMap(({ id, override }) => (override === null ? [] : id)),

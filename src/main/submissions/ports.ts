@@ -41,9 +41,9 @@ export type SubmissionPorts = {
 
 /** The rights to post, in the lab folder. With no lab folder, all are free. */
 export type Rights = {
-  /** It may hold rights whose end is not yet in the lab folder. */
+  /** Whether the submission may hold rights that have neither been given back nor had their job recorded. */
   mayHold(submissionId: string): boolean;
-  /** The rights to these samples that the ledger knows nothing of. What it knows, it judges by its own rules. */
+  /** The rights to these samples that others have taken. This ledger's own submissions are compared in `repeats/`. */
   ofOthers(specimens: readonly Specimen[]): Promise<Map<string, Taken>>;
   verdictOn(submissionId: string): Promise<Verdict>;
   /** Runs `post` with all of the submission's rights, or not at all if another has one. */

@@ -251,7 +251,10 @@ export class SubmissionStore {
     );
   }
 
-  /** Is dropped if the submission has been asked for again since, so that a follower never reads an old wait. */
+  /**
+   * Stores what the runner is doing. It is skipped if `want` was called since, so that a waiting command never reads
+   * a stale reason.
+   */
   publish({ id, wantedAt }: Pick<Submission, 'id' | 'wantedAt'>, current: Activity | null): void {
     const text = current && JSON.stringify(current);
     this.write(

@@ -97,7 +97,10 @@ export class Submissions {
     });
   }
 
-  /** What showed only once their files had been read to their ends, or they had been posted. An error is its submission's hold. */
+  /**
+   * Warnings that arose after acceptance, from the full checks or the post. Errors are not included: they hold the
+   * submission.
+   */
   lateWarnings(ids: readonly string[]): Problem[] {
     const doublesOf = (submissionId: string): Problem[] =>
       this.tools.ledger
@@ -163,7 +166,7 @@ export class Submissions {
     for (const id of ids) this.tools.store.acknowledge(id);
   }
 
-  /** Those that can be finished with no person and no sequencer. */
+  /** The ids of the submissions that wait for neither a person nor a sequencer. */
   unfinished(): string[] {
     const open = this.tools.store.open();
     return open
@@ -229,7 +232,10 @@ export class Submissions {
     this.scheduler.engage('all');
   }
 
-  /** Does these, or follows the engine that does, until each has ended or needs a person. */
+  /**
+   * Sends these submissions, or watches the process that holds the engine lock do so, until each has ended or needs a
+   * person.
+   */
   async follow(ids: readonly string[], { signal }: { signal?: AbortSignal } = {}): Promise<SubmissionView[]> {
     const { store } = this.tools;
     const stop = AbortSignal.any([this.closing.signal, ...(signal ? [signal] : [])]);

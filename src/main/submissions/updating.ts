@@ -39,7 +39,10 @@ export function postInDoubt({ store }: Tools): string | null {
   return store.open().find(({ status }) => status.unsettled)?.name ?? null;
 }
 
-/** One transaction, as a post's is, so that no process can begin one between the look and the mark. */
+/**
+ * Marks an update as agreed, unless a post is in doubt. It is one transaction, so no post can begin between the check
+ * and the mark.
+ */
 export function stopPostsForUpdate(tools: Tools, to: string): boolean {
   const { ledger, transfer } = tools;
   return ledger.durably(() => {

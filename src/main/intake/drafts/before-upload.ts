@@ -32,13 +32,16 @@ export async function errorsBeforeUpload(
 const sentOf = (drafts: readonly Draft[]): Draft['samples'] =>
   drafts.flatMap(({ samples }) => samples.filter(({ exclusion }) => !exclusion));
 
-/** A sheet names it by the barcode of its first read alone. */
+/** Whether a Nanopore file may be an unsplit pool, which a sheet matched only by its first read's barcode. */
 function mayBeUnsplit({ samples, listed, detected }: Draft): boolean {
   const named = samples.filter(({ id, barcode }) => barcode !== null && listed.includes(id));
   return detected.platform === 'NANOPORE' && named.some(({ files }) => !files.every(isInPlaceOfOne));
 }
 
-/** Loose files beside a run become another submission, so no gate sees both. */
+/**
+ * Whether loose files may copy a run dropped with them. They become separate submissions, so no later check sees
+ * both.
+ */
 function mayRepeatRun(drafts: readonly Draft[]): boolean {
   const platforms = new Set(drafts.flatMap(({ run, detected }) => (run ? [detected.platform] : [])));
   return drafts.some(({ run, detected }) => !run && platforms.has(detected.platform));

@@ -34,10 +34,10 @@ import { TopUps } from './top-ups';
 
 type Open = {
   draft: Draft;
-  /** From when it is first looked at. */
+  /** Begun when the draft is first viewed. */
   checks?:
     { examination: Examination; repairs: RepairLookout; counting?: HostCounting | undefined } | undefined;
-  /** The draft has all that its checks counted. */
+  /** The counts from the finished checks have been copied into the draft. */
   isMeasured?: boolean;
   planned?: { context: string; value: Planned };
 };
@@ -87,7 +87,7 @@ export class Drafts {
     return this.save(id, draftOf({ ...inputs, edits: this.store.editsOf(id) ?? inputs.edits }, origin));
   }
 
-  /** Stores edits that were made elsewhere, as a closed draft of a run has them. Gives its id. */
+  /** Stores another workstation's edits to a watched run, as a closed draft. Gives that draft's id. */
   keepEdits(edits: readonly Edit[]): string {
     const id = randomUUID();
     this.store.addClosed(id, edits);
@@ -248,10 +248,13 @@ export class Drafts {
     checks.counting?.follow(samples);
   }
 
-  /** What belongs to another run or platform, and to no other draft, becomes a draft of its own. */
+  /**
+   * Reads the draft's paths again, with `added`. Files of another run or platform become new drafts, whose ids it
+   * gives.
+   */
   private async findAgain(id: string, draft: Draft, added: readonly string[]): Promise<string[]> {
     const { found, others } = await findAgain(this.checker, draft, added);
-    // A draft that was submitted meanwhile must not come back.
+    // Throws if the draft was submitted meanwhile, so that saving cannot bring it back.
     this.opened(id);
     this.save(id, remade(draft, { found }));
     const taken = new Set(

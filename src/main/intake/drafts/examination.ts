@@ -76,12 +76,12 @@ export class Examination {
       : stats;
   }
 
-  /** With the measure of each file that has passed a full check. */
+  /** Gives `found` with the counts of each file that has passed a full check. */
   measured(found: Found): Found {
     return withMeasures(found, (file) => this.measures.get(versionOf(file)));
   }
 
-  /** Those found so far. */
+  /** The problems that the checks have found so far. */
   problemsOf(samples: readonly DraftSample[]): Problem[] {
     const studies = [...new Set(samples.flatMap((sample) => this.studyOf(sample) ?? []))];
     if (!this.lastProblems || !areAlike(this.lastProblems.studies, studies, Object.is)) {

@@ -53,7 +53,10 @@ export async function findAgain(
   return { found: await keepingAway(before, found, follows !== undefined), others };
 }
 
-/** A sample whose file is away stays, with an error, unless the service has the file: dropping it would be silent. */
+/**
+ * Keeps a sample whose file has gone missing, so that it is not lost silently. It gets an error unless the service
+ * already has its files (`isStored`).
+ */
 async function keepingAway(before: Found, fresh: Found, isStored: boolean): Promise<Found> {
   const present = new Set(filesOf(fresh).flatMap(({ path, fingerprint }) => [path, fingerprint]));
   const unreadable = new Set(

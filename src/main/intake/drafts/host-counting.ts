@@ -44,7 +44,7 @@ export class HostCounting {
     if (this.waiting.size > 0) this.running ??= this.run();
   }
 
-  /** Closes it, once all is counted or on the signal. */
+  /** Waits until all is counted or the signal aborts, and then closes. */
   async done(signal?: AbortSignal): Promise<void> {
     const listener =
       signal &&

@@ -25,7 +25,7 @@ export async function readInputs(paths: readonly string[], options: ReadOptions)
   );
 }
 
-/** Sheets that come together all count, and the last is the one that an import replaces. */
+/** Gives the sheets to each draft. All apply, but only the last is replaced when a person imports another. */
 export function withSheets(all: readonly Found[], sheets: readonly Sheet[], mapping: Mapping = {}): Inputs[] {
   const { columns, values } = mapping;
   let inputs = all.map((found): Inputs => ({ found, rules: NO_RULES, sheet: null, edits: [] }));

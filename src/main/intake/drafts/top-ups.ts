@@ -18,7 +18,7 @@ import { AMBIGUOUS, nameKeyOf, runsInWords, severalCalled, topUpRefusal } from '
 
 const NAMED = 5;
 
-/** `jobIds` are the analyses whose state it rests on. */
+/** `jobIds` are the earlier analyses that were considered, whose status a caller may want to refresh. */
 export type Offer = { topUps: TopUp[]; obstacles: Problem[]; jobIds: string[] };
 
 export class TopUps {
@@ -130,7 +130,7 @@ function byRuns(topUps: readonly TopUp[]): string {
   return groups.join('; ');
 }
 
-/** One that falls short of a limit is left out, but is just the one that earlier reads may save. */
+/** The specimens that could be topped up. They include those that failed a limit, which earlier reads may save. */
 function specimensOf({ samples, run }: Draft): DraftSample[] {
   return samples.filter(
     (sample) =>
@@ -140,7 +140,10 @@ function specimensOf({ samples, run }: Draft): DraftSample[] {
   );
 }
 
-/** Leaves out each whose reads are all in another: it was run again, or topped up. Of equals the first stays. */
+/**
+ * Drops each candidate whose reads are all in another, as after a rerun or a top-up. Of two equal ones, the first
+ * stays.
+ */
 function fullest(candidates: readonly SentReads[]): SentReads[] {
   const covers = (whole: SentReads, part: SentReads): boolean => {
     const keys = new Set(

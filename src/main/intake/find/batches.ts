@@ -12,7 +12,10 @@ import { compareNames, trimmed } from './words';
 const NO_NAME = /(^|[_.\s-])(reads?|calls|fastq|pass|file|out(put)?|part|chunk|batch|split)$/i;
 const COUNTER = /\d$|^[a-z]{1,2}$/i;
 
-/** A series that was copied in instalments. Where a batch's number comes twice, the reads were called twice. */
+/**
+ * Joins one sample's batches that were copied into several folders. If a batch number repeats, the reads were
+ * basecalled twice, and stay apart.
+ */
 export function batchesInOtherFolders(placed: readonly Placed[]): Corrections {
   const corrections: Corrections = new Map();
   const samples = [...groupBy(placed, ({ id }) => id).values()].flatMap((files) => {
@@ -60,11 +63,11 @@ export function batchesByReads(placed: readonly Placed[]): Corrections {
       if (!first || !second) continue;
       const { folder } = first.reads;
       const fillsFolder = folders.get(folder)?.length === files.length;
-      // Folders or names that change just where the barcode does are the specimens'.
+      // If folders or names change exactly where the barcode does, they name the specimens.
       const followsBarcodes = byBarcode.size > 1 && byBarcode.get(barcode)?.length === 1;
       const hasOwnStart = start !== '' && byStart.get(start)?.length === 1;
       const areCounted = NO_NAME.test(start);
-      // BC01 and BC02 under one tag were demultiplexed again.
+      // Files named BC01 and BC02 whose reads have one barcode tag were demultiplexed again, and stay apart.
       const { own: words } = compareNames(stemsOf(files));
       if (words.some(hasBarcodeInName)) continue;
       if (words.includes('') || (!areCounted && !(followsBarcodes && (fillsFolder || hasOwnStart)))) {

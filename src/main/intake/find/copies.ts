@@ -10,7 +10,7 @@ import { hasUniqueNames, mateMarkOf } from './first-reads';
 import type { Leftovers } from './leftovers';
 import { isOpenToEvidence } from './placement';
 
-/** Roughly what gzip gains on reads, and how far sizes may be off with and without that guess. */
+/** Roughly how much gzip shrinks reads. The slacks are how far sizes may differ within one format, and across two. */
 const COMPRESSION = 3;
 const SLACK = 1.2;
 const SLACK_ACROSS_FORMATS = 2;
@@ -64,7 +64,7 @@ export function copiesAmong(files: readonly Reads[], samples: readonly DraftSamp
 
 const startOf = (reads: Reads): string => [reads.firstReads[0]?.id, mateMarkOf(reads)].join(' ');
 
-/** Gives the files of one's sample that are the same mate. */
+/** Returns a look-up from a file to all the files of its sample that are the same mate (R1 or R2). */
 function partsIn(files: readonly Reads[], samples: readonly DraftSample[]): (reads: Reads) => Reads[] {
   const sides = new Map(
     samples.flatMap((sample, at) => sample.files.map(({ path, mate }) => [path, [at, mate].join()] as const)),

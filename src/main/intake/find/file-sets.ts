@@ -16,7 +16,7 @@ import type { RunFolder, Walked } from './walk';
 export type FileSet = {
   instrument: Instrument | null;
   run: (Run & { folder: string }) | null;
-  /** Those with no reads too, though they are also left out. */
+  /** Includes the empty files, although those are also in `leftOut`. */
   reads: Reads[];
   leftOut: LeftOut[];
 };
@@ -40,7 +40,7 @@ export async function fileSetsOf(
     const [folder, stem] = [shared(dirname(path)), stemOf(basename(path))];
     const headers = probe.headers.map(originalHeader);
     const reads = {
-      // The same text, which a large run then holds only once.
+      // Equal to `path`, but sharing the probe's string saves memory in a large run.
       path: probe.path,
       folder,
       stem,
@@ -97,7 +97,7 @@ export async function fileSetsOf(
   return sifted.map(({ fileSet, surplus }) => withListed(fileSet, surplus, standsForAll));
 }
 
-/** Where the headers say nothing, an R1 or R2 is taken for the short-read run's that it lies in. */
+/** Where the headers name no instrument, a file named R1 or R2 belongs to the short-read run whose folder it is in. */
 const fitsByName = ({ stem, empty }: Reads, { pairedPlatform }: Instrument): boolean =>
   !empty && pairedPlatform !== undefined && isMarkedMate(stem);
 
@@ -169,7 +169,9 @@ const restoredFrom = (file: Reads, { code }: Reason): Reads => ({
   restored: [...new Set([...file.restored, code])],
 });
 
-/** For what shows only once files are grouped. The same file set, when none of its files is among them. */
+/**
+ * Moves `leftovers` to the left-out list, unless they were put back. Gives the same object if it holds none of them.
+ */
 export function without(fileSet: FileSet, leftovers: Leftovers, putBack: ReadonlySet<string>): FileSet {
   if (!fileSet.reads.some((file) => leftovers.has(file))) return fileSet;
   const [reads, leftOut] = [[] as Reads[], [...fileSet.leftOut]];

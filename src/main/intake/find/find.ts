@@ -32,7 +32,7 @@ export type FindOptions = {
   signal?: AbortSignal | undefined;
 };
 
-/** What was dropped. `folders` are all those whose contents were. */
+/** The dropped paths, and every folder that was walked below them. */
 type Drop = { roots: string[]; folders: ReadonlySet<string> };
 
 /**
@@ -67,7 +67,9 @@ function absolute(paths: readonly string[]): string[] {
   return [...new Set(paths.map((path) => resolve(path)))].sort();
 }
 
-/** The least that gives this file set when read again. */
+/**
+ * The paths to read in order to find this file set again: its run's folder, or the dropped paths that hold its files.
+ */
 function rootsOf({ run, reads, leftOut }: FileSet, roots: string[]): string[] {
   if (run && roots.some((root) => isWithin(root, run.folder))) return [run.folder];
   const paths = new Set([...reads, ...leftOut].map(({ path }) => path));
@@ -115,7 +117,10 @@ function runProblems({ run }: FileSet): Problem[] {
   return [warningProblem(UNFINISHED_RUN, message, folder), ...problems];
 }
 
-/** The instrument's list of its files says more than its count of them. */
+/**
+ * Warns that a run may be partly copied. A hash list is better evidence than the marker's count of files, and
+ * overrules it.
+ */
 function doubts({ run }: FileSet, list: HashList | undefined): Problem[] {
   if (list?.isWhole === false) {
     const message = `${list.path} is cut off or damaged, so it cannot show that the run is whole. Copy it from the sequencer again.`;

@@ -13,7 +13,7 @@ export function mateMarkOf({ headers }: Reads, index = 0): number | null {
   return found ? Number(found[1] ?? found[2] ?? found[3]) : null;
 }
 
-/** The same for mates, and for any two files that a tool has renumbered alike. */
+/** The names of a file's first reads. Mates have the same ones, but so do two files that a tool has renumbered. */
 export function namesOf({ firstReads }: Reads): string {
   return firstReads.map(({ id }) => id).join(' ');
 }

@@ -24,7 +24,7 @@ export type Grouped = {
   missing: MissingSample[];
   problems: Problem[];
   hasSecondMates: boolean;
-  /** Only the pairs show these. They are still in the samples. */
+  /** Files of reads that lost their mates. They show only once files are paired, so they are still in `samples`. */
   orphans: Leftovers;
 };
 
@@ -86,7 +86,10 @@ function placeAll(files: readonly Reads[], { instrument, runFolder }: Grouping):
   return placed;
 }
 
-/** An empty file that only its own name would make a sample, where no sample with reads is named that way. */
+/**
+ * Empty files that are probably no sample: nothing but their name suggests one, and no file with reads is named that
+ * way.
+ */
 function straysAmong(empty: readonly Placed[], withReads: readonly Placed[]): Set<Placed> {
   const isNamedFreely = ({ basis, reads }: Placed): boolean =>
     basis === 'alone' && !hasBarcodeInName(reads.stem);

@@ -28,7 +28,7 @@ export function lanesByReads(placed: readonly Placed[]): Corrections {
   const isLaneFolder = ({ reads }: Placed): boolean => !mixed.has(reads.folder);
   const alike = groupBy(samples, ({ first, library }) => {
     const { folder, key, isTelling } = withoutPart(first, library.lane, isLaneFolder(first));
-    // A name without such a word may be that of the parts joined.
+    // A file with no lane or part in its name may be the parts already joined, so it stays alone.
     if (key === first.key && folder === (first.folder ?? first.reads.folder)) return first;
     // With no index, each lane is likely a specimen.
     if (!isTelling && !hasIndex(library)) return first;
@@ -75,7 +75,7 @@ function ofOneLane(files: Placed[]): Sample[] {
   return library ? [{ files, first, library }] : [];
 }
 
-/** Its place, less the words that number a piece of it or the lane that its headers name. */
+/** The file's folder, key and name without the words that number its part or its lane. */
 function withoutPart(
   { reads, folder = reads.folder, key, name }: Placed,
   lane: number | null,

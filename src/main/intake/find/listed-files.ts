@@ -1,4 +1,4 @@
-/** Holds the files that were found against the instrument's own list of them. */
+/** Compares the files that were found with the instrument's own list of them. */
 import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import type { DraftSample } from '../../../shared/draft-sample';
@@ -19,7 +19,7 @@ export const listKeyOf = (path: string): string => `${basename(dirname(path))}/$
 const seriesIn = (name: string): string | null =>
   (/_(pass|fail)_/.test(name) && placeInSeries(name)?.series) || null;
 
-/** `dropped` are the folders whose contents were. Undefined for a run that has no list. */
+/** `dropped` are the folders that were walked. Undefined for a run that has no list. */
 export async function hashListOf(
   { run, reads }: FileSet,
   samples: readonly DraftSample[],

@@ -105,7 +105,10 @@ function areOfTwoLibraries([a, b]: Two): boolean {
   return one !== null && other !== null && !isSameLibrary(one, other);
 }
 
-/** Of two files named like a pair: their 1 and 2 count specimens or replicates. An instrument's own names never do. */
+/**
+ * Whether the 1 and 2 of two files named like a pair really number specimens or replicates. Never so in an
+ * instrument's own names.
+ */
 function areTwoSpecimens(pair: Two): boolean {
   const [{ basis, reads }] = pair;
   if (basis === undefined) return false;
@@ -125,7 +128,10 @@ function inMateOrder({ reads: a }: Placed, { reads: b }: Placed): number {
   return (one !== null && other !== null ? one - other : 0) || naturalOrder(a.path, b.path);
 }
 
-/** As an R1 does its R3: the name already says which sample and lane they are. */
+/**
+ * Whether the first file is named as an R1, as beside an R3, so that its name already gives the pair's sample and
+ * lane.
+ */
 function leadsItsMate(couple: Two): boolean {
   return couple[0].mate === 1 && differInMateWords(couple);
 }

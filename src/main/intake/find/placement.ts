@@ -18,7 +18,7 @@ const NAMED = 4;
 export const partOf = ({ part, lane, batch }: Placement): string => part ?? `${lane ?? ''}-${batch ?? ''}`;
 export const unitOf = (file: Placed): string => `${file.id}#${partOf(file)}`;
 
-/** What a person has put back stays as its name has it. */
+/** Whether a file's reads may overrule its name. One that a person put back is placed by its name alone. */
 export const isOpenToEvidence = ({ firstReads, restored }: Reads): boolean =>
   firstReads.length > 0 && restored.length === 0;
 
@@ -40,7 +40,7 @@ function place(reads: Reads, stems: ReadonlySet<string>, instrument: Instrument 
   return own ?? placePlain(reads.stem, stems, canPair);
 }
 
-/** Files that stay apart though their headers have this in common. */
+/** Warns that these files are kept apart although their headers have the same `shared`, such as a run and barcode. */
 export function remarkOnShared(corrections: Corrections, files: readonly Placed[], shared: string): void {
   const [first, second] = files;
   if (!first || !second || first.warning) return;

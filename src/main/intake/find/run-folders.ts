@@ -46,7 +46,7 @@ export function markInName(path: string): string | null {
   return batchName(stemOf(basename(path)))?.run ?? null;
 }
 
-/** Both marks in a batch's name. Its reads' headers may hold either. */
+/** The short acquisition and protocol ids in a MinKNOW batch's file name. Its reads' headers may hold either. */
 export function marksInName(path: string): string[] {
   const name = batchName(stemOf(basename(path)));
   return realIds(name?.acquisition, name?.protocol);

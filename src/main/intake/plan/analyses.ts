@@ -71,7 +71,7 @@ export function divide(
   for (const entry of named.filter(isShared)) {
     const control = place(entry, ownOptions(entry.sample));
     const ofItsLab = hosts.filter(({ resolved }) => labKeyOf(resolved) === labKeyOf(control.resolved));
-    // A control that names no lab, in a run where every sample does, is everyone's.
+    // A control that names no lab, in a run where every specimen does, joins every analysis.
     const joined = ofItsLab.length === 0 && entry.sample.lab === null ? hosts : ofItsLab;
     for (const host of joined) add({ ...host, named: entry });
     if (joined.length === 0) add(control);

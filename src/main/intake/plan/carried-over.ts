@@ -28,7 +28,7 @@ const UNDESCRIBED = {
   lab: null,
 };
 
-/** Inputs whose draft is this one. */
+/** Converts a draft that format 1 stored into inputs from which `draftOf` makes the same draft. */
 export function inputsOfEdited(edited: EditedDraft): Inputs {
   const {
     follows,

@@ -31,7 +31,7 @@ export function copyProblems(samples: readonly { files: readonly SentFile[] }[])
   return [...suspectsAmong(files)].flatMap(([whole, sharing]) => problemOf(whole, sharing, byMate) ?? []);
 }
 
-/** By the larger or later file, the other once for each mark. */
+/** Maps each file to the smaller or earlier files that share marks with it, listed once for each shared mark. */
 function suspectsAmong(files: readonly Known[]): Map<Known, Known[]> {
   const marks = marksOf(files);
   // A large run has too many marks to keep in a map, and hardly any comes twice.

@@ -49,7 +49,7 @@ export function incompleteProblems(draft: Draft): Problem[] {
     : [errorProblem(INCOMPLETE_RUN, `${cause} Copy the run from the sequencer again.`, path)];
 }
 
-/** For the record. */
+/** The note for the receipt, when a person allowed an incomplete run to go. */
 export function incompleteNotes(draft: Draft): string[] {
   if (!allowsIncomplete(draft.inputs.edits)) return [];
   const note = 'Allowed the run to go even if incomplete';
@@ -57,14 +57,17 @@ export function incompleteNotes(draft: Draft): string[] {
   return [cause === null ? note : `${note}: ${cause}`];
 }
 
-/** What the stored bytes are to be held against. A run that is known not to be as listed has nothing to prove. */
+/**
+ * The checksums that the stored bytes must match. There are none for a run that is already known to differ from its
+ * list.
+ */
 export function checksumsOf(draft: Draft): HashList['sha256'] | undefined {
   return incompleteness(draft) === null ? draft.hashList?.sha256 : undefined;
 }
 
 const sentOf = ({ samples }: Draft): DraftSample[] => samples.filter(({ exclusion }) => !exclusion);
 
-/** Only those that would be sent, were they there. */
+/** The listed files that are missing, and that would have been sent. */
 function absentOf(draft: Draft, { absent }: HashList): string[] {
   if (absent.length === 0) return [];
   const sent = new Set(sentOf(draft).flatMap(({ files }) => files.map(({ path }) => path)));

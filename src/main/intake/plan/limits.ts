@@ -1,4 +1,7 @@
-/** Limits before credits: a sample that falls short is left out, and a negative control that is over holds its run. */
+/**
+ * Applies the quality limits before credits are spent. A sample that falls short is left out, and a negative control
+ * with too many reads holds its run.
+ */
 import type { Draft } from '../../../shared/draft';
 import { isControl, isNegativeControl, roleOf, type DraftSample } from '../../../shared/draft-sample';
 import { formatCount, plural } from '../../../shared/format';
@@ -125,7 +128,7 @@ function withOverridesNoted(draft: Draft): Draft {
   return { ...draft, edits: [...draft.edits, ...notes] };
 }
 
-/** Those that no person has overridden. */
+/** The failed limits that no person has overridden. */
 export function standingFailures({ verdict }: Draft): QcFailure[] {
   return verdict?.failures.filter(({ override }) => override === null) ?? [];
 }

@@ -27,7 +27,10 @@ export function withMissingChecked(draft: Draft, isChosen: (sample: DraftSample)
   return { ...draft, missing, problems: [...draft.problems, ...problems] };
 }
 
-/** Each once, by the last to name it, and not those whose name a later sheet or a person has given to reads. */
+/**
+ * The samples without reads, each as the last sheet named it. One whose name has since been given to reads is no
+ * longer missing.
+ */
 function stillMissing({ samples, missing }: Draft): MissingSample[] {
   const withReads = new Set(samples.map(({ name }) => foldKey(name)));
   const told = new Set<string>();

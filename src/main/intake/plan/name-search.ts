@@ -1,6 +1,6 @@
 /** Whether a text holds a name, whatever its case, accents and punctuation. */
 
-/** A name of fewer letters or digits than these turns up by chance, in a date or a count. */
+/** A name shorter than this turns up by chance, in a date or a count. */
 const TELLING = { letters: 3, digits: 4 };
 /** A name this long is found inside a longer word too. */
 const INSIDE_WORDS = 6;

@@ -20,7 +20,7 @@ import { everythingLeftOut, reviewDraft, tidy, type Review } from './review';
 
 /** Everything that one job needs, ready to be accepted as a submission. */
 export type Plan = {
-  /** The lab's own, which the request holds only where names are not coded. */
+  /** The analysis's name as the lab knows it. With coded names, the request holds a code instead. */
   name: string;
   /** False when the name is the default one, which follows the folder's and so says nothing of intent. */
   nameChosen: boolean;
@@ -53,7 +53,7 @@ export type Plan = {
   };
 };
 
-/** The part of a plan that names things. It can be told before the plan is whole. */
+/** The names and metadata of a plan, which can be shown even while errors keep the draft from having one. */
 export type Contents = Pick<Plan, 'name' | 'recipe' | 'samples' | 'uploads'> & {
   request: Pick<Plan['request'], 'user_provided_name' | 'user_provided_metadata'>;
 };
@@ -64,7 +64,7 @@ export type PlanContext = { account: AccountDetails | null; profile: ServiceProf
 /** `version` changes whenever anything that would be sent does. */
 export type Planned = Review & { preparation: Preparation; plans: Plan[]; version: string };
 
-/** Its own run's, without what a top-up added. */
+/** The plan's uploads, without those that a top-up added from an earlier run. */
 export function ownUploads({ uploads }: Pick<Plan, 'uploads'>): PlannedUpload[] {
   return uploads.filter(({ addedFrom }) => addedFrom === undefined);
 }

@@ -114,7 +114,7 @@ function bams(samples: readonly DraftSample[]): Problem[] {
   return withBam.length > 0 ? [warningProblem('bam-as-fastq', message)] : [];
 }
 
-/** Of its first reads, until its files have been read to their ends. */
+/** The mean read length: of the whole files once they are checked, and until then of their first reads. */
 function meanLength({ files, firstReads }: DraftSample): number {
   const measures = files.flatMap(({ measure }) => measure ?? []);
   const reads = sumOf(measures, (measure) => measure.reads);

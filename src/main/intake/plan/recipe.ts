@@ -24,7 +24,7 @@ export type PlanPrivacy = {
   codeOf(keyId: string, kind: CodeKind, name: string): RemoteName;
   hosts: readonly HostIndex[];
   recipeOf(submissionId: string): Recipe | null;
-  /** Today's; none for a folder that is no longer watched. */
+  /** A watched folder's present options; empty for a folder that is no longer watched. */
   optionsOfFolder(path: string): ChosenOptions;
 };
 
@@ -80,7 +80,10 @@ function basesOf({ follows, samples }: Draft): string[] {
   return [...new Set([follows?.submissionId ?? [], toppedUp].flat())];
 }
 
-/** One index is applied. The first that is wanted stands for another only where both are of people. */
+/**
+ * Picks the one host index to apply: the first that is wanted. Another that is wanted is an error, unless both are
+ * human.
+ */
 function hostFor(
   [name, ...others]: readonly string[],
   hosts: readonly HostIndex[],

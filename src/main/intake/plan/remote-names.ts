@@ -78,7 +78,10 @@ export function nameSamples(
   });
 }
 
-/** A long number that a person ended a file's name with may be a year or a record's, and is not passed on as a batch's. */
+/**
+ * Drops a batch number of 1,000 or more that no instrument gave. It may be a year or a patient's number, which coded
+ * names must hide.
+ */
 function withoutTellingNumber(file: DraftFile): DraftFile {
   const isCount = (file.batch ?? 0) < 1000 || batchName(stemOf(basename(file.path))) !== null;
   return isCount ? file : { ...file, batch: null };

@@ -68,7 +68,7 @@ export function reviewDraft(
   return { named, analyses, problems: tidy(problems) };
 }
 
-/** Each once, errors first. */
+/** Removes repeated problems, and puts errors first. */
 export function tidy(problems: readonly Problem[]): Problem[] {
   const distinct = [...new Map(problems.map((problem) => [problem.message, problem])).values()];
   return distinct.sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));

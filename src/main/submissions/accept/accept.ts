@@ -10,7 +10,9 @@ import type { Submission } from '../store';
 import { insert, type Acceptance } from './insert';
 import { confirmStart } from './reopen';
 
-/** `isWhole` is false when a person chose not to send an analysis that has never gone in this form. */
+/**
+ * `isWhole` is false when a person declined to send one of the plans, and no earlier submission is the same request.
+ */
 export type Accepted = { ids: string[]; problems: Problem[]; isWhole: boolean };
 
 /** Turns plans into submissions, in the caller's transaction. A plan that the ledger already holds yields that submission. */
@@ -27,7 +29,8 @@ export function accept(
   const accepted: Accepted = { ids: [], problems: [], isWhole: true };
   for (const { plan, repeat, sameRequest, replaces } of comparisons) {
     const again = repeat ? isWanted(repeat) : 'again' in consent && consent.again;
-    // One that a watched folder is still collecting may be long in coming, so --again does not wait for it.
+    // The same request is still queued, so it carries on. But --again does not wait for one whose run is still
+    // growing.
     if (sameRequest && repeat?.standing === 'queued' && (sameRequest.status.sealed || !again)) {
       carryOn(tools, sameRequest, plan, again);
       accepted.ids.push(sameRequest.id);
@@ -93,7 +96,7 @@ function carryOn(tools: Tools, earlier: Submission, plan: Plan, again: boolean):
   if (moves.includes(true)) store.apply(earlier.id, { type: 'sources-moved' });
   if (again) store.apply(earlier.id, { type: 'again' });
   if (again) store.apply(earlier.id, { type: 'send-anyway' });
-  // After two unclear posts, a script's plain repeat is no reason for a third.
+  // A submission that is held after unclear posts may have a job, so only --again retries it.
   if (again || earlier.status.jobsBeforePost === null) retry(tools, earlier);
   store.apply(earlier.id, { type: 'resume' });
 }

@@ -119,7 +119,7 @@ export class Collector {
     if (!this.tools.store.get(id).status.sealed) this.tools.store.apply(id, { type: 'cancel' }, { cause });
   }
 
-  /** Takes back one that has no job and no post out, so that it can be given another plan. */
+  /** Reopens a sealed submission that has no job and no post in doubt, so that it can be given another plan. */
   unseal(id: string): void {
     this.tools.store.apply(id, { type: 'unsealed' });
   }
@@ -134,7 +134,7 @@ export class Collector {
     return this.tools.rights.mayHold(id);
   }
 
-  /** Those that are held, or whole and not approved. */
+  /** The ids of the submissions that are held, or are sealed and await approval. */
   needingPerson(): string[] {
     return this.tools.store
       .open()
@@ -148,7 +148,7 @@ export class Collector {
     );
   }
 
-  /** One of each sample, which is enough to know it by. */
+  /** One file's fingerprint from each sample, which is enough to recognise the sample. */
   sampleFingerprintsOf(ids: readonly string[]): string[] {
     return ids.flatMap((id) => {
       const uploads = this.tools.transfer.store.withSources(id);
@@ -207,7 +207,10 @@ export class Collector {
     return { added: added || pending.size > 0, disturbed };
   }
 
-  /** Its files are as the ledger says again, so a hold that their absence or change caused is over. */
+  /**
+   * Restarts the submission's work after its files were updated, and lifts a hold that a missing or changed file
+   * caused.
+   */
   private startOver({ id, status }: Submission): void {
     const isMended =
       status.hold?.code === SOURCE_UNREADABLE || (status.hold?.code === SOURCE_CHANGED && !status.sealed);

@@ -10,7 +10,7 @@ import type { Tools } from '../ports';
 const LEVEL = 1;
 const PIECE_LENGTH = 100_000;
 
-/** For a submission that has its last file. */
+/** Stores a sealed submission's inputs, and the instrument's checksums that its sources must match. */
 export function keepPlan(tools: Tools, id: string, plan: Plan): void {
   keepInputs(tools, id, plan.inputs);
   if (plan.inputs.found.hashList)
@@ -42,7 +42,7 @@ function* textOf({ found, ...rest }: Inputs): Generator<string> {
   yield `${text}]}}`;
 }
 
-/** Null for one that format 1 stored. */
+/** Null for a submission from ledger format 1, which kept no inputs. */
 export function keptInputs({ ledger }: Tools, id: string): Inputs | null {
   const pieces = ledger.all(
     z

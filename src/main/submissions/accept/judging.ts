@@ -1,4 +1,4 @@
-/** Holds a command's drafts against its limits, and applies its override. */
+/** Checks a command's drafts against the limits on reads, bases and quality, and applies `--override-qc`. */
 import type { Draft } from '../../../shared/draft';
 import { hasLimits } from '../../../shared/limits';
 import { errorsIn } from '../../../shared/problem';

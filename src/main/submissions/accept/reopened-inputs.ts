@@ -1,4 +1,6 @@
-/** The inputs whose draft is one submission: its own samples, with their sheet and edits, and what was left out. */
+/**
+ * Rebuilds a draft's inputs from one submission: its own samples, with their sheet and edits, and what was left out.
+ */
 import { flagsOf, type DraftFile, type DraftSample } from '../../../shared/draft-sample';
 import type { Inputs } from '../../../shared/inputs';
 import { chosenOptions, type ChosenOptions } from '../../../shared/options';
@@ -38,7 +40,7 @@ export function inputsToReopen(
     if (!kept) keepInputs(tools, id, inputs);
   }
   const others = draft.samples.filter((sample) => !sample.exclusion && !sent.has(sample.id));
-  // In a mixed run, an analysis has its own ending to the draft's name.
+  // When a draft makes several analyses, each has a suffix on the draft's name, which must be kept.
   const naming = nameOf(draft) === name ? [] : [{ type: 'options' as const, set: { name }, cleared: [] }];
   return {
     ...withFiles(inputs, mended),
@@ -130,7 +132,10 @@ function inputsOfRows(tools: Tools, submission: Submission): Inputs {
   return { ...inputs, found: { ...inputs.found, missing } };
 }
 
-/** A lane's or batch's number is recorded only after the stem, and a stored file is reused only under its own name. */
+/**
+ * Reads the lane or batch number back from the remote name, so that the file gets the same name again and can be
+ * reused.
+ */
 function filesOf(
   { remoteName, pairKey, mate, sources }: Upload & { sources: Source[] },
   stem: string,

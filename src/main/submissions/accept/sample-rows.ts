@@ -17,7 +17,7 @@ const DISMISSED = { code: 'dismissed', reason: 'Its run was dismissed.' };
 export function recordSamples({ samples, ledger }: Tools, id: string, plan: Plan, interim = false): void {
   const earlierId = plan.reopens ?? plan.follows?.submissionId;
   const runKey = earlierId ? samples.runKey(earlierId) : runKeyOfFound(plan.inputs.found);
-  // It holds the same share of its run as the one that it comes from.
+  // Running an interim analysis again gives another interim one.
   const isInterim = interim || (earlierId !== undefined && samples.isInterim(earlierId));
   samples.record(id, { ...plan.provenance, runKey, sent: plan.samples, unsent: plan.unsent }, isInterim);
   for (const { reason, failures } of plan.overrides) {

@@ -39,7 +39,7 @@ export async function topUpUnreviewed(
   }
 
   const [first, ...others] = obstacles;
-  // A doubt is no fault of the input: it waits for a person.
+  // An ambiguous name is not bad input: a person has to decide.
   if (obstacles.some(({ code }) => code === AMBIGUOUS))
     throw new Failure(
       AMBIGUOUS,
@@ -64,7 +64,7 @@ function noteOn(draft: Draft): Problem {
     : warningProblem('topped-up', added);
 }
 
-/** For a draft that may have lain open. */
+/** Throws if an analysis that the added reads came from was corrected or failed while the draft was open. */
 export async function confirmTopUps(
   tools: EntryTools,
   draft: Draft,

@@ -7,7 +7,7 @@ import { keptInputs } from '../accept/inputs';
 import type { Work } from '../ports';
 import { refuse } from '../send/compare-sources';
 
-/** Holds what was stored against the instrument's checksums, and notes the result for the receipt. */
+/** Compares what was stored with the instrument's checksums, and notes the result for the receipt. */
 export async function confirmChecksums(work: Work): Promise<void> {
   const { transfer, id, signal } = work;
   const differing: Source[] = [];

@@ -41,7 +41,9 @@ export async function passGate(work: Work): Promise<string[] | null> {
   return sent;
 }
 
-/** A sheet that has been filed away says nothing new. One that was saved again may correct a name. */
+/**
+ * Throws if the sheet was edited after it named the samples, as the edit may correct a name. A missing sheet passes.
+ */
 async function confirmSheet({ store, id }: Work): Promise<void> {
   const { sheet } = store.get(id).status;
   const now = sheet && (await snapshot(sheet.path).catch(() => null));

@@ -20,7 +20,7 @@ import { confirmClaim, confirmRules } from '../watched';
 
 /** On quitting, a post that is out gets this long to be answered, which saves settling it later. */
 const GRACE_MS = 2000;
-/** How long a namesake that is under way gets to show its inputs. */
+/** How long to wait for a running job of the same name to list its input files. */
 const INPUTS_WITHIN_MS = 60_000;
 const INPUTS_LOOK_MS = 2000;
 
@@ -92,7 +92,10 @@ async function askForJob(work: Work, fileIds: string[], namesakes: readonly Job[
   store.apply(id, { type: 'submitted', jobId }, { foundBy: 'reply' });
 }
 
-/** The jobs of its reads that came from a lost ledger or a second workstation. `unknown`, after a pause, asks for another look. */
+/**
+ * The ids of jobs with these reads that came from a lost ledger or another workstation. `unknown` means that one has
+ * yet to list its files: this has paused, and the caller should look again.
+ */
 async function sentElsewhere(
   work: Work,
   namesakes: readonly Job[],
@@ -111,7 +114,7 @@ async function sentElsewhere(
   return 'unknown';
 }
 
-/** It never links by itself: that could be another patient's result. */
+/** Only a person may link the submission to such a job, which could be another patient's result. */
 function holdAsDuplicate(work: Work, same: string[]): void {
   const message = `The service already has an analysis with this name and these files (${same.join(', ')}), which was not sent from here. Link to it if it is this run, or send anyway.`;
   work.store.apply(work.id, {
@@ -120,7 +123,9 @@ function holdAsDuplicate(work: Work, same: string[]): void {
   });
 }
 
-/** Reads that were packed or unpacked since they were sent are other bytes, which only their check sees through. */
+/**
+ * Holds the submission if another has the same reads in a different compression, which only the full checks can show.
+ */
 function holdIfRepacked(work: Work): boolean {
   const { store, id } = work;
   const { owner, status, seq } = store.get(id);
@@ -136,7 +141,7 @@ function holdIfRepacked(work: Work): boolean {
   return true;
 }
 
-/** The interface does not say how reuse is refused. Only want of credits or of permission is surely not that. */
+/** The service does not document how it refuses a reused file, so any refusal may mean that, except a 402 or 403. */
 function mayBeAboutFiles(error: unknown): boolean {
   if (!(error instanceof RequestFailure) || error.facts.retry !== 'fatal') return false;
   return error.facts.aboutFiles === true || ![402, 403].includes(error.facts.status ?? 0);

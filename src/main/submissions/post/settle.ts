@@ -38,7 +38,10 @@ export async function settle(work: Work): Promise<void> {
   }
 }
 
-/** A new job with this name, our owner and these inputs, bound to no other submission, is ours. */
+/**
+ * Looks for the job that an unclear post made: a new one with this name, owner and inputs, which no other submission
+ * has. `unproven` are candidates that do not list their inputs yet.
+ */
 export async function claimOwnJob(
   work: Work,
   namesakes: readonly Job[],

@@ -22,13 +22,13 @@ export function consentTo(comparisons: readonly Comparison[], consent: Consent):
     if (changed.length > 0) throw new RepeatFailure({ repeats: changed, fresh });
     return () => false;
   }
-  // An earlier call with the flag, whose outcome was never reported, is being carried on.
+  // An earlier `--again` that was interrupted before it reported its outcome is resumed, not repeated.
   const interrupted = new Set(
     comparisons
       .filter(({ sameRequest }) => sameRequest?.status.again && !sameRequest.acknowledged)
       .map(({ repeat }) => repeat),
   );
-  // Where some analyses need the flag, it is meant for those and not for their neighbours.
+  // If only some of the analyses need `--again`, it applies to those alone.
   const isForAll = repeats.every((repeat) => repeat.standing === 'sent' && !interrupted.has(repeat));
   return (repeat) =>
     repeat.standing === 'queued' || (!interrupted.has(repeat) && (isForAll || repeat.standing === 'changed'));

@@ -98,7 +98,7 @@ function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Contex
       !isAsStrict(submission.recipe, plan.recipe);
     const isStuck = status.state === 'held' || findings.outdated.has(id) || isRenamed || isLooser;
     const givesWay = isOwn && id !== same?.id && isStuck && wasNeverPosted(status);
-    // A correction holds what a person put right, which a fresh drop of its files does not.
+    // A correction is never replaced: a fresh drop of its files would lose what a person put right.
     return givesWay && !store.lines.follows(id) && isCovered(tools, submission, plan) ? [submission] : [];
   });
   const elsewhere = findings.elsewhere.get(plan) ?? [];
@@ -123,7 +123,10 @@ function compare(tools: Tools, plan: Plan, { owner, findings, siblings }: Contex
   return { plan, repeat: { key, name: plan.name, standing, samples, earlier }, sameRequest, replaces };
 }
 
-/** Whoever runs an analysis again has asked for its own reads, and a held one's controls go with its run's other analyses. */
+/**
+ * The plan's files that could be a repeat. Two kinds are expected to be in other submissions and are left out: those
+ * of the analysis that is being run again, and the shared controls of a held one that is being replaced.
+ */
 function filesInQuestion({ store }: Tools, plan: Plan): { fingerprint: string; sample: string }[] {
   const base = plan.follows?.submissionId ?? plan.reopens;
   const inBase = base === undefined ? new Set() : store.holders.fingerprintsOf(base);
@@ -135,7 +138,10 @@ function filesInQuestion({ store }: Tools, plan: Plan): { fingerprint: string; s
   );
 }
 
-/** Those that sent one of these samples from the run that its headers name. The run's other samples are no repeat. */
+/**
+ * Earlier submissions with one of these samples from the run that its read headers name. Other samples of that run do
+ * not count.
+ */
 function ofSameRun(tools: Tools, { service }: Owner, plan: Plan, { runs }: Findings): Earlier[] {
   const marks = runs.get(plan);
   // A Nanopore run without barcodes is one sample, whatever its file is called.

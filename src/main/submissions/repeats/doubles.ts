@@ -4,7 +4,7 @@ import { Failure } from '../../support/errors';
 import type { Tools } from '../ports';
 import { listUnderAnyName, withSameReads } from './namesakes';
 
-/** After the post. The other job, or its inputs, may be listed late. */
+/** When to look, counted from the post. The service may list the other job, or its inputs, late. */
 const LOOKS_MS = [0, 3000, 10_000, 30_000, 120_000, 600_000];
 const LOOK_LIMIT_MS = 30_000;
 /** How long a look may delay the end of a command. */
@@ -16,7 +16,7 @@ export class DoubleLookout {
 
   constructor(private readonly tools: () => Tools) {}
 
-  /** It has just got its job. */
+  /** Schedules the looks for a submission that has just got its job. */
   expect(id: string): void {
     const { labFolder, store, transfer } = this.tools();
     if (labFolder.isSet() || store.get(id).status.again) return;
@@ -27,7 +27,7 @@ export class DoubleLookout {
     );
   }
 
-  /** May be called as often as one likes. */
+  /** Starts the looks that are due, and does nothing if none is. */
   look(): void {
     const now = this.tools().transfer.clock.monotonic();
     for (const [id, times] of this.due) {

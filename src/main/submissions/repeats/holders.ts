@@ -38,7 +38,7 @@ export class Holders {
     };
   }
 
-  /** Those that hold one of this submission's own files in other bytes, as only the files' full checks can show. */
+  /** Other submissions that hold the reads of one of this one's files in different bytes, as in another compression. */
   ofSameReads(service: string, id: string): string[] {
     return this.ledger.all(
       idRow,
@@ -77,7 +77,7 @@ export class Holders {
     return this.ledger.all(fileRow, sql, id);
   }
 
-  /** Of a submission's own files. */
+  /** The fingerprints of a submission's files, without those that a top-up added. */
   fingerprintsOf(id: string): Set<string> {
     const sql = `SELECT fingerprint AS id FROM uploads JOIN sources ON upload_id = uploads.id
       WHERE submission_id = ? AND added_from IS NULL`;

@@ -28,7 +28,10 @@ export function contentKeyOf(uploads: readonly UploadContent[]): string {
   return digest([...samples.values()].map((files) => files.sort().join(' ')).sort());
 }
 
-/** The earlier names, the lab's or the service's, that do not go with the same bytes now. Neither digest covers names. */
+/**
+ * The earlier samples whose files now have another sample name or remote name. The content and options keys ignore
+ * these names.
+ */
 export function namesChanged(
   earlier: readonly NamedUpload[],
   now: readonly NamedUpload[],
@@ -45,13 +48,13 @@ export function nameAlike(one: Recipe | null, other: Recipe | null): boolean {
   return one?.keyId === other?.keyId;
 }
 
-/** Whether it keeps back all that the other does. A newer key, index or rule is no other choice. */
+/** Whether `recipe` hides all that `other` does. A newer key, index or rule counts as the same choice. */
 export function isAsStrict(recipe: Recipe | null, other: Recipe | null): boolean {
   const isCoded = !other?.keyId || Boolean(recipe?.keyId);
   return isCoded && (!other?.host || recipe?.host?.name === other.host.name);
 }
 
-/** An option left out equals the service's default given outright. */
+/** A digest of a plan's options. Leaving an option out and naming the service's default give the same digest. */
 export function optionsKeyOf({ request, name, nameChosen, storageRegion }: Plan): string {
   const options = request.run_options;
   return digest([

@@ -60,7 +60,10 @@ export async function investigate(
   return findings;
 }
 
-/** A batch under its instrument's own name is known by its content: it may be one that came later. */
+/**
+ * By sample id, the run that its read headers name. Batches that still have their instrument's file names are
+ * skipped: they may be late batches of a run that was sent, so only their content counts.
+ */
 async function runsOfSamples(tools: Tools, plan: Plan, signal: AbortSignal): Promise<Map<string, string>> {
   const firsts = [...groupBy(plan.uploads, ({ sampleId }) => sampleId)].flatMap(([id, [upload]]) => {
     const path = upload?.sources[0]?.path;

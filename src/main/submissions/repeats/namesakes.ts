@@ -66,7 +66,10 @@ function asSent({ transfer, id }: Asker): Expected[] {
   return sent.map(({ remoteName, size }) => ({ name: remoteName, size }));
 }
 
-/** Its files under this key or uncoded, without their extensions: all, and all that host removal left. */
+/**
+ * The names that the submission's files would have under `keyId` (null for uncoded), without extensions. There are
+ * two lists: every file, and only those that host removal did not empty.
+ */
 function asPreparedOtherwise(
   { store, transfer, samples, codes, id }: Asker,
   keyId: string | null,
@@ -85,7 +88,7 @@ function asPreparedOtherwise(
           : codes.codeOf(keyId, 'sample', sample);
     return {
       name: then + remoteName.slice(stem.length).replace(/\..*/, ''),
-      // Only the size of what went as it lies is known without preparing it that way.
+      // The size is known only for a file that would have been sent unprepared.
       size: keyId === null && !recipe?.host ? sumOf(sources, ({ size }) => size) : null,
       isEmptied: isEmptied(upload),
     };

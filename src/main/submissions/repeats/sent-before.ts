@@ -72,7 +72,7 @@ export async function runsNamedIn(
   );
 }
 
-/** What a submission of this plan is found by, when other files name its run. */
+/** The folder and ids of the plan's run, by which merged or filtered copies of its reads are recognised later. */
 export function runOf({ provenance: { run }, uploads }: Plan): {
   runFolder: string | null;
   runMarks: string[];

@@ -55,7 +55,10 @@ export class RightsKeeper implements Rights {
     await this.unlessAway(() => this.inTurn(() => this.finishAll()));
   }
 
-  /** Tidies, and lifts the holds whose doubt has ended. May be called as often as one likes. */
+  /**
+   * Tidies, and lifts each hold on another workstation's right once its outcome is known. Calls that come too soon do
+   * nothing.
+   */
   look(): void {
     const now = this.tools().transfer.clock.monotonic();
     if (this.isLooking || now < this.nextLook || !this.tools().labFolder.isSet()) return;

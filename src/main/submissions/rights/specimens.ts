@@ -50,7 +50,8 @@ async function specimensOf(
   const bySample = groupBy(files, ({ sampleId }) => sampleId);
   const withReads = sent.filter(({ id }) => bySample.has(id));
   const specimens = withReads.filter(({ role }) => role === 'sample');
-  // A batch under its instrument's own name is known by its content: it may be one that came later.
+  // Batches that still have their instrument's file names may be late ones of a sent run, so their headers are not
+  // asked.
   const strays = run ? [] : [...bySample.values()].flatMap(([first]) => first?.path ?? []);
   const inHeaders = await runsNamedIn(
     tools,

@@ -7,15 +7,15 @@ import { POSSIBLE_DUPLICATE, RIGHT_TAKEN, type Hold } from '../status';
 
 export type Specimen = {
   name: string;
-  /** Its rights. Samples that share one have reads in common. */
+  /** The keys of the rights that it needs. Samples that share a key have reads in common. */
   keys: string[];
   /** The rights of a repeat that a person asked for. They stop a first post too, such as one that was left in doubt. */
   repeatKeys: string[];
-  /** Left beside its rights, for reads that are later merged or filtered from its run's files. */
+  /** Keys that are written with its rights, so that reads merged or filtered from its run are recognised later. */
   traces: string[];
-  /** The traces that it would meet, if it is such reads. */
+  /** The `traces` to look for, if its own reads were merged or filtered from a run. */
   origins: string[];
-  /** Samples that share one of these have the same reads. */
+  /** Digests of all its reads. Samples that share one have exactly the same reads. */
   wholes: string[];
 };
 

@@ -7,7 +7,10 @@ import { judgeReads } from './judge-reads';
 import type { Work } from '../ports';
 import { prepareSources } from '../stage/prepare-sources';
 
-/** Prepares, checks and uploads, side by side, all that the submission holds now. `isCompared` says that its checked sources agreed. */
+/**
+ * Prepares, checks and uploads, side by side, all that the submission holds now. With `isCompared`, the sources
+ * checked so far have already been compared with each other, so only new ones need be.
+ */
 export async function carry(work: Work, uploader: Uploader, isCompared: boolean): Promise<void> {
   const group = new TaskGroup(work.signal);
   const checked = new Emitter();
@@ -20,7 +23,7 @@ export async function carry(work: Work, uploader: Uploader, isCompared: boolean)
     const prepared = await prepareSources(work, onChecked, group.signal);
     const news = [...prepared, ...(await checkSources(work, onChecked, group.signal))];
     await compareSources(work, group.signal, isCompared ? news : undefined);
-    // The gate does it too, but this spares the rest of the upload.
+    // The gate judges the reads too, but failing here spares the rest of the upload.
     if (news.length > 0 && !work.transfer.store.isAllStored(work.id)) await judgeReads(work, work.id);
     checks.done = true;
     onChecked();

@@ -16,7 +16,7 @@ export async function checkSources(
 ): Promise<Source[]> {
   const { checker, transfer, store, id } = work;
   const { checks, recipe } = store.get(id);
-  // One that has yet to be prepared gets its check from that.
+  // Preparing a source checks it, so one that has yet to be prepared is skipped here.
   const unchecked = transfer.store.sources
     .unchecked(id)
     .filter((source) => !recipe || transfer.store.pieces.at(source));

@@ -9,7 +9,7 @@ import { inputsToReopen } from '../accept/reopened-inputs';
 import type { Tools } from '../ports';
 import { refuse } from './compare-sources';
 
-/** From the stored checks. */
+/** Pooled specimens and repeated reads, found from the checks in the ledger without reading any file. */
 export function problemsInReads(tools: Tools, id: string): Problem[] {
   const sources = tools.transfer.store.sources.measured(id);
   const samples = [...groupBy(sources, ({ sampleId }) => sampleId).values()].map((files) => ({ files }));

@@ -76,7 +76,7 @@ export class Runner {
   }
 
   nudge(): void {
-    // The old wait is in doubt until the work has looked again.
+    // Its cause may be gone, so the wait is not shown until the work has looked again.
     const { waitingFor } = this.work.tracker.snapshot();
     if (waitingFor === 'sign-in' || waitingFor === 'files' || waitingFor === 'rules')
       this.work.tracker.waitFor(null);
@@ -200,7 +200,7 @@ export class Runner {
     const hold = await this.holdFor(error);
     signal.throwIfAborted();
     ledger.durably(() => {
-      // Files that were moved meanwhile are the likely cause, and the next run knows where they are.
+      // If the revision has changed, files were probably moved meanwhile. The next runner has their new paths.
       if (store.get(id).status.revision === this.revision) store.apply(id, { type: 'hold', hold });
     });
   }

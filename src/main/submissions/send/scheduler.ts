@@ -66,7 +66,10 @@ export class Scheduler {
     return this.tools.settings.policy.failure() ?? this.ledgerTrouble;
   }
 
-  /** Returns the way to let go, which resolves once the work has stopped and the lock is free for others. */
+  /**
+   * Takes on the submissions in `scope`. Returns a function that ends this; the last to end stops the work and frees
+   * the lock.
+   */
   engage(scope: Scope): () => Promise<void> {
     const engagement = { scope };
     this.scopes.add(engagement);
@@ -94,7 +97,10 @@ export class Scheduler {
     this.lock = null;
   }
 
-  /** A command that only cancelled has no lock yet, and may be the last to run here for days. */
+  /**
+   * Gives back rights before exiting, taking the lock if need be: after a `cancel`, nothing else may run here for
+   * days.
+   */
   private async tidyRights(): Promise<void> {
     const { rights } = this.afterPosts;
     if (!this.hasWritten && !this.lock) return;

@@ -22,7 +22,8 @@ export function withoutEmptied(
   const stems = new Set<unknown>(sent.map(({ stem }) => stem));
   const kept = new Set<unknown>(sent.filter((sample) => !emptied.has(sample.id)).map(({ stem }) => stem));
   const rows = request.user_provided_metadata;
-  // The profile's name for this key may have changed since the rows were made. It comes after the lab's own keys.
+  // Finds the column that names the sample by its values, since the profile may have renamed it. It follows the lab's
+  // columns.
   const key = Object.keys(rows?.[0] ?? {}).findLast((name) => rows?.every((row) => stems.has(row[name])));
   return {
     request: { ...request, user_provided_metadata: rows?.filter((row) => kept.has(row[key ?? ''])) },

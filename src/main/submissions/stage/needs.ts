@@ -60,7 +60,7 @@ export async function confirmCanPrepare(
 ): Promise<void> {
   if (!plans.some(({ recipe }) => recipe)) return;
   for (const { plan, sameRequest } of compareAll(tools, owner, plans, findings)) {
-    // One that is asked for again may have done its preparing, and be what fills the disk.
+    // A repeated request may be prepared already, and its own staged files may be what fills the disk.
     if (!plan.recipe || sameRequest) continue;
     const isReusable = reusableFor(tools, owner, plan);
     const fresh = plan.uploads.filter((upload) => !isReusable(upload));

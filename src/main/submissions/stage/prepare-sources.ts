@@ -60,7 +60,7 @@ async function awaitRoom(work: Work, unit: Unit, signal: AbortSignal): Promise<v
     const lack = await lackOfRoom(work, roomFor(sourcesOf(unit)));
     if (!lack && !(isOverBudget && willBeFreed())) return;
     if (lack && !willBeFreed()) {
-      // The last of them may be on its way off the disk.
+      // Staged files may still be being deleted, so wait for that and measure again.
       await work.staged.removals();
       const lasting = await lackOfRoom(work, roomFor(sourcesOf(unit)));
       if (lasting) throw lasting;

@@ -16,16 +16,16 @@ export function setRecipe({ ledger, store, transfer }: Tools, id: string, now: R
   store.setRecipe(id, now);
 }
 
-/** Its index may have been replaced, or Readlift updated, since it was planned. */
+/** The submission's recipe with today's host index and rule, either of which may have changed since it was planned. */
 export function recipeToday({ hostIndexes }: Tools, { recipe, status }: Submission): Recipe | null {
-  // A job that an unclear post may have made is known by the files as they went.
+  // After an unclear post the files must stay as they are, since its job is recognised by them.
   if (!recipe || status.jobsBeforePost !== null) return recipe;
   const { host } = recipe;
   const sha256 = host && (hostIndexes.find(host.name) ?? host).sha256;
   return { ...recipe, rule: RULE_VERSION, host: host && sha256 ? { ...host, sha256 } : null };
 }
 
-/** True when the work must start over. */
+/** Moves the submission to today's recipe, if that differs. True if it did, and the uploads must start over. */
 export function renewRecipe(tools: Tools, id: string): boolean {
   const { ledger, store, transfer } = tools;
   const renewed = (): Recipe | null => {

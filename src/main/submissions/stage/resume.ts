@@ -8,7 +8,9 @@ import { sourcesOf, unitsToPrepare } from './units';
 
 const WANTS = new Set([NO_ROOM, INDEX_GONE, 'too-little-memory', 'host-memory']);
 const LOOK_AGAIN_MS = 5000;
-/** What looked enough may not be, and each new hold is an alert, so every further try waits twice as long. */
+/**
+ * The pause after a first try. It doubles each time, because a try can fail again and each new hold raises an alert.
+ */
 const FIRST_REST_MS = 60_000;
 
 export class Resumer {
@@ -24,7 +26,7 @@ export class Resumer {
     this.held = open.filter(({ status }) => WANTS.has(status.hold?.code ?? ''));
   }
 
-  /** May be called as often as one likes. */
+  /** Looks at the held submissions, unless it did so a moment ago. */
   look(): void {
     const now = this.tools.transfer.clock.monotonic();
     if (this.held.length === 0 || this.looking || now < this.nextLook) return;

@@ -36,7 +36,10 @@ export class Sweeper {
   }
 }
 
-/** Removes what a kill or a new plan left behind, and notes what has gone missing. None of its files may be in the making. */
+/**
+ * Removes the staged files that a kill or a new plan left behind, and notes those that are missing. Never call it
+ * while the submission is being prepared.
+ */
 export async function takeStock({ staged, transfer, ledger }: Tools, id: string): Promise<void> {
   const { pieces } = transfer.store;
   const unclaimed = new Set(await staged.filesOf(id));
