@@ -33,7 +33,12 @@ async function startTeam(labFolder = emptyFolder()) {
     symlinkSync(share, mount, 'junction');
     const env = { ...lab.env, READLIFT_LAB_FOLDER: labFolder, READLIFT_TOKEN_FILE: join(dir, 'token') };
     let skippedMs = 0;
-    const clock = { ...systemClock, monotonic: () => systemClock.monotonic() + skippedMs };
+    let aheadMs = 0;
+    const clock = {
+      ...systemClock,
+      now: () => systemClock.now() + aheadMs,
+      monotonic: () => systemClock.monotonic() + skippedMs,
+    };
     let engine = await lab.engine({ home, env, clock });
     const attempt = await engine.auth.beginSignIn();
     await completeSignIn(attempt.url, {});
@@ -54,6 +59,7 @@ async function startTeam(labFolder = emptyFolder()) {
       engine: () => engine,
       told: (type: string) => told.filter((notice) => notice.type === type).map(({ message }) => message),
       skip: (seconds: number) => (skippedMs += seconds * 1000),
+      setAhead: (seconds: number) => (aheadMs = seconds * 1000),
       async run(match) {
         await expect.poll(runs).toContainEqual(expect.objectContaining(match));
         return runs().find((each) => expect.objectContaining(match).asymmetricMatch(each))!;
@@ -112,6 +118,22 @@ test('one workstation uploads a run; the other shows who has it, and then that i
   expect(second.told('overdue')).toEqual([]);
   expect(await second.engine().overview.needs()).toEqual([]);
   expect((await second.engine().overview.runs(ALL)).items).toMatchObject([{ stage: 'sent-elsewhere' }]);
+});
+
+test('a standby that never gets to take over tells of the finished run in the end', async () => {
+  const team = await startTeam();
+  const first = await team.join({ mode: 'ask-before-submit' });
+  writeMinknowRun(team.lab.reads);
+  await first.run({ code: 'needs-approval' });
+  const { name } = first.engine().labFolder.me;
+  await first.die();
+  const second = await team.join({ overdueSeconds: 0 }, team.lab.reads, 86_400);
+  await second.run({ code: 'with-other' });
+  await expect.poll(() => second.engine().folders.awaited()[0]?.finishedAt).toBeTruthy();
+  expect(second.engine().notices.overdue()).toEqual([]);
+
+  second.setAhead(31 * 60);
+  await expect.poll(() => second.told('overdue')).toEqual([expect.stringContaining(name)]);
 });
 
 test('a standby finishes a run with the sheet and options of the first, which sends nothing when it wakes', async () => {

@@ -22,14 +22,18 @@ export type AwaitedRun = {
   cause: Cause | null;
 };
 
+/** The holder of a run's claim tells first. A standby tells too in the end, as the holder may be dead and the takeover put off. */
+const HOLDER_GRACE_SECONDS = 1800;
+
 export function awaitedRuns(tools: WatchTools): AwaitedRun[] {
   return tools.runs.unfinished().flatMap((run) => {
     const { id, path, record } = run;
     const folder = tools.rules.shown(run.folderId);
     const isWatched = isRunning(folder.scan?.pid ?? null);
     const isClaimUnread = record.status.code === 'new' && record.claim?.generation === 0;
-    if (record.status.code === 'with-other' || isClaimUnread) return [];
+    if (isClaimUnread) return [];
     if (!holdsWork(run) && (!(folder.saved || isWatched) || !expectsJob(tools, run))) return [];
+    const ownSeconds = (isWatched ? folder.scan?.overdueSeconds : null) ?? folder.config.overdueSeconds;
     return {
       id,
       identity: `${folder.service} ${record.key ?? String(id)}`,
@@ -37,7 +41,7 @@ export function awaitedRuns(tools: WatchTools): AwaitedRun[] {
       path,
       submissionIds: finalsOf(run),
       finishedAt: record.finishedAt,
-      overdueSeconds: (isWatched ? folder.scan?.overdueSeconds : null) ?? folder.config.overdueSeconds,
+      overdueSeconds: ownSeconds + (record.status.code === 'with-other' ? HOLDER_GRACE_SECONDS : 0),
       cause: causeOf(run, folder),
     };
   });
