@@ -36,7 +36,10 @@ export class FolderWatcher {
   private parkedPaths = new Set<string>();
   private instrumentPaths = new Set<string>();
   private unreadable: string[] = [];
-  /** When each run that could not be read is to be told of. It has no record to become overdue by. */
+  /**
+   * When to raise an alert for each run that cannot be read. Such a run is not in the ledger, so the overdue check
+   * misses it.
+   */
   private unmet = new Map<string, number>();
   private identity: string | null = null;
   private isLost = false;
@@ -144,7 +147,7 @@ export class FolderWatcher {
   /** Gives the identity to remember. */
   private async checkPresent(before: Scan | null): Promise<string | null> {
     const { identity, isEmpty } = await presenceOf(this.folder.path, before);
-    // Watches stay with the folder that was there before.
+    // Another folder is now at this path, and the change events still follow the old one.
     if (this.identity !== identity) this.closeEvents();
     this.identity = identity;
     return isEmpty ? (before?.identity ?? null) : identity;
@@ -195,7 +198,10 @@ export class FolderWatcher {
     if (outlines.some(({ isUnread }) => isUnread)) this.backlog ??= this.clearBacklog();
   }
 
-  /** Gives when it is next due: never, once it has been told. */
+  /**
+   * Raises an alert once a run has been unreadable for the overdue time. Gives when that is due, or Infinity once it
+   * is raised.
+   */
   private tellIfLasting(path: string, message: string): number {
     const now = this.tools.clock.now();
     const dueAt = this.unmet.get(path) ?? now + this.folder.config.overdueSeconds * 1000;
@@ -296,7 +302,10 @@ export class FolderWatcher {
     if (events && events !== 'failed') events.close();
   }
 
-  /** A loss and a return are told against the last scan of any process, so a restart repeats neither. */
+  /**
+   * Saves the scan, and records a loss or return of the folder. It compares with the ledger's last scan, so a restart
+   * repeats neither.
+   */
   private saveScan(found: Omit<Scan, 'at' | 'pid'>): void {
     const { ledger, folders, clock, changed } = this.tools;
     const { id, path, config } = this.folder;

@@ -20,7 +20,10 @@ export class FolderChanges {
     private readonly announce: () => void,
   ) {}
 
-  /** A folder seen for the first time has what is in it noted, in the transaction that saves it. */
+  /**
+   * Saves the folder. A new one's runs are recorded in the same transaction, so that it is known which were there
+   * before.
+   */
   async remember(wanted: WantedFolder): Promise<Folder> {
     const { tools } = this;
     const stored = (): Folder | null => tools.folders.at(wanted.service, wanted.path);
@@ -88,7 +91,7 @@ export class FolderChanges {
     this.announce();
   }
 
-  /** The runs that came while nothing was watching, where its rules would keep them back. */
+  /** The runs that arrived while nothing was watching, if the folder's rules might have kept them back. */
   async unseenIn(folder: Folder): Promise<Location[]> {
     if (!mayKeepBack(folder.config)) return [];
     const known = new Set(this.tools.runs.outlines(folder.id).map(({ path }) => path));

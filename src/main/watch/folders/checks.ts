@@ -35,7 +35,10 @@ export function withKnownPreset({ presets }: WatchTools, config: FolderConfig): 
   return { ...config, preset: config.preset && presets.get(config.preset).name };
 }
 
-/** Better now than in the night. Where the lab cannot be asked, each run is checked before it is sent anyway. */
+/**
+ * Refuses options that the lab does not allow, while a person is there to mend them. Offline, each run is still
+ * checked before it is sent.
+ */
 export async function checkOptions(
   tools: WatchTools,
   config: FolderConfig,

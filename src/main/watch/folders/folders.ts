@@ -297,7 +297,10 @@ export class Folders {
       .filter((folder) => folder.saved && service && folder.service === serviceKey(service));
   }
 
-  /** For a change, which a broken policy can neither allow nor forbid. */
+  /**
+   * Finds a saved folder in order to change it. It throws while the policy is broken, since that might forbid the
+   * change.
+   */
   private async find(idOrPath: string): Promise<Folder> {
     await this.policy.follow();
     const broken = this.tools.settings.policy.failure();
@@ -305,7 +308,7 @@ export class Folders {
     return findIn(this.saved(), idOrPath);
   }
 
-  /** For a path that a person gives, which may be a link or a mapped drive. */
+  /** Refuses a path that the policy locks, also when a link or a mapped drive leads there. */
   private async refuseIfLeadsToLock(path: string): Promise<void> {
     this.refuseIfLocked(path);
     if (this.tools.settings.policy.current.folders.length > 0)
@@ -318,7 +321,10 @@ export class Folders {
   }
 }
 
-/** A filter replaces only the saved one of its own kind, and never what that leaves out. */
+/**
+ * Lays a command's flags over a folder's saved settings. A filter replaces the saved one of its kind, but saved
+ * exclusions (`!`) stay.
+ */
 function laidOver(saved: FolderConfig | undefined, given: FolderConfigInput = {}): FolderConfig {
   const filters = FILTER_KINDS.map((kind) => {
     const [before = [], now] = [saved?.filters[kind], given.filters?.[kind]];

@@ -44,7 +44,8 @@ export class PolicyFolders {
   private async reconcile(service: string): Promise<void> {
     const { settings, folders, ledger, runs } = this.tools;
     for (const folder of folders.all()) {
-      // Kept, a folder of the service before would catch up on every run since, if that service came back.
+      // A folder of a former service is removed too. Otherwise it would send every run since, if that service came
+      // back.
       const isOver =
         folder.service === service
           ? !entryFor(settings, folder.path)

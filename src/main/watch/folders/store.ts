@@ -13,9 +13,12 @@ const scan = z.object({
   detail: z.string().nullable(),
   /** Why a part of it cannot be read. */
   unreadable: z.string().optional(),
-  /** The device and inode that last held runs: an unmounted share is an empty folder with others. */
+  /**
+   * The folder's device and inode when it last held runs. An unmounted share shows as an empty folder with different
+   * ones.
+   */
   identity: z.string().nullable(),
-  /** With that process's flags, so that every other agrees on what is overdue. */
+  /** The overdue time with the watching process's flags applied, so that other processes agree on what is overdue. */
   overdueSeconds: z.number().optional(),
 });
 

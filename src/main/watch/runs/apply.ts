@@ -20,13 +20,13 @@ export type Material = {
   found: readonly Found[];
   drafts?: Draft[];
   planned?: { plans: Map<string, Plan>; owner: Owner };
-  /** In a claim that was taken over. */
+  /** The other workstation's plan, from a claim that was taken over. */
   leftPlan?: ClaimedPlan | null;
   /** Given by a look that has only some of the run's files. `isCollected` says that the rest are in its submissions. */
   partial?: { isNew: (file: { path: string }) => boolean; isCollected: boolean } | undefined;
 };
 
-/** A partial look has met what it cannot settle. Thrown, so that its transaction is undone. */
+/** A partial look has found something that needs a full one. It is thrown so that the transaction is undone. */
 export class NeedsFullLook extends Error {}
 
 /** Gives the run as it is saved, and whether anything that a screen shows has changed. */

@@ -11,7 +11,10 @@ import { admit, firstSight, type Newcomer } from './first-sight';
 import type { Location } from './run';
 import type { RunOutline } from './store';
 
-/** Only a guess, from the top of its folder. One that has no marker yet cannot be old, so it is safe to judge later. */
+/**
+ * A quick guess, from the top of the run's folder. A run without its marker cannot count as old, so it is safe to
+ * read later.
+ */
 export async function looksAbandoned(
   { clock }: WatchTools,
   { config }: Folder,
@@ -43,7 +46,7 @@ export async function readBacklog(tools: WatchTools, folder: Folder, signal: Abo
       const [met] = sights.get(id) ?? [];
       // One that has finished since it was put on record is not old.
       if (met?.seen) return [{ ...met, blank, seen: { ...met.seen, hasGrown: true } }];
-      // Its own loop says that it is gone or cannot be read.
+      // Unparks it, so that its own loop reports that it is gone or unreadable.
       tools.runs.save({ ...blank, parked: null });
       return [];
     });

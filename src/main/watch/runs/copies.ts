@@ -26,7 +26,10 @@ export function followMoves({ copies }: Look, { folderId }: WatchedRun): Effect[
   );
 }
 
-/** It goes afresh, under this folder's options. */
+/**
+ * The run was moved here from another watched folder, so its submissions there are cancelled and it starts again
+ * under this folder's options.
+ */
 function takeFromOtherFolder(run: WatchedRun, other: WatchedRun): Decision {
   const cancels = finalsOf(other).map((id): Effect => ({ type: 'cancel', id, cause: 'moved' }));
   return {

@@ -207,7 +207,10 @@ function takeBackOutdated(decision: Decision, { stages }: Look, rules: RunRules)
   return withEffects(decision, ...sealed.map((id): Effect => ({ type: 'unseal', id })));
 }
 
-/** One that holds work is kept, for a move to find it again, and is flagged if none does. */
+/**
+ * A run that has vanished is forgotten, unless it has submissions, a sheet or edits. Then it is kept in case it was
+ * moved, and flagged if it does not turn up.
+ */
 function onGone(run: WatchedRun, { forMs }: Seen<'gone'>, { config, isEdited }: RunRules): Decision {
   if (submissionsOf(run).length === 0 && run.requests.sheet === null && !isEdited)
     return { run, effects: [{ type: 'forget', runId: run.id }] };
@@ -237,7 +240,10 @@ function onChange(
   return isUnderReview ? planAgain(run) : stay(run, { code: 'late-files', ...late });
 }
 
-/** Until its last job is made, a parked run answers to the rules in force. So do one of which they chose nothing, and a copy. */
+/**
+ * Plans a parked run again if the rules have changed and that can still matter: a submission has no job yet, the
+ * filters chose nothing, or it is a copy.
+ */
 function onQueue(run: WatchedRun, { stages, replacedBy }: Seen<'queue'>, rules: RunRules): Decision {
   const { status } = run.record;
   const canChange =
@@ -255,7 +261,7 @@ function onQueue(run: WatchedRun, { stages, replacedBy }: Seen<'queue'>, rules: 
 function onDismissal(run: WatchedRun, seen: Seen<'dismissal'>): Decision {
   const isSent = finalsAt(run, seen.stages, 'posting', 'sent').length > 0;
   const unapproved = finalsAt(run, seen.stages, 'unapproved');
-  // Only the flag comes off a run that has gone to the queue.
+  // For a run that has gone to the queue, dismissing only clears its need for attention.
   if (run.parked && holdsWork(run) && unapproved.length === 0) return stay(run, { code: 'queued' });
   const decision = giveUp(run, { code: isSent ? 'queued' : 'dismissed' }, seen);
   // The rows of a run that the limits held already say why, with their figures.

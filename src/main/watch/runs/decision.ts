@@ -6,11 +6,12 @@ import type { RunStatus } from './status';
 
 export const ASK_AGAIN_MS = 3000;
 
+/** The run, with these facts changed in its record. */
 export function noting(run: WatchedRun, known: Partial<RunRecord>): WatchedRun {
   return { ...run, record: { ...run.record, ...known } };
 }
 
-/** The run stays live. */
+/** Sets the run's status, with no effects and without parking it. */
 export function stay(run: WatchedRun, status: RunStatus, dueInMs?: number): Decision {
   return { run: noting(run, { status }), effects: [], dueInMs };
 }
@@ -39,6 +40,7 @@ export function withEffects(decision: Decision, ...effects: Effect[]): Decision 
 
 export const REVISABLE: Stage[] = ['growing', 'unapproved', 'approved'];
 
+/** The ids of the run's final (not interim) submissions that are at one of these stages. */
 export function finalsAt(run: WatchedRun, stages: Stages, ...wanted: Stage[]): string[] {
   return finalsOf(run).filter((id) => wanted.some((stage) => stages[id]?.stage === stage));
 }

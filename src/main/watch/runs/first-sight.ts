@@ -21,7 +21,7 @@ export type Newcomer = { location: Location; seen: FirstSight | null; blank?: Wa
 
 const NOTHING_LISTED = parkedLookOf({ folders: new Map(), files: [], passedOver: [], unlisted: [] });
 
-/** An interim analysis never holds a run's last files, and this many reach every barcode. */
+/** Enough files for one from each barcode. The last ones are used because no interim analysis holds them. */
 const LAST_FILES = 400;
 const UNTELLING = /fail|unclassified|undetermined|_I[12]_/i;
 

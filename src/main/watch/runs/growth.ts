@@ -27,11 +27,14 @@ export type Reading = {
   sight: Sight;
   found: Found[];
   look: ParkedLook;
-  /** Those that were still changing as the look began. Checks can outlast the quiet time, and prove nothing about it. */
+  /**
+   * Files that were still changing when the look began. They stay open for this look, even if its checks outlast the
+   * quiet time.
+   */
   openPaths: Set<string>;
 };
 
-/** In case a share's folders keep their times. */
+/** A full look is made this often anyway, since some shares do not update a folder's time when files arrive. */
 const FULL_LOOK_EVERY_MS = 3600_000;
 /** The coarsest times that a file system keeps. */
 const TIME_GRAIN_MS = 2000;
@@ -163,7 +166,7 @@ export class Growth {
   }
 }
 
-/** All that plans say, but for their files. */
+/** The plans without their files, as text that can be compared. */
 export function outlineOf(plans: ReadonlyMap<string, Plan>): string {
   return JSON.stringify(
     [...plans].map(

@@ -108,7 +108,7 @@ export function handOver(
   return { run: { ...noting(next, { status }), parked: seen.look }, effects };
 }
 
-/** What a control holds keeps its uploads for an override. With no sample left, there is no submission to keep. */
+/** Holds a run that failed the limits. Its uploads are kept for an override, unless no sample is left to send. */
 function holdForLimits(run: WatchedRun, { plan, stages }: Look & { plan: PlanFacts }): Decision {
   const cause = `${plan.errors.map(({ message }) => message).join(' ')} Review it to do so.`;
   const spare = plan.isEmpty ? finalsAt(run, stages, ...REVISABLE) : [];

@@ -12,7 +12,10 @@ export function hasMark(key: string | null, mark: string): boolean {
   return key !== null && isIdKey(key) && key.endsWith(isIdKey(mark) ? mark.slice(ID.length) : mark);
 }
 
-/** A key from content holds for as long as that file is in the run, and any key while the run shows none. */
+/**
+ * The run's id, or else one file's fingerprint. The `known` key is kept while it still fits, or while the run shows
+ * no key at all.
+ */
 export function keyOf(parts: readonly Part[], known: string | null = null): string | null {
   const ids = idKeys(parts);
   const keys = ids.length > 0 ? ids : contentKeys(parts);

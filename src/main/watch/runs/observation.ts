@@ -145,7 +145,7 @@ export type Observation =
       late: LateFiles | null;
       stages: Stages;
     }
-  /** A parked run, to be held against the rules in force. `replacedBy` took the place of cancelled submissions. */
+  /** A parked run, to be checked against the rules in force. `replacedBy` took the place of cancelled submissions. */
   | { type: 'queue'; stages: Stages; replacedBy: SentAs | null }
   | { type: 'dismissal'; look: ParkedLook; stages: Stages };
 

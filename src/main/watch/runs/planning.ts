@@ -21,7 +21,7 @@ export function rulesOf({ folder: { path, config }, locked }: Pick<InForce, 'fol
   return { options, locked, join, folder: { path, filters, resultsDir } };
 }
 
-/** No limit judges these: see `asFinal`. */
+/** Drafts of a run that may still grow, so the quality limits are not applied. `asFinal` applies them. */
 export function draftsOf(
   found: readonly Found[],
   sheet: Sheet | null,
@@ -37,7 +37,7 @@ export function draftsOf(
   );
 }
 
-/** With all the reads that its run will have, so that the limits apply. */
+/** The draft of a finished run, with the quality limits applied. */
 export function asFinal({ inputs }: Draft): Draft {
   return draftOf({ ...inputs, isPartial: false });
 }

@@ -58,7 +58,7 @@ export async function timesOf({ ending, listing }: Sight, wasThereAtStart: boole
   return { ending, endedAt: last && newestOf(last), writtenAt: newestOf(written) || newestOf(folders) };
 }
 
-/** With the files that a person put back. */
+/** Finds the run's reads, including the files that a person put back. */
 export function findIn(
   tools: WatchTools,
   run: WatchedRun,

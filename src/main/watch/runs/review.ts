@@ -110,7 +110,7 @@ export class Reviews {
     for (const id of Object.values(requests.drafts)) this.tools.drafts.discard(id);
   }
 
-  /** Whether the watcher still plans it. */
+  /** Whether this workstation's watcher still plans the run, so that edits in Review would count. */
   private isOwn(run: WatchedRun): boolean {
     const { status } = run.record;
     if (isOutOfHand(status)) return false;

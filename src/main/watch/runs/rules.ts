@@ -43,12 +43,12 @@ export class RulesInForce {
     });
   }
 
-  /** With its preset and this process's flags laid in. */
+  /** The folder with its preset and this process's flags applied. */
   folder(saved: Folder): Folder {
     return { ...saved, config: this.tools.configs.inForce(this.layOver(saved)) };
   }
 
-  /** Without its preset, which may have been deleted since a command named it. */
+  /** The folder with this process's flags but not its preset, which may have been deleted since a command named it. */
   shown(folderId: string): Folder {
     const saved = this.saved(folderId);
     return { ...saved, config: this.layOver(saved) };

@@ -28,7 +28,7 @@ export const parkedLook = z.object({
 /** A run's claim in the lab folder, until that has been told how the run ended. */
 const standing = z.object({
   key: z.string(),
-  /** The one that this workstation took, or 0. */
+  /** The generation of the claim that this workstation took, or 0 if it took none. */
   generation: z.number(),
   witness: z.string().nullable(),
   /** As the watcher has them, with the flags that hold in its process only. */
@@ -125,12 +125,12 @@ export function isDormant(run: WatchedRun): boolean {
   return isUnread(run) || (run.parked !== null && run.record.status.code === 'stalled');
 }
 
-/** In the backlog of a folder just added. */
+/** Whether the run is in the backlog of a folder just added, and has yet to be read. */
 export function isUnread({ parked, record }: WatchedRun): boolean {
   return parked !== null && record.status.code === 'new';
 }
 
-/** The watcher may yet send it. */
+/** Whether the watcher may yet send the run. */
 export function isLive(run: WatchedRun): boolean {
   return run.parked === null || isDormant(run);
 }
@@ -139,7 +139,7 @@ export function locationOf({ path, kind, record: { key } }: WatchedRun): Locatio
   return { path, kind, key };
 }
 
-/** Its final submissions. An interim analysis does not count. */
+/** The ids of the run's submissions, without its interim analyses. */
 export function finalsOf({ record }: WatchedRun): string[] {
   return Object.values(record.submissions);
 }
@@ -152,7 +152,7 @@ export function submissionsOf(run: WatchedRun): string[] {
   return [...finalsOf(run), ...run.requests.interim];
 }
 
-/** Its own or, where it has none, those that had already sent it. */
+/** The run's own submissions or, if it has none, those that had already sent its reads. */
 export function shownSubmissionsOf(run: WatchedRun): string[] {
   const [own, { status }] = [submissionsOf(run), run.record];
   return own.length === 0 && status.code === 'already-sent' ? status.submissionIds : own;

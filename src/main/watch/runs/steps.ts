@@ -77,7 +77,7 @@ export async function lookAt(
   }
 }
 
-/** Holds a parked run against the rules in force. */
+/** Checks a parked run against the rules in force. */
 export function checkRules(tools: WatchTools, runId: number): void {
   step(
     tools,
@@ -144,7 +144,7 @@ async function endingDespite(tools: WatchTools, run: WatchedRun): Promise<Look['
   );
 }
 
-/** Throws what is a fault of Readlift's own. */
+/** The status for an error met while reading a run. An unexpected error is thrown again. */
 function troubleOf(error: unknown): RunStatus {
   if (needsSignIn(error)) return { code: 'signed-out' };
   if (error instanceof LabFolderAway) return { code: 'lab-folder', cause: error.message };

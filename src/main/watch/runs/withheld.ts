@@ -11,7 +11,8 @@ export class WithheldRuns {
   constructor(private readonly ledger: Ledger) {}
 
   add({ service, path: folder }: Folder, { path, key, kind }: Location): void {
-    // The folder around sees the reads of no instrument as one run, that of its own topmost subfolder.
+    // An enclosing watched folder would see these reads as a run at one of the folders above, so those are withheld
+    // too.
     const paths = kind === 'instrument' ? [path] : [path, ...foldersAbove(path)];
     for (const own of paths) {
       const ownKey = own === path ? key : null;

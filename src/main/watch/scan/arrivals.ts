@@ -17,7 +17,10 @@ type Folder = { mtimeMs: number; names: Set<string>; listAgainAt: number };
 /** `reads` are all that have not been taken yet. `isOdd` says that something else came or went. */
 export type Arrived = { reads: ListedFile[]; records: ListedFile[]; isOdd: boolean };
 
-/** A file that is rewritten does not change its folder's time, so each look takes its turn of those already taken. */
+/**
+ * A rewritten file does not change its folder's time, so each look rechecks this many of the known files, in
+ * rotation.
+ */
 const RECHECKED_IN_A_LOOK = 100;
 const FOLDERS_AT_ONCE = 4;
 

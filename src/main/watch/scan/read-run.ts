@@ -24,7 +24,10 @@ import type { Location } from '../runs/run';
 /** `pooled` is the run's mark, where others share its folder. */
 export type Sight = { ending: RunEnding; listing: Listing; pooled: string | null };
 
-/** A marker of a few lines does not stay half copied for long, so one that stays odd is only a doubt. */
+/**
+ * The run's ending. A short marker that looks cut off is unlikely to be still copying, so it counts as final, with a
+ * doubt.
+ */
 export async function endingOf(folder: string, pooled: string | null): Promise<RunEnding> {
   const ending = await runEnding(folder, pooled);
   if (ending.state !== 'waiting' || !ending.ifFinal) return ending;

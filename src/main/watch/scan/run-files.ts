@@ -26,7 +26,7 @@ type Sighting = ListedFile & {
   look: number;
   fingerprint: string;
   start: Start | null;
-  /** Never shared as a start is: files with the same first read are copies. */
+  /** Kept for each file, unlike `start`, because copies are recognised by their first read. */
   firstReads?: Probed['firstReads'];
   measure: FileMeasure | undefined;
   fault?: { message: string; at: number };
