@@ -102,7 +102,7 @@ export function sameChoices(one: Choices, other: Choices): boolean {
   );
 }
 
-/** It would change nothing, and would pass for the choice of every draft that has none. */
+/** An empty preset would change nothing, and would seem to be chosen by every draft that has none. */
 export function isEmptyPreset(own: Preset): boolean {
   return sameChoices(own, { options: {}, join: false });
 }

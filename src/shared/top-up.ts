@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { fileMeasure } from './read-stats';
 import { sourceFile } from './source-file';
 
-/** A file that the service was given. Its names are what follows its sample's stem. */
+/** A file that the service was given. Only the endings of its names are kept: what follows the sample's stem. */
 const earlierUpload = z.object({
   nameEnding: z.string(),
   pairEnding: z.string().nullable(),

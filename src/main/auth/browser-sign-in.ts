@@ -20,7 +20,7 @@ export type SignInAttempt = {
   paste(redirectUrl: string): void;
   /** Settles once the port is free again. */
   done: Promise<Owner>;
-  /** What to say when the one who has signed in is the one who was to make way. */
+  /** What to say when the user who signed out, or was being switched from, has signed in again. */
   remarkOn(owner: Owner): string | null;
 };
 

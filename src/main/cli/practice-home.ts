@@ -7,7 +7,7 @@ export function isPracticeHome(home: string): boolean {
   return basename(home) === HOME_FOLDER && basename(dirname(home)) === PRACTICE_FOLDER;
 }
 
-/** A terminal that the variables were pasted into finds the same practice again, not one inside it. */
+/** The practice folder. A terminal that already has the practice variables gets the same one, not another inside it. */
 export function practiceFolder(home: string): string {
   return isPracticeHome(home) ? dirname(home) : join(home, PRACTICE_FOLDER);
 }

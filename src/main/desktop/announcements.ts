@@ -6,7 +6,7 @@ export function submissionsAre(count: number): string {
   return count === 1 ? '1 submission is' : `${String(count)} submissions are`;
 }
 
-/** What the window should say on every screen. Each is its own id, so new news is shown after a dismissal. */
+/** What the window should say on every screen. The text is the id, so a changed one shows even after a dismissal. */
 export function announcementsOf(workspaces: Workspaces): Announcement[] {
   const announcements = workspaces.preferences.view().notices.map((message) => announce('warning', message));
   if (!workspaces.practising) return announcements;

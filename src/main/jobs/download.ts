@@ -133,7 +133,8 @@ export async function downloadOutputs(
       })
       .catch(noteFailure(output.filename)),
   );
-  // Their copies describe the other copies, and a longer list may describe a shorter one.
+  // Checksum lists go last, since they describe the other files. The shortest goes first, as a longer one may list
+  // it.
   for (const list of lists.sort((a, b) => a.size - b.size))
     await finish(list).catch(noteFailure(list.filename));
 

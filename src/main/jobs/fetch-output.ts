@@ -77,7 +77,7 @@ async function attempt(fetch: OutputFetch, progress: Progress): Promise<Digest> 
   }
 }
 
-/** Gives the reply, with its body spent. */
+/** Writes the reply's body to the file, and gives the reply for its status and headers. */
 async function receive(fetch: OutputFetch, file: OpenFile, progress: Progress): Promise<HttpResponse> {
   const { part, records, listedSize } = fetch;
   const { response, offset } = await request(fetch, (await file.stat()).size);

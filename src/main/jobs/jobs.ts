@@ -240,7 +240,7 @@ export function createJobs(ports: JobPorts): Jobs {
 
     track(owner, jobId) {
       cache.track(owner, jobId);
-      // It may be a correction's.
+      // The new job may be a correction, which supersedes results that are already saved.
       leaveNoticesSoon();
       poller.hurry();
     },

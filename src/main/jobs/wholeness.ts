@@ -57,7 +57,7 @@ export function refusePortal(
   if (!isOutput) throw portalFailure(response.status);
 }
 
-/** Not for bytes that came as gzip. */
+/** Throws unless the whole output arrived. For a reply that came as gzip, use `requireWholeGzip`. */
 export async function requireWhole(
   source: Source,
   response: HttpResponse,

@@ -32,7 +32,7 @@ export function openDatabase(path: string, migrations: readonly Migration[]): Da
     if (!existsSync(marker)) writeFileSync(marker, '');
     return database;
   } catch (error) {
-    // Not detached: that would write the log into a file that is to be left as it is.
+    // Closed without detaching, which would copy the write-ahead log into a file that must be left as it is.
     database?.close();
     throw ledgerFailure(error, path);
   }
@@ -75,7 +75,7 @@ function migrate(database: Database, path: string, migrations: readonly Migratio
       if (version > migrations.length) throw tooNew(path);
       if (version === migrations.length) return [];
       if (version === 0) return [...sqlOf(migrations), stamp];
-      // Whoever holds these has opened the ledger as it is, and so is older.
+      // A process that holds either lock opened the ledger without migrating it, so it is an older release.
       for (const name of ['watch.lock', 'engine.lock']) {
         const lock = tryLock(join(home, name));
         if (!lock) throw inUseByOlder(path, name === 'watch.lock' ? watcherName(home) : null);

@@ -49,7 +49,7 @@ export class DiskLookout {
   readonly changed = new Emitter();
   /** The ledger could not take this alert. */
   readonly unrecorded = new Emitter<LowDisk>();
-  /** The marks of what this process has told with no ledger to note it in. */
+  /** The alerts that this process has raised while the ledger could not record them. */
   private readonly told = new Set<string>();
   private readonly measuring = new Map<string, Promise<Room | null>>();
   private refusal: { failure: Failure; at: number } | null = null;

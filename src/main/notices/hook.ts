@@ -30,7 +30,10 @@ export class Hook {
     this.unrecorded.push(notice);
   }
 
-  /** `firstEvent` keeps history from a command on a data folder where none has ever had its turn. */
+  /**
+   * Runs the command for each new alert. The first time in a data folder, alerts from before `firstEvent` are
+   * skipped.
+   */
   async catchUp(firstEvent: number, signal: AbortSignal): Promise<void> {
     const { store, cursor } = this;
     const { settings } = this.ports;

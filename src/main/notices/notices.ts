@@ -179,7 +179,7 @@ export class Notices {
     if (isChanged) this.changed.emit();
   }
 
-  /** On a full disk the events wait for their words, and what has been worded can still be read. */
+  /** Turns new events into notices. On a full disk they wait, and the existing notices can still be read. */
   private catchUp(): void {
     const last = this.ports.ledger.eventsRecorded();
     if (last === this.seen.event) return;

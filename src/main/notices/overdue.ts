@@ -20,7 +20,7 @@ export type OverduePorts = Pick<WatchPorts, 'ledger' | 'submissions' | 'clock'> 
 };
 
 type Wait = {
-  /** It has been told of if any of these stands. */
+  /** Its alert has already been raised if any of these marks is set. */
   marks: string[];
   since: number;
   dueAt: number;
@@ -68,7 +68,10 @@ export class OverdueLookout {
     return this.waits().flatMap((wait) => (wait.dueAt <= now ? this.describe(wait) : []));
   }
 
-  /** Records each once. While the ledger stands still and nothing falls due, it reads no table. */
+  /**
+   * Records an alert, once, for each wait that has become overdue. It reads no table while nothing has changed or
+   * fallen due.
+   */
   async look(signal: AbortSignal): Promise<void> {
     const { ledger, clock } = this.ports;
     // At a start, the watcher and the queue have yet to find what each thing waits for.

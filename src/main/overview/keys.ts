@@ -58,7 +58,7 @@ export class RunKeys {
     return (sentAs.id && this.of({ submissionId: sentAs.id })) ?? watchedKey(mention.runId);
   }
 
-  /** Of what is being sequenced, sent, analysed or saved. */
+  /** The keys of the runs that are still being sequenced, sent, analysed or saved. */
   unfinished(submissionIds: readonly string[]): string[] {
     return this.ledger
       .all(

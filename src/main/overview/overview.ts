@@ -38,7 +38,7 @@ export class Overview {
     this.willWatch = true;
   }
 
-  /** Their number is the one count of "needs you". */
+  /** Everything that needs a person. Every "needs you" count is the length of this list. */
   async needs(): Promise<Need[]> {
     return (await this.troubles()).map(({ need }) => need);
   }

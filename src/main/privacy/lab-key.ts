@@ -27,7 +27,10 @@ export const LAB_KEY = {
   listed: true,
 } satisfies Kind<KeyFile>;
 export const CURRENT = 'current';
-/** Those that workstations had before, by id: the service still has analyses under them, which a repeat is known by. */
+/**
+ * The keys that workstations used before they shared one, by id. They are needed to recognise a repeat of an older
+ * analysis.
+ */
 const FORMER_KEYS = { ...LAB_KEY, name: 'former-code-keys' };
 
 const idRow = z.object({ id: z.string() });
@@ -136,7 +139,7 @@ export class LabKey {
     });
   }
 
-  /** A flawed one costs nothing but that look for repeats, so it is left as it is. */
+  /** Shares the former keys. An unreadable file is left alone, since it only weakens the search for repeats. */
   private async exchangeFormer(own: readonly string[]): Promise<void> {
     const { codes, labFolder } = this.ports;
     const listed = await labFolder.list(FORMER_KEYS);

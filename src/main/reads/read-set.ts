@@ -14,7 +14,10 @@ function spread(word: number): number {
 
 export class ReadSet {
   private sum = 0;
-  /** The reads with the lowest hashes. Hashes that low are often alike, so another stands for each read. */
+  /**
+   * The reads with the lowest hashes. Such hashes are often equal, so each read is identified by a second one, its
+   * `mark`.
+   */
   private readonly lowest: { hash: number; mark: number }[] = [];
   private highest = 0x7fffffff;
 

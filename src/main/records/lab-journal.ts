@@ -65,7 +65,7 @@ export class LabJournal {
     return [...this.flawedHeads, ...this.ledger.all(textRow, sql, this.labFolder.id())];
   }
 
-  /** Tells what is owed, and takes in what is new. Calls take turns. */
+  /** Writes this workstation's news to its journal, and reads the others' new entries. Calls run one at a time. */
   exchange(signal: AbortSignal): Promise<void> {
     const done = this.last.then(() => this.exchangeNow(signal));
     this.last = done.catch(() => undefined);
@@ -93,7 +93,7 @@ export class LabJournal {
       file.state === 'unreadable' && file.path !== own ? flawInWords(file) : [],
     );
     const count = counts.get(labFolder.me.id) ?? 0;
-    // Its own too: a ledger that was restored from a backup lacks the end of it.
+    // This workstation's own journal is read too: a ledger that was restored from a backup lacks its latest entries.
     await this.takeIn(visit, labFolder.me.id, count);
     await this.tell(visit, count);
     const retried = this.ledger.all(

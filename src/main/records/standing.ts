@@ -47,7 +47,8 @@ export function standingOf(
   for (const [id, own] of sent) {
     if (id === null) continue;
     const rank = rankOf(summaryFor(id));
-    // Among several it goes by content, so that neither an interim nor a correction stands in for reads that it lacks.
+    // With several submissions, samples are compared by their files, so that an interim or a correction counts only
+    // for the reads it holds.
     const sources = members.length > 1 ? ledger.all(sourceRow, SOURCES, id) : [];
     const contents = groupBy(sources, ({ sampleId }) => sampleId);
     for (const row of own)

@@ -100,7 +100,10 @@ export class Deliveries {
     return delivery.state !== 'saved' && hasFailed(jobStatus ?? '') ? null : delivery;
   }
 
-  /** For a person or a command that asks. It is told of once for each folder, unless a watched folder's own saving will be. */
+  /**
+   * Saves results on request. It records `results-saved` once for each folder, unless a watched folder's own delivery
+   * will.
+   */
   saveNow(owner: Owner, job: Named<JobResults>, options: ResultSetOptions): Promise<DownloadOutcome> {
     const { ledger, jobs } = this.ports;
     const onComplete = (whole: DownloadOutcome): void => {

@@ -110,7 +110,7 @@ const looseSpelling = (name: string): string => name.replace(PUNCTUATION, '-');
 const covers = (long: Mention, short: Mention): boolean =>
   long !== short && long.start <= short.start && short.end <= long.end;
 
-/** Less those inside a longer one, as S1 is in S1_A. */
+/** Drops each mention that lies inside a longer one, as S1 does in S1_A. */
 const whole = (mentions: Mention[]): Mention[] =>
   mentions.filter((short) => !mentions.some((long) => covers(long, short)));
 

@@ -74,7 +74,7 @@ export function searchElsewhere(
   };
 }
 
-/** Of the sender's word on a job and this computer's own, the one that is further on. */
+/** Whichever status of a job is further on: the one that its sender reported, or the one seen here. */
 function latestOf(told: string | null, seen: string | null): string | null {
   const stageOf = (status: string | null): number =>
     status === null ? 0 : status === 'marked_in_error' ? 3 : hasEnded(status) ? 2 : 1;

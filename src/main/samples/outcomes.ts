@@ -15,7 +15,7 @@ export type Analysis = {
   /** The workstation that had sent its reads, when it was cancelled for that. */
   sentFrom?: string | null;
   awaitsApproval: boolean;
-  /** What keeps its watched run, if not the sequencer. */
+  /** What its watched run is waiting for, unless that is just the sequencer. */
   runWait: string | null;
   jobId: string | null;
   jobStatus: string | null;

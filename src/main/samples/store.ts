@@ -136,7 +136,7 @@ export class SampleStore {
       : 0;
   }
 
-  /** Each is told of once, however many analyses its run has. */
+  /** Records an alert for the run's samples that were missed: once for each, however many analyses the run has. */
   private tellOfMissed(submissionId: string): void {
     const { ledger } = this;
     const runKey = this.runKey(submissionId);

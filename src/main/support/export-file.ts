@@ -8,7 +8,7 @@ import { stat } from './shares/disk';
 
 type Rules = { code: string; kind: FailureKind; mode?: number; replacesLinks?: boolean };
 
-/** Each fails with the code that it was released with. */
+/** Each kind of export keeps the error code that it was first released with, since scripts may test for it. */
 const EXPORTS = {
   audit: { code: 'export-failed', kind: 'input', mode: 0o600 },
   presets: { code: 'export-failed', kind: 'input' },

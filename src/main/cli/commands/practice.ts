@@ -31,7 +31,7 @@ function portNumber(text: string): number {
   return Number(text);
 }
 
-/** The second terminal obeys the policy, which could mix real work and practice in either direction. */
+/** Commands in the practice terminal would still obey the machine's policy, which could mix real work with practice. */
 async function refuseUnderPolicy(): Promise<void> {
   const { policyPlaces, readPolicy } = await import('../../settings/policy-file');
   const { CONNECTION_LABELS } = await import('../../../shared/settings');

@@ -20,7 +20,7 @@ export function nameCsv(text: Text, codebook: Codebook): Text {
 export function nameTsv(text: Text, codebook: Codebook): Text {
   const named = (value: string): string => guard(codebook.putBack(value, ({ name }) => onOneLine(name)));
   return mapCells(text, codebook, '\t', (cell) =>
-    // The readers that do would take a first quotation mark as the start of a longer cell.
+    // A reader that knows quoting would take a leading quotation mark as the start of a longer cell.
     QUOTED.test(cell) ? quote(named(unquote(cell))) : named(cell).replace(/^"/, `'"`),
   );
 }

@@ -15,7 +15,7 @@ const LIMIT_MS = 20_000;
 /** So that a post which is being answered at closing time is not made again. */
 const CLOSING_GRACE_MS = 500;
 const REPLY_BYTES = 2048;
-/** A Teams connector answers 200 even then. */
+/** A Teams connector reports an error in this text, with the status 200. */
 const TEAMS_ERROR = /Microsoft Teams endpoint returned HTTP error (\d{3})/;
 
 /** Posts `body`, or with none makes a GET. Null when it was taken. */

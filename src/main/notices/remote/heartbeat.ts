@@ -5,7 +5,7 @@ import type { RemotePorts } from './ports';
 
 /** How often `beat` is to be called. */
 export const HEARTBEAT_TICK_MS = 5000;
-/** The tick after this falls on the minute. */
+/** Half a tick short of a minute, so that the next tick after it comes on the minute. */
 const EVERY_MS = 60_000 - HEARTBEAT_TICK_MS / 2;
 const RETRY_MS = 15_000;
 

@@ -22,7 +22,7 @@ export class RemoteAlerts {
   /** What `view` gives has changed. */
   readonly changed = new Emitter();
   private readonly file: AddressFile;
-  /** A flag's address has its own place in the alerts, so the app beside it goes on posting to the saved one. */
+  /** An address from a flag has its own cursor in the alerts, so the app can go on posting to the saved one. */
   private readonly webhooks: Record<'saved' | 'given', Webhook>;
   private readonly chores: Record<'post' | 'beat', Chore>;
   private given: RemotePatch = {};
@@ -94,7 +94,7 @@ export class RemoteAlerts {
     const { saved } = this.webhooks;
     const { before, after } = await this.file.update((addresses) => {
       if (addresses.notifyUrl === null && patch.notifyUrl) {
-        // Asking has every event so far worded.
+        // Called for its side effect: it turns all events so far into notices, so that they are skipped as history.
         this.ports.notices.unread();
         saved.skipHistory();
       }

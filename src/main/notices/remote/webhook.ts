@@ -83,7 +83,7 @@ export class Webhook {
       if (!next) return;
       const { signal, pass } = next;
       const isStale = clock.now() - Date.parse(signal.time) > STALE_MS;
-      // By the time that it could be told of its own failure, that is over.
+      // An alert about the webhook failing is skipped: if it could be delivered, the failure would be over.
       if (isStale || signal.type === 'notify-failing' || (target.problemsOnly && isRoutine(signal))) {
         pass();
         continue;

@@ -113,7 +113,7 @@ function stopOf({ state, waitingFor }: SubmissionView): { code: string; title: s
   return waitingFor === 'files' ? { code: 'files', title: WAIT_LABELS.files } : null;
 }
 
-/** Only where nothing else says why the run stands still. */
+/** A need for each overdue run, unless one of the `known` needs already explains its delay. */
 export function overdueTroubles({ notices, keys, ledger }: Scene, known: readonly Trouble[]): Trouble[] {
   const explained = new Set(known.flatMap((own) => own.keys));
   return notices.overdue().flatMap(({ runId, submissionId, code, title, message, path }) => {

@@ -17,7 +17,7 @@ const deliveryRow = z.object({
   detail: z.string().nullable(),
 });
 
-/** A folder that a command once named, and that nothing watches now, is not. */
+/** Whether the folder is saved or is being watched now. One that a finished command named is neither. */
 export const isInUse = ({ saved, scan }: Folder): boolean => saved || isRunning(scan?.pid ?? null);
 
 function runsWaitingIn({ ledger }: Scene, { id }: Folder): string[] {

@@ -16,7 +16,7 @@ export class Shifts {
     private readonly idleMs: number,
   ) {}
 
-  /** The one that is in memory, or on its way. */
+  /** The path of the host table that is in memory or being loaded. */
   get table(): string | null {
     return this.crew?.canServe(this.crew.table) ? this.crew.table : null;
   }

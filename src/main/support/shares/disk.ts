@@ -29,7 +29,7 @@ export type OpenFile = {
 
 const CHUNK_BYTES = 256 * 1024;
 
-/** Methods do not cross between threads. */
+/** Gives `Stats` its methods back, which it lost on the way from the other thread. */
 const revived = (stats: Stats): Stats => Object.setPrototypeOf(stats, Stats.prototype) as Stats;
 
 export function stat(path: string): Promise<Stats> {
@@ -93,7 +93,7 @@ function openIn(thread: FolderThread, descriptor: number): OpenFile {
       buffer,
     }),
     write: async (bytes, offset, length, position) => ({
-      // A copy, or all the memory that it is a view of would be sent.
+      // The bytes are copied first: sending a view to a thread would send its whole buffer.
       bytesWritten: await thread.call(
         'write',
         file,

@@ -12,7 +12,7 @@ export type WatchListener = {
 const TICK_MS = 1000;
 const IDLE_TICKS = 10;
 const LONGEST_READ = 4 * 1024 * 1024;
-/** These free something, so they are kept for when the share is back. */
+/** Calls that free a handle. While the share hangs they are kept for later, where other calls fail. */
 const RELEASES: readonly Name[] = ['close', 'unwatch'];
 
 const SOURCE = `const { parentPort, workerData } = require('node:worker_threads');

@@ -45,7 +45,7 @@ function isFlatCopy(path: string, names: readonly string[]): boolean {
   return !names.some((name) => isLabelled(name, path));
 }
 
-/** Whether MinKNOW or a basecaller filled them shows only from inside. */
+/** Whether it holds only barcode folders. Only their contents show whether MinKNOW or a basecaller wrote them. */
 function holdsBarcodeFolders(names: readonly string[]): boolean {
   return holdsOnly(names, isBarcodeFolder);
 }
