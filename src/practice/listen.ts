@@ -10,7 +10,7 @@ const HOST = '127.0.0.1';
 const anyServerPort = () => Promise.resolve(randomInt(20_000, 26_000));
 const anyRedirectPort = () => Promise.resolve(randomInt(26_000, 32_000));
 
-export type Listener = {
+type Listener = {
   url: string;
   port: number;
   serve(handler: RequestListener): void;

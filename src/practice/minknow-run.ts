@@ -25,7 +25,7 @@ const VERDICTS = [
   { verdict: 'fail', share: 0.1, quality: 3 },
 ];
 
-export type MinknowOptions = {
+type MinknowOptions = {
   /** Decides the flow cell and every read. Not 0. */
   seed: number;
   batches?: number;

@@ -6,7 +6,7 @@ import { SAMPLE_ROLES, UNSENT_OUTCOMES } from './outcome';
 const text = z.string().nullable();
 const number = z.number().nullable();
 
-export const sampleElsewhere = z.object({
+const sampleElsewhere = z.object({
   /** Its identity within its run. */
   id: z.string(),
   name: z.string(),

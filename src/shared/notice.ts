@@ -1,7 +1,7 @@
 import type { SubmissionView } from './submission';
 
 /** Worth a system notification, a place in the list and a run of the user's command. */
-export const ALERT_TYPES = [
+const ALERT_TYPES = [
   'submitted',
   'finished',
   'failed',

@@ -1,6 +1,6 @@
 /** Which outputs can be looked at without saving them, and what the window is given of one. */
 
-export type PreviewFormat =
+type PreviewFormat =
   | { kind: 'table'; delimiter: string }
   | { kind: 'text' | 'json' }
   /** A document can be active, so it is never shown in the app's own page. */

@@ -14,7 +14,7 @@ import type {
   RunStanding,
 } from './receipt';
 
-export type Fact = [label: string, value: string];
+type Fact = [label: string, value: string];
 /** A cell is one paragraph or several. Each column has its share of the width. */
 export type Section = {
   title: string;

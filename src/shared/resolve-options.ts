@@ -20,7 +20,7 @@ import { errorProblem, type Problem } from './problem';
 import { isOneOf, PIPELINE_VERSIONS } from './service/enums';
 import type { Lab, User } from './service/responses';
 
-export type DetectedOptions = Pick<ChosenOptions, LabOption>;
+type DetectedOptions = Pick<ChosenOptions, LabOption>;
 
 const RULES = {
   platform: { noun: 'platform', field: 'default_platform', labels: PLATFORM_LABELS },
@@ -32,7 +32,7 @@ const RULES = {
 
 const FORCED_DESIGNS: Record<string, string> = { AMPLICON_16S: '16S amplicon', METAGENOMIC: 'metagenomic' };
 
-export function describeOption(option: LabOption, value: string): string {
+function describeOption(option: LabOption, value: string): string {
   const labels: Record<string, string> = RULES[option].labels;
   return `${RULES[option].noun} “${labelOf(labels, value)}”`;
 }

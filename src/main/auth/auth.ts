@@ -39,7 +39,7 @@ export type Auth = {
   close(): Promise<void>;
 };
 
-export type AuthPorts = {
+type AuthPorts = {
   settings: Pick<Settings, 'current' | 'service' | 'changed'>;
   transport: Transport;
   clock: Clock;

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import type { ServiceConnection } from '../../shared/settings';
 import { Failure } from '../support/errors';
 
-export type Authorization = { url: string; state: string; verifier: string };
+type Authorization = { url: string; state: string; verifier: string };
 
 /** The address to open in the browser, and the two secrets that tie its answer to this attempt. */
 export function newAuthorization(profile: ServiceConnection, switchUser: boolean): Authorization {

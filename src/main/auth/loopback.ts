@@ -7,7 +7,7 @@ const MISSING_FAMILY = new Set(['EADDRNOTAVAIL', 'EAFNOSUPPORT', 'EPROTONOSUPPOR
 const NOT_FOUND: ResultPage = { status: 404, title: 'Nothing here', text: 'Go back to Readlift.' };
 const PAGE_WAIT_MS = 1_000;
 
-export type Listener = { close(): Promise<void> };
+type Listener = { close(): Promise<void> };
 
 /** Listens on the registered redirect address, on this computer only. */
 export async function listenOn(

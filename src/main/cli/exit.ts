@@ -21,7 +21,7 @@ export class Stopped extends Error {
   }
 }
 
-export type Exit = { exitCode: number; code: string; message: string };
+type Exit = { exitCode: number; code: string; message: string };
 
 export function exitFor(error: unknown): Exit {
   if (error instanceof Stopped) {

@@ -2,7 +2,7 @@ import { Menu, nativeImage, Tray, type NativeImage } from 'electron';
 import { join } from 'node:path';
 import type { TrayState } from './workload';
 
-export type Commands = { show: () => void; quit: () => void };
+type Commands = { show: () => void; quit: () => void };
 
 /** The icon in the tray or menu bar. */
 export class TrayIcon {

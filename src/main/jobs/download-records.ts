@@ -8,7 +8,7 @@ import type { Clock } from '../support/clock';
 import { isRunning } from '../support/processes';
 
 type JobKey = { service: string; jobId: string };
-export type OutputKey = JobKey & { filename: string };
+type OutputKey = JobKey & { filename: string };
 
 /** The temporary file of a download, and the version of the output that its bytes are from. */
 export type PartFile = { path: string; etag: string | null };

@@ -19,7 +19,7 @@ import {
   type Source,
 } from './wholeness';
 
-export type OutputFetch = Source & {
+type OutputFetch = Source & {
   records: DownloadRecords;
   retry: RetryOptions & { signal: AbortSignal };
   part: PartFile;

@@ -44,7 +44,7 @@ export const claimEnding = z.object({
   outcome: z.enum(['sent', 'dismissed', 'cancelled']),
   workstation: z.string(),
   jobIds: z.array(z.string()),
-  /** The size of the run's reads, and one of them. */
+  /** The size of the run's reads. `witness` is the fingerprint of one of its files. */
   bytes: z.number().nullable(),
   witness: z.string().nullable(),
 });
@@ -62,13 +62,16 @@ export type Latest =
   | { state: 'ok'; generation: number; claim: Claim }
   | (Unreadable & { generation: number });
 
-export const CLAIM: Kind<Claim> = { name: 'claims', version: 1, schema: claim };
-/** By workstation: the runs that it is seeing to. One that lives on may have stopped watching a run's folder. */
+const CLAIM: Kind<Claim> = { name: 'claims', version: 1, schema: claim };
+/**
+ * Each workstation's list of the runs that it is working on. A heartbeat is not enough: a live one may have stopped
+ * watching a run's folder.
+ */
 const TENDED: Kind<string[]> = { name: 'tended', version: 1, schema: z.array(z.string()), listed: true };
 
 const GENERATIONS_A_TRIP = 3;
 
-export const claimFileKey = (key: string, generation: number): string => `${key} ${String(generation)}`;
+const claimFileKey = (key: string, generation: number): string => `${key} ${String(generation)}`;
 
 /** Nobody writes another's file: a takeover is the exclusive creation of the next generation. */
 export class Claims {

@@ -10,7 +10,7 @@ import type { Identity } from './memory';
 import { WORKSTATIONS } from './reach';
 import type { DocumentStore } from './store';
 
-export const BEAT_EVERY_MS = 10_000;
+const BEAT_EVERY_MS = 10_000;
 const TICK_MS = 250;
 /** A longer gap between ticks means that this process was stopped, or its computer asleep. */
 const PAUSE_MS = 2000;
@@ -19,7 +19,7 @@ const beat = z.object({
   name: z.string(),
   osUser: z.string(),
   appVersion: z.string(),
-  /** With `count`, what changes at each beat. */
+  /** Together with `count`, this makes each beat differ from the last, even across a restart. */
   process: z.string(),
   count: z.int(),
   /** The next beat is due within this time. */

@@ -17,7 +17,7 @@ import { DocumentStore } from './store';
 const DEADLINE_MS = 20_000;
 const LAST_WRITES_MS = 3000;
 
-export type LabFolderPorts = {
+type LabFolderPorts = {
   ledger: Ledger;
   settings: Settings;
   clock: Clock;
@@ -132,7 +132,10 @@ export class LabFolder extends DocumentStore {
     await settings.save({ labFolder });
   }
 
-  /** For the doctor, who knows the remembered id. A folder that nobody has started is left so. */
+  /**
+   * Tests the folder for `doctor`, which passes in the id from the real ledger. It never starts a folder that has no
+   * id.
+   */
   async examine(
     remembered: string | null,
   ): Promise<{ isStarted: boolean; isExclusive: boolean; unreadable: Unreadable[] }> {

@@ -23,9 +23,9 @@ export type Outcome = z.infer<typeof outcome>;
 /** A right that is not free. */
 export type Taken = { state: 'taken'; path: string; right: Right; outcome: Outcome | null } | Unreadable;
 
-export const RIGHT: Kind<Right> = { name: 'rights', version: 1, schema: right };
+const RIGHT: Kind<Right> = { name: 'rights', version: 1, schema: right };
 /** One for each submission, so that a right is never rewritten. */
-export const OUTCOME: Kind<Outcome> = { name: 'jobs', version: 1, schema: outcome };
+const OUTCOME: Kind<Outcome> = { name: 'jobs', version: 1, schema: outcome };
 
 export const keyOfHolder = ({ workstationId, submissionId }: Holder): string =>
   `${workstationId} ${submissionId}`;
@@ -51,7 +51,10 @@ export async function lookUp(folder: DocumentStore, keys: readonly string[]): Pr
   return taken;
 }
 
-/** Stops at the first that another has. Since all go in one order, of two that want the same rights one gets them. */
+/**
+ * Takes the rights in sorted order, and stops at the first that is taken. The fixed order means that one of two
+ * rivals gets them all.
+ */
 export async function takeAll(folder: DocumentStore, rights: ReadonlyMap<string, Right>): Promise<boolean> {
   const answers = await folder.createAll(RIGHT, sorted(rights), { inOrder: true });
   return answers.length === rights.size && answers.every(({ won }) => won);

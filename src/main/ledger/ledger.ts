@@ -10,7 +10,7 @@ import { MIGRATIONS } from './migrations';
 import type { SqlValue } from './step';
 
 export type { SqlValue };
-export type LedgerEvent = EventOf & {
+type LedgerEvent = EventOf & {
   submissionId?: string;
   /** Who did it, if not whoever is signed in. */
   user?: string;

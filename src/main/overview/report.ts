@@ -1,10 +1,10 @@
 /** A month's samples, repeats and turnaround, from the ledger. The service is asked only briefly, and may be away. */
-import { z } from 'zod';
 import { expiresSoon } from '../../shared/credits';
 import type { ExpiringCredits, MonthReport } from '../../shared/report';
 import { parseServiceTime } from '../../shared/service/responses';
 import type { Account } from '../account/account';
 import type { Auth } from '../auth/auth';
+import { idRow } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import type { Records } from '../records/records';
 import type { Clock } from '../support/clock';
@@ -17,7 +17,6 @@ type ReportPorts = { ledger: Ledger; auth: Auth; account: Account; records: Reco
 
 const CREDITS_WITHIN_MS = 3000;
 
-const idRow = z.object({ id: z.string() }).transform(({ id }) => id);
 /** The month's own analyses may since have been withdrawn, and a later one that is under way may correct them. */
 const MAY_HAVE_CHANGED = `SELECT id FROM submission_facts WHERE created_at >= ? AND job_id IS NOT NULL
   AND (created_at < ? OR coalesce(job_status, '') NOT IN ('success', 'failure', 'marked_in_error'))`;

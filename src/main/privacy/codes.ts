@@ -1,7 +1,7 @@
 /** Codes that stand for names at the service. A key leaves this class only for the lab folder: others know one by its id. */
 import { createHmac, randomBytes } from 'node:crypto';
-import { z } from 'zod';
 import type { CodeKind } from '../../shared/privacy';
+import { textRow } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { asCode, type RemoteName } from '../service/remote-name';
 import { Failure } from '../support/errors';
@@ -12,8 +12,6 @@ const DIGITS = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 /** Five bits each. */
 const CODE_DIGITS = 13;
 const INITIALS: Record<CodeKind, string> = { analysis: 'A', sample: 'S' };
-
-const textRow = z.object({ text: z.string() }).transform(({ text }) => text);
 
 function keyedHash(secret: Buffer, purpose: string, text: string): Buffer {
   return createHmac('sha256', secret).update(`${purpose}\0${text}`).digest();

@@ -107,7 +107,7 @@ export function spellBases(view: DataView, start: number, length: number, into: 
   }
 }
 
-export type TextTags = { samTag(view: DataView, name: number, value: number): void };
+type TextTags = { samTag(view: DataView, name: number, value: number): void };
 
 /** Tells `tags` where each tag of text is, going through a record's tags as far as they make sense. */
 export function findTextTags(view: DataView, start: number, end: number, tags: TextTags): void {

@@ -1,10 +1,10 @@
 /** Inflates gzip step by step and without waiting, into the caller's buffer. */
 import { constants, createGunzip, gzipSync } from 'node:zlib';
 
-export type Span = [bytes: Buffer<ArrayBuffer>, offset: number, length: number];
+type Span = [bytes: Buffer<ArrayBuffer>, offset: number, length: number];
 export type ZlibError = { errno: number; message: string };
 
-export type Gunzip = {
+type Gunzip = {
   reset(): void;
   /** Goes on from member to member, but stops where a zero follows one. Gives how much of each span is left. */
   step(input: Span, output: Span, isLast: boolean): { unread: number; room: number } | ZlibError;

@@ -15,7 +15,7 @@ const MAY_BE_LISTED = /[_\\/](pass|fail)[_\\/]|_[0-9a-f]{8}_\d+\.[a-z.]+$/;
 /** `id` lacks the mark of a mate, and `bases` is a digest. */
 export type FirstRead = { id: string; length: number; bases: number };
 
-export type ScanRequest = {
+type ScanRequest = {
   path: string;
   format: ReadsFormat;
   depth: CheckDepth;

@@ -5,7 +5,7 @@ import { hashOf, NO_HASH, type ChainEntry } from '../ledger/chain';
 export type Entries = AsyncIterable<ChainEntry | null>;
 
 /** `length` is how many entries there should be, where known; `earlierHead` must be among the hashes. */
-export type Expectations = { length?: number; earlierHead?: string };
+type Expectations = { length?: number; earlierHead?: string };
 
 const WORDS = { changed: 'was changed', missing: 'is missing', 'out-of-order': 'is out of order' };
 

@@ -9,7 +9,7 @@ import { isUnsent } from '../../shared/outcome';
 import { hasEnded, JOB_STATUSES } from '../../shared/service/enums';
 import { flawInWords, type Kind } from '../lab-folder/documents';
 import type { LabFolder } from '../lab-folder/lab-folder';
-import { json } from '../ledger/columns';
+import { json, textRow } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { keepSentElsewhere } from '../samples/elsewhere';
 import { rowsOfRuns } from '../samples/rows';
@@ -37,7 +37,6 @@ const originRow = z.object({
   interim: z.number(),
 });
 const numberRow = z.object({ number: z.number() });
-const textRow = z.object({ text: z.string() }).transform(({ text }) => text);
 
 /** One lab folder, for as long as it stays the chosen one. */
 type Visit = { folderId: string; confirm: () => void };

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { CopyStatus } from '../../shared/receipt';
 import { hasEnded, JOB_STATUSES } from '../../shared/service/enums';
+import { idRow } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import type { Settings } from '../settings/settings';
 import { Chore } from '../support/chore';
@@ -13,7 +14,7 @@ import { unlessAborted } from '../support/abort';
 import { guardFolders } from '../support/shares/guard';
 import { receiptOf } from './receipt';
 import { saveAllFormats } from './receipt-files';
-import { idRow, JOB, SAVED, SUPERSEDER } from './summaries';
+import { JOB, SAVED, SUPERSEDER } from './summaries';
 
 const RETRY_MS = 30_000;
 

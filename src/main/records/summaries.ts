@@ -4,7 +4,7 @@ import type { DayRange, ReceiptSummary } from '../../shared/receipt';
 import { hasEnded } from '../../shared/service/enums';
 import { parseServiceTime } from '../../shared/service/responses';
 import { SUBMISSION_STATES } from '../../shared/submission';
-import { json } from '../ledger/columns';
+import { idRow, json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { CODED_NAME } from '../samples/coded-names';
 import { Failure } from '../support/errors';
@@ -16,7 +16,6 @@ export const JOB = 'LEFT JOIN jobs ON jobs.service = own.service AND jobs.id = o
 export const SAVED = 'saved_outputs AS saved WHERE saved.service = own.service AND saved.job_id = own.job_id';
 const JOB_EVENT = `events WHERE submission_id = own.id AND type IN ('submitted', 'link') LIMIT 1`;
 
-export const idRow = z.object({ id: z.string() }).transform(({ id }) => id);
 const text = z.string().nullable();
 const summaryRow = z.object({
   name: z.string(),

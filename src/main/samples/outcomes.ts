@@ -9,7 +9,7 @@ export const EMPTIED = {
 } as const;
 
 /** What has come of the submission that a sample is in. */
-export type Analysis = {
+type Analysis = {
   state: SubmissionState;
   holdMessage: string | null;
   /** The workstation that had sent its reads, when it was cancelled for that. */

@@ -4,7 +4,7 @@ import { flag } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 
 const runWait = z.object({ needsPerson: flag, hasEnded: flag });
-export type RunWait = z.infer<typeof runWait>;
+type RunWait = z.infer<typeof runWait>;
 
 export const RUN_NEEDS_PERSON = 'Its run needs a person.';
 

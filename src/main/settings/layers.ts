@@ -12,8 +12,8 @@ import {
 
 /** Checked values from one source. */
 export type Layer = Partial<Record<SettingKey, unknown>>;
-export type Layers = Partial<Record<SettingSource, Layer>>;
-export type Fault = { key: SettingKey; rule: string };
+type Layers = Partial<Record<SettingSource, Layer>>;
+type Fault = { key: SettingKey; rule: string };
 
 export const SETTING_KEYS = flatSettings.keyof().options;
 

@@ -11,7 +11,7 @@ import type { WatchTools } from './ports';
 import type { Reviews } from './runs/review';
 
 /** Which folders a process watches, as they stand in the ledger now. */
-export type Selection = (folders: Folder[]) => Folder[];
+type Selection = (folders: Folder[]) => Folder[];
 
 const LOOK_FOR_CHANGES_MS = 2000;
 

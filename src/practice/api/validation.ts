@@ -5,7 +5,7 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
 import { PAGE_LIMIT } from '../../shared/service/requests';
 
-export type Complaint = { loc: (string | number)[]; msg: string; type: string };
+type Complaint = { loc: (string | number)[]; msg: string; type: string };
 
 export function refusal(status: ContentfulStatusCode, detail: string | Complaint[]): HTTPException {
   const headers = status === 401 ? { 'www-authenticate': 'Bearer' } : undefined;

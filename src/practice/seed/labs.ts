@@ -2,10 +2,7 @@ import type { MemberRole } from '../../shared/service/enums';
 import type { Lab, User } from '../../shared/service/responses';
 import { COLLEAGUE, SUBMITTER } from './users';
 
-export function memberOf(
-  { id, first_name, last_name, email }: User,
-  role: MemberRole,
-): Lab['members'][number] {
+function memberOf({ id, first_name, last_name, email }: User, role: MemberRole): Lab['members'][number] {
   return { id, first_name, last_name, email, member_role: role };
 }
 

@@ -22,7 +22,7 @@ export const completeUploadRequest = z.strictObject({
   parts: z.array(z.strictObject({ ETag: z.string(), PartNumber: z.int() })),
 });
 
-export const runOptions = z.strictObject({
+const runOptions = z.strictObject({
   platform: z.enum(PLATFORMS),
   kit: z.enum(KITS).nullish(),
   metagenomic_database: z.enum(DATABASES).optional(),

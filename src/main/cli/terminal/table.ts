@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { printable } from './printable';
 
-export type Column<Row> = { title: string; cell: (row: Row) => string; align?: 'right' };
+type Column<Row> = { title: string; cell: (row: Row) => string; align?: 'right' };
 
 const GAP = '  ';
 

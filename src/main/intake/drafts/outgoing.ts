@@ -22,7 +22,7 @@ export type Foresight = {
 };
 
 /** Without `foresight`, only files that go as they lie can be shown. */
-export type Readers = { checker: Checker; foresight?: Foresight | undefined };
+type Readers = { checker: Checker; foresight?: Foresight | undefined };
 
 /** The problems that bear on privacy. */
 const WARNED_OF = [

@@ -6,7 +6,7 @@ import type { Ledger } from '../../ledger/ledger';
 import { editedDraft, inputsOfEdited } from '../plan/carried-over';
 
 const current = z.object({ inputs, origin: draftOrigin });
-export type StoredDraft = z.infer<typeof current>;
+type StoredDraft = z.infer<typeof current>;
 
 const format1 = editedDraft.transform((draft): StoredDraft => ({
   inputs: inputsOfEdited(draft),

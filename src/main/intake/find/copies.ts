@@ -17,7 +17,7 @@ const SLACK_ACROSS_FORMATS = 2;
 
 const weightOf = ({ file, format }: Reads): number => file.size * (format === 'fastq' ? 1 : COMPRESSION);
 
-export type Copies = { copies: Leftovers; problems: Map<Reads, Problem> };
+type Copies = { copies: Leftovers; problems: Map<Reads, Problem> };
 
 /** `files` and `samples` are those of a whole drop, as a copy may lie outside its run. */
 export function copiesAmong(files: readonly Reads[], samples: readonly DraftSample[]): Copies {

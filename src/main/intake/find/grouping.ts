@@ -13,7 +13,7 @@ import { orphans, type Leftovers } from './leftovers';
 import { interleavedProblems, matesByReads } from './mates';
 import { partOf, placeByName, readsMates, type Placed } from './placement';
 
-export type Grouping = {
+type Grouping = {
   instrument: Instrument | null;
   /** Ids are relative to a run's folder, so that they survive its move. */
   runFolder: string | null;

@@ -8,7 +8,7 @@ import { readEntries, stat, type Entry } from '../../support/shares/disk';
 import { plainOrder } from '../names';
 import { REASONS, type Reason } from '../reasons';
 
-export const MAX_DEPTH = 32;
+const MAX_DEPTH = 32;
 
 /** A scope `S` is what a folder hands down to its entries. Where one is asked for, null ends the walk there. */
 export interface Visitor<S> {

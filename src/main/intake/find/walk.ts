@@ -23,7 +23,7 @@ export type Walked = {
   /** The folders whose contents were dropped. */
   folders: Set<string>;
 };
-export type WalkOptions = {
+type WalkOptions = {
   putBack: ReadonlySet<string>;
   passOver?: ReadonlySet<string> | undefined;
   signal?: AbortSignal;

@@ -16,7 +16,7 @@ export const editedDraft = found.omit({ isPartOfRun: true, missing: true, ownShe
   edits: z.array(z.string()),
 });
 
-export type EditedDraft = z.input<typeof editedDraft>;
+type EditedDraft = z.input<typeof editedDraft>;
 
 const UNDESCRIBED = {
   exclusion: null,

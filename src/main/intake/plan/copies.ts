@@ -5,7 +5,7 @@ import { errorProblem, warningProblem, type Problem } from '../../../shared/prob
 import { markCountOf, marksOf } from '../../reads/read-set';
 import { groupBy, sumOf } from '../../support/collections';
 
-export type SentFile = Pick<DraftFile, 'path' | 'mate' | 'unit' | 'measure'>;
+type SentFile = Pick<DraftFile, 'path' | 'mate' | 'unit' | 'measure'>;
 type Known = SentFile & {
   reads: number;
   sum: number;

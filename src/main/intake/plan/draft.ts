@@ -25,7 +25,7 @@ import { withMissingChecked } from './missing';
 import { withTopUps } from './top-up';
 
 /** The last sheet that was imported, else the one that was given. */
-export function sheetInForce({ sheet, edits }: Pick<Inputs, 'sheet' | 'edits'>): Sheet | null {
+function sheetInForce({ sheet, edits }: Pick<Inputs, 'sheet' | 'edits'>): Sheet | null {
   return edits.findLast((edit) => edit.type === 'import-sheet')?.sheet ?? sheet;
 }
 
@@ -91,8 +91,8 @@ function withEdit(draft: Draft, edit: Edit, inForce: Sheet | null, mapping: Mapp
       return dismissProblems(draft, edit);
     case 'top-up':
     case 'override-qc':
-      return draft;
     case 'allow-incomplete':
+      // Later steps read these from the inputs.
       return draft;
     case 'carried-over':
       return noting(carryOver(draft, edit, inForce !== null), ...edit.notes);

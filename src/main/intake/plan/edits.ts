@@ -9,7 +9,7 @@ import { errorProblem, errorsIn, type Problem } from '../../../shared/problem';
 import { foldKey } from './metadata';
 import { unitsOf } from './remote-names';
 
-export const BY_HAND = { code: 'excluded', reason: 'Excluded by hand.' };
+const BY_HAND = { code: 'excluded', reason: 'Excluded by hand.' };
 
 export function refOf({ id, files }: DraftSample): SampleRef {
   return { id, fingerprint: files[0]?.fingerprint ?? '' };

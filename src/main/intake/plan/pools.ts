@@ -6,7 +6,7 @@ import { errorProblem, warningProblem, type Problem } from '../../../shared/prob
 import { foldBarcodes, isIndex, type BarcodeCounts } from '../../reads/barcodes';
 import { groupBy, sumOf } from '../../support/collections';
 
-export const POOLED_READS = 'pooled-reads';
+const POOLED_READS = 'pooled-reads';
 
 /** Other barcodes may have this many reads: 2%, or 5% where that is still only a few. */
 const straysAmong = (reads: number): number => Math.max(2, 0.02 * reads, Math.min(0.05 * reads, 100));

@@ -12,7 +12,7 @@ import { RULE_VERSION, type CodeKind, type HostIndex, type Recipe } from '../../
 import { errorProblem, type Problem } from '../../../shared/problem';
 import type { RemoteName } from '../../service/remote-name';
 
-export const HOST_INDEX_MISSING = 'host-index-missing';
+const HOST_INDEX_MISSING = 'host-index-missing';
 export const KEY_AWAITED = 'code-key-awaited';
 
 /** What planning asks of this computer. */

@@ -26,7 +26,7 @@ const BY_LENGTH: Record<number, string | undefined> = {
 export const isChecksumList = ({ filename, size }: { filename: string; size: number }): boolean =>
   LIST_NAME.test(filename) && !OTHER_FORMAT.test(filename) && size <= LONGEST_HELD;
 
-export type Relisting = {
+type Relisting = {
   /** The service's name for the list. */
   filename: string;
   /** Where the list's copy goes, and the folder of all copies. */

@@ -14,7 +14,10 @@ import type { Answer, Batch, Call, Contents, Outcome, Place } from './protocol';
 const AT_ONCE = 8;
 /** Where there are no hard links, a file is empty between its creation and its first write. */
 const EMPTY_PAUSES_MS = [20, 80, 300];
-/** The loser of a race comes at just that moment, and a share remembers a file's size for a second or so. */
+/**
+ * The loser of a race reads the file just as it is being written, and a share may cache its size for a second, so it
+ * waits longer.
+ */
 const LOSER_PAUSES_MS = [...EMPTY_PAUSES_MS, 800, 1600];
 
 export async function perform({ root, idText, calls, inOrder }: Batch): Promise<Outcome> {

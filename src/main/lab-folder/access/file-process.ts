@@ -8,7 +8,7 @@ const STEPS = 10;
 /** Some hung calls outlast even a kill. With this many processes stuck in a folder, no other is sent there. */
 const MOST_STUCK = 2;
 
-export type Unanswered = { is: 'unanswered'; cause: string };
+type Unanswered = { is: 'unanswered'; cause: string };
 type Running = {
   child: Launched;
   root: string;

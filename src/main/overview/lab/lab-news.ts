@@ -29,7 +29,7 @@ type Ports = {
 };
 
 /** `flaws` names the files that cannot be read and cost only news. */
-export type LabCondition = { path: string; away: string | null; key: string | null; flaws: string[] };
+type LabCondition = { path: string; away: string | null; key: string | null; flaws: string[] };
 
 export class LabNews {
   readonly changed = new Emitter();

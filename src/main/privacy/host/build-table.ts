@@ -20,7 +20,7 @@ import {
 } from './table';
 
 /** Called once. A piece may be of any size, and its memory may be used again for the next. */
-export type ReadKeys = () => AsyncIterable<BigUint64Array> | Iterable<BigUint64Array>;
+type ReadKeys = () => AsyncIterable<BigUint64Array> | Iterable<BigUint64Array>;
 
 const KEYS_A_TURN = 1 << 17;
 const PILE_WORDS = 1 << 16;

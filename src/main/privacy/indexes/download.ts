@@ -6,7 +6,7 @@ import { RequestFailure, type HttpResponse, type Transport } from '../../http/tr
 import type { Clock } from '../../support/clock';
 import { HEADER_BYTES } from './deacon';
 
-export type Download = {
+type Download = {
   transport: Transport;
   clock: Clock;
   url: string;

@@ -30,7 +30,7 @@ import { checkedName } from './name';
 import { confirmRoom } from './room';
 import { examine } from './source';
 
-export type HostIndexPorts = {
+type HostIndexPorts = {
   ledger: Ledger;
   transport: Transport;
   clock: Clock;

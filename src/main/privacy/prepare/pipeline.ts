@@ -6,7 +6,7 @@ import type { Crew } from './crew';
 import type { Packing } from './pack';
 import type { Checked } from './source';
 
-export type Pass = {
+type Pass = {
   sources: readonly string[];
   packing: Packing;
   removesHost: boolean;

@@ -13,7 +13,7 @@ import { confirmStart } from './reopen';
 /**
  * `isWhole` is false when a person declined to send one of the plans, and no earlier submission is the same request.
  */
-export type Accepted = { ids: string[]; problems: Problem[]; isWhole: boolean };
+type Accepted = { ids: string[]; problems: Problem[]; isWhole: boolean };
 
 /** Turns plans into submissions, in the caller's transaction. A plan that the ledger already holds yields that submission. */
 export function accept(

@@ -19,7 +19,7 @@ import { setRecipe } from '../stage/recipe';
 import { isOver, stageOf, type SheetVersion, type Stage } from '../status';
 import type { Submission } from '../store';
 
-export type Collection = {
+type Collection = {
   owner: Owner;
   approved: boolean;
   joined: boolean;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { idRow } from '../../ledger/columns';
 import type { Ledger } from '../../ledger/ledger';
 
-const idRow = z.object({ id: z.string() }).transform(({ id }) => id);
 const heldRow = z.object({ id: z.string(), fingerprints: z.string() });
 const fileRow = z.object({
   sampleId: z.string(),

@@ -11,7 +11,7 @@ import { isActive } from '../status';
 import type { Submission } from '../store';
 
 /** `all` is a running engine's; a command takes on only what it was asked for. */
-export type Scope = 'all' | readonly string[];
+type Scope = 'all' | readonly string[];
 
 const TICK_MS = 250;
 /** A running engine with nothing to do only has to notice other processes' requests. */

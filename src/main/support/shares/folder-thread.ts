@@ -4,7 +4,7 @@ import { serve, type Answer, type Calls, type Trouble, type WatchNews } from './
 
 type Name = keyof Calls;
 type Call = { name: Name; input: unknown[]; resolve(output: unknown): void; reject(error: Error): void };
-export type WatchListener = {
+type WatchListener = {
   onEvent(event: string, name: string | null): void;
   onError(error: Error): void;
 };

@@ -2,7 +2,7 @@
 import type * as Fs from 'node:fs';
 import type { MessagePort } from 'node:worker_threads';
 
-export type EntryKind = 'file' | 'folder' | 'link' | 'other';
+type EntryKind = 'file' | 'folder' | 'link' | 'other';
 export type WatchNews = { watch: number } & ({ event: string; name: string | null } | { error: Trouble });
 export type Trouble = { message: string; code: string | undefined };
 export type Answer = { output: unknown } | { error: Trouble };

@@ -37,7 +37,7 @@ import { folderView, runView } from '../views';
 import { Watcher } from '../watcher';
 
 /** A folder named on a command line, or with no path all the saved ones. Its settings are laid over those saved, for this process only. */
-export type NamedFolder = {
+type NamedFolder = {
   path?: string;
   config: FolderConfigInput;
   includeExisting: boolean;

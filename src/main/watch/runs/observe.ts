@@ -28,7 +28,7 @@ import { isLive, locationOf, submissionsOf, type WatchedRun } from './run';
 import { stat } from '../../support/shares/disk';
 
 /** One look, which grows as `decide` asks for more. */
-export type Looking = Material &
+type Looking = Material &
   Reading & {
     rules: InForce;
     signal: AbortSignal;

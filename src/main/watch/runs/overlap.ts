@@ -8,7 +8,7 @@ import { holdsWork, isLive, type WatchedRun } from './run';
 import { stateOf } from './status';
 
 /** `isPending` while the other folder has yet to hand the run over, and so may still lose it. */
-export type Claim = { takes: (sample: DraftSample) => boolean; isPending: boolean };
+type Claim = { takes: (sample: DraftSample) => boolean; isPending: boolean };
 
 /**
  * A sample stays with the folder that has begun to upload it. Otherwise the inner folder comes first and, of two

@@ -83,7 +83,7 @@ export function findingsOf(
 }
 
 /** `plans` is by slot. */
-export type RunPlan = { plans: Map<string, Plan> } & Pick<PlanFacts, 'errors' | 'recipe' | 'analyses'>;
+type RunPlan = { plans: Map<string, Plan> } & Pick<PlanFacts, 'errors' | 'recipe' | 'analyses'>;
 
 export function planRun(drafts: readonly Draft[], context: PlanContext): RunPlan {
   const planned = drafts

@@ -15,7 +15,7 @@ import { isReads, statsOf, type ListedFile, type Listing } from './listing';
 type Folder = { mtimeMs: number; names: Set<string>; listAgainAt: number };
 
 /** `reads` are all that have not been taken yet. `isOdd` says that something else came or went. */
-export type Arrived = { reads: ListedFile[]; records: ListedFile[]; isOdd: boolean };
+type Arrived = { reads: ListedFile[]; records: ListedFile[]; isOdd: boolean };
 
 /**
  * A rewritten file does not change its folder's time, so each look rechecks this many of the known files, in

@@ -8,7 +8,7 @@ import { isReads, type IsResult } from './listing';
 import { idKey } from '../runs/keys';
 import type { Location } from '../runs/run';
 
-export type Discovery = { locations: Location[]; unreadable: string[] };
+type Discovery = { locations: Location[]; unreadable: string[] };
 
 /** A folder as the walk saw it. `isOtherRun` is given for a run's folder and all that lies in one. */
 type Seen = {

@@ -14,7 +14,7 @@ import { keysOf } from '../runs/keys';
 import type { WatchedRun } from '../runs/run';
 
 /** `passedOver` says why a sheet that seems to fit was not taken. */
-export type SheetSearch = { sheet: SheetVersion | null; passedOver?: string | undefined };
+type SheetSearch = { sheet: SheetVersion | null; passedOver?: string | undefined };
 
 /** Words that mark a repeat when they follow a run's name, as in "Ward7 rerun" or "Ward7 b". */
 const REPEAT = /^(re ?(peat|run|do|test|seq)\w*|rep\d*|rpt) |^(\d{1,2}|[b-d]) $/;

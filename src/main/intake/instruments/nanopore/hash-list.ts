@@ -7,7 +7,7 @@ import { namesIn, textOf } from '../run-files';
 /** `inside` is the path below the run's folder, split into names. */
 export type ListedReads = { inside: string[]; sha256: string };
 /** One that is cut off or damaged is not whole, and gives the rows that make sense. */
-export type HashListFile = { path: string; rows: ListedReads[]; isWhole: boolean };
+type HashListFile = { path: string; rows: ListedReads[]; isWhole: boolean };
 
 const SHA_256 = /^[0-9a-f]{64}$/;
 

@@ -53,7 +53,10 @@ export function bequestOf(tools: WatchTools, run: WatchedRun, standing: Standing
   };
 }
 
-/** `before` is the plan that the claim has now. */
+/**
+ * Adds the sheet's content to the plan. It is read again only if it differs from that in `before`, the claim's
+ * present plan.
+ */
 export async function withItsSheet(
   { plan, sheet }: Extract<Bequest, { plan: unknown }>,
   before: ClaimedPlan | null,

@@ -54,7 +54,7 @@ export function inherit(
   return { ...run, requests: { ...run.requests, approval } };
 }
 
-/** Null for one that cannot be made here. */
+/** Another workstation's edit, with its paths moved to this one's mount. Null if it cannot be made here. */
 function movedHere(edit: Edit, from: string, to: string): Edit | null {
   if (edit.type === 'top-up' || edit.type === 'carried-over') return null;
   if (edit.type !== 'put-back') return edit;

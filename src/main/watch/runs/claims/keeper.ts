@@ -61,7 +61,10 @@ export class ClaimKeeper {
     return this.checks.get(claim.key)?.isHeld === true;
   }
 
-  /** For what a person asked in a process that may end at once. The next round makes up for a failure. */
+  /**
+   * Writes the run's claim now, since the process in which a person asked may end at once. The next round makes up
+   * for a failure.
+   */
   async publish(runId: number): Promise<void> {
     const claim = this.tools.runs.get(runId)?.record.claim;
     if (!claim || !this.tools.labFolder.isSet()) return;
@@ -93,7 +96,10 @@ export class ClaimKeeper {
     await tools.clock.sleep(REST_MS, signal);
   }
 
-  /** False where the trouble is this workstation's own, so that another would do better. */
+  /**
+   * Whether this workstation can work on the run. False when it is signed out, has lost the folder or is stopped by
+   * policy, so that a standby takes over.
+   */
   private isSeenTo(run: WatchedRun): boolean {
     const { rules, submissions, settings } = this.tools;
     if (settings.policy.failure()) return false;
@@ -104,7 +110,10 @@ export class ClaimKeeper {
     return !isSignedOut && scan?.health !== 'lost' && (!isLive(run) || isRunning(scan?.pid ?? null));
   }
 
-  /** Only the wall clock shows a sleep on every system. */
+  /**
+   * Milliseconds since the claim was checked, by whichever clock says more: on some systems only the wall clock
+   * counts sleep.
+   */
   private ageOf(key: string): number {
     const { clock } = this.tools;
     const last = this.checks.get(key);
@@ -173,7 +182,10 @@ export class ClaimKeeper {
     else this.forget(key);
   }
 
-  /** Its submissions stand still at once, and the watcher's next look finds who has the run. */
+  /**
+   * Notes that the claim was taken over. The run's submissions stop at once, and the watcher's next look finds who
+   * has it.
+   */
   private lose(key: string): void {
     const { tools } = this;
     this.change(key, (run) => {

@@ -114,7 +114,7 @@ export class ClaimObserver {
     return { is: 'theirs', workstation: holder.name, isDeserted, askAgainMs };
   }
 
-  /** For how many milliseconds this has been what is amiss. */
+  /** For how many milliseconds the claim has had this same trouble. Null means none, and resets the time. */
   private lasting(what: string | null): number {
     const now = this.tools.clock.monotonic();
     if (this.amiss?.what !== what) this.amiss = what === null ? null : { what, since: now };
