@@ -78,6 +78,16 @@ test('it lists exactly the exit codes', () => {
 /** `isWhole` is false in a sentence, which may name a command without its arguments. */
 type Call = { page: string; words: string[]; isWhole: boolean };
 
+/** For the placeholders whose form the parser checks. */
+const EXAMPLES: Partial<Record<string, string>> = { DAY: '2026-03-31', HASH: '0'.repeat(64), N: '1' };
+
+/** As a shell would divide them, with what is in square brackets taken as given. */
+function wordsOf(call: string): string[] {
+  return [...call.matchAll(/'([^']*)'|"([^"]*)"|[^\s[\]]+/g)].map(
+    ([bare, single, double]) => single ?? double ?? EXAMPLES[bare] ?? bare,
+  );
+}
+
 function callsIn({ name, nodes }: Page): Call[] {
   return nodes
     .filter(({ type }) => type === 'code' || type === 'inlineCode')
@@ -87,7 +97,7 @@ function callsIn({ name, nodes }: Page): Call[] {
       const calls = text.matchAll(/(?:^\s*|[;&|] |env |\$\()readlift ((?:'[^']*'|"[^"]*"|[^\n#;&|>)])+)/gm);
       return [...calls].map(([, rest = '']) => ({
         page: name,
-        words: [...rest.matchAll(/'([^']*)'|"([^"]*)"|\S+/g)].map(([bare, one, two]) => one ?? two ?? bare),
+        words: wordsOf(rest),
         isWhole: node.type === 'code',
       }));
     });
