@@ -1,6 +1,6 @@
 /** Holds the manual against the program, so that neither can change without the other. */
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { CommanderError, type Command } from 'commander';
 import { expect, test } from 'vitest';
 import { root } from '../../scripts/lib/project.js';
@@ -136,3 +136,29 @@ test.each(['sumbit .', 'submit', 'submit . --soon', 'submit . --kit soup', 'queu
     expect(faultOf({ words: call.split(' '), isWhole: true })).not.toBeNull();
   },
 );
+
+/** As GitHub makes them. */
+function anchorsOf({ nodes }: Page): string[] {
+  return nodes
+    .filter(({ type }) => type === 'heading')
+    .map((heading) =>
+      textOf(heading)
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N} _-]/gu, '')
+        .replaceAll(' ', '-'),
+    );
+}
+
+test('every relative link, picture and anchor of the manual resolves', () => {
+  const anchors = new Map(manual.map((page) => [page.name, anchorsOf(page)]));
+  const links = manual.flatMap(({ name, nodes }) =>
+    nodes.flatMap(({ url }) => (url === undefined || /^[a-z]+:/.test(url) ? [] : { page: name, url })),
+  );
+  const broken = links.filter(({ page, url }) => {
+    const [path, anchor] = decodeURI(url).split('#');
+    const target = path ? join(dirname(page), path) : page;
+    return anchor === undefined ? !existsSync(join(root, target)) : !anchors.get(target)?.includes(anchor);
+  });
+  expect(links.length).toBeGreaterThan(manual.length);
+  expect(broken).toEqual([]);
+});
