@@ -44,7 +44,7 @@ test('Today comes first once a folder is watched, follows each run to its result
   run.finish();
   await rows.getByText('Done', { exact: true }).waitFor({ timeout: 120_000 });
   expect(await rows.getByText('2 of 2').count()).toBe(5);
-  expect(await rows.locator('time').count()).toBe(4);
+  expect(await rows.locator('time').count()).toBe(5);
   await page.getByText('Nothing needs you.').waitFor();
   expect(await sidebarEntry(page)).toBe('Today');
   await inspect(app, 'today-one', REAL);
