@@ -50,7 +50,7 @@
       Object.entries(typed).filter(([key]) => !settings.value?.locked.some((own) => own === key)),
     ),
   });
-  const isChanged = $derived(KEYS.some((key) => entered[key] !== (settings.value?.connection?.[key] ?? '')));
+  const isChanged = $derived(KEYS.some((key) => entered[key] !== (settings.value?.connection[key] ?? '')));
   const parsed = $derived(serviceConnection.safeParse(entered));
 
   function errorOf(key: Key) {

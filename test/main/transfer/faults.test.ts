@@ -196,7 +196,7 @@ test('storage gets bare bytes of a known length, and no token', async () => {
     await submitIn(lab, [path])
   ).done;
   expect(new Set(lab.storage.seen.flatMap(({ headers }) => Object.keys(headers)))).toEqual(
-    new Set(['host', 'connection', 'content-length']),
+    new Set(['host', 'connection', 'content-length', 'user-agent']),
   );
 });
 

@@ -54,6 +54,7 @@ const CAUSES = new Map<string, string>([
   ['confirmation', 'Readlift is checking whether the service received it.'],
   ['lab-folder', 'The lab folder cannot be reached.'],
   ['with-other', 'It is with another workstation.'],
+  ['taken-over', 'It is being taken over from a silent workstation.'],
   ['cannot-follow', 'A run was taken over from a silent workstation, whose plan cannot be followed.'],
   ['claim-unreadable', 'A run’s claim in the lab folder cannot be read.'],
   ['differs-from-other', 'A run’s reads differ from those that another workstation had.'],

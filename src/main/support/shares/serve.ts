@@ -39,7 +39,7 @@ export function serve(fs: typeof Fs, port: MessagePort, readInto: Uint8Array) {
     truncate: fs.ftruncateSync,
     sync: fs.fsyncSync,
     close: fs.closeSync,
-    watch(watch: number, path: string, recursive: boolean): void {
+    watch: (watch: number, path: string, recursive: boolean): void => {
       const own = fs.watch(path, { recursive }, (event, name) => {
         port.postMessage({ watch, event, name } satisfies WatchNews);
       });
@@ -48,7 +48,7 @@ export function serve(fs: typeof Fs, port: MessagePort, readInto: Uint8Array) {
       });
       watches.set(watch, own);
     },
-    unwatch(watch: number): void {
+    unwatch: (watch: number): void => {
       watches.get(watch)?.close();
       watches.delete(watch);
     },
