@@ -103,7 +103,11 @@ test.each([2, 12])('history over 2,000 submissions of %i samples', async (sample
   const page = { offset: 0, limit: 30 };
   const { items, total: listed } = await overview.runs(page);
   expect([items.length, listed]).toEqual([page.limit, SUBMISSIONS]);
-  const looks = { needs: () => overview.needs(), rows: () => overview.runs(page), page: () => overview.run(items[0].key) };
+  const looks = {
+    needs: () => overview.needs(),
+    rows: () => overview.runs(page),
+    page: () => overview.run(items[0].key),
+  };
   for (const [name, look] of Object.entries(looks)) {
     const before = process.cpuUsage();
     for (let turn = 0; turn < 10; turn++) await look();

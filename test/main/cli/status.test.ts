@@ -52,7 +52,10 @@ test('status tells of news, offline, until it is mended or seen', async () => {
   const seen = await lab.run('status', '--acknowledge');
   expect(seen.stdout).toMatch(/1 thing needs you:\n\* 1 sample was not sent.*Needs you +2 of 3 +2 of 3/s);
   const calm = await lab.run('status');
-  expect([calm.code, calm.stdout]).toEqual([0, expect.stringMatching(/Nothing needs you.*Done.*1 of 3 samples not sent/s)]);
+  expect([calm.code, calm.stdout]).toEqual([
+    0,
+    expect.stringMatching(/Nothing needs you.*Done.*1 of 3 samples not sent/s),
+  ]);
   expect(await stages(0)).toEqual([]);
 
   await end(second, 'marked_in_error');
@@ -75,7 +78,9 @@ test('status works beside a watcher, tells when that was killed, and of its fold
   expect((await lab.run('status', '--json')).json().needsYou).toMatchObject([{ code: 'unwatched', path }]);
   renameSync(path, `${path}-away`);
   engine.start('A test');
-  await expect.poll(() => engine.overview.needs()).toMatchObject([{ code: 'folder-lost', canAcknowledge: false }]);
+  await expect
+    .poll(() => engine.overview.needs())
+    .toMatchObject([{ code: 'folder-lost', canAcknowledge: false }]);
 });
 
 test('status needs no service, gives a damaged ledger as a need, and refuses a time with no unit', async () => {
@@ -83,7 +88,10 @@ test('status needs no service, gives a damaged ledger as a need, and refuses a t
   const run = (...args: string[]) => runCli(['status', ...args], { env: { READLIFT_HOME: home } });
   const fresh = await run('--json');
   expect([fresh.code, fresh.json()]).toEqual([0, { needsYou: [], runs: [] }]);
-  expect(await run('--since', '18')).toMatchObject({ code: 2, stderr: expect.stringContaining('such as 90m') });
+  expect(await run('--since', '18')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('such as 90m'),
+  });
   writeFileSync(join(home, 'ledger.sqlite'), 'not a ledger'.repeat(1000));
   const damaged = await run('--json');
   expect([damaged.code, damaged.json().needsYou]).toMatchObject([1, [{ code: 'ledger-damaged' }]]);

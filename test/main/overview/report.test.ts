@@ -14,7 +14,10 @@ const NOW = monthOf(new Date());
 const NO_REPEATS = { again: 0, corrected: 0, toppedUp: 0, interim: 0 };
 
 const brief = ({ counts }) =>
-  counts.map(({ control, sampleType, outcome, samples }) => `${samples} ${control ? 'control' : sampleType} ${outcome}`);
+  counts.map(
+    ({ control, sampleType, outcome, samples }) =>
+      `${samples} ${control ? 'control' : sampleType} ${outcome}`,
+  );
 
 /** Stands in for the months that a test cannot wait. */
 function rewrite({ env }, sql: string, ...values: string[]) {
@@ -38,7 +41,12 @@ test('a sample counts once, in its first month, through shared controls, correct
   for (const { jobId } of [corrected, again]) await lab.service.setJobStatus(jobId, 'success');
 
   const march = await engine.reports.of('2020-03');
-  expect(brief(march)).toEqual(['1 STOOL withdrawn', '2 URINE analysed', '1 null no-reads', '1 control analysed']);
+  expect(brief(march)).toEqual([
+    '1 STOOL withdrawn',
+    '2 URINE analysed',
+    '1 null no-reads',
+    '1 control analysed',
+  ]);
   expect(march).toMatchObject({
     samples: 5,
     repeats: NO_REPEATS,
@@ -64,7 +72,10 @@ test('an interim adds no sample, a run that sent nothing is counted, and a top-u
   made.finish();
   await expect.poll(async () => brief(await report())).toEqual(['2 STOOL analysing']);
 
-  const more = writeMinknowRun(join(root, '..', 'more'), { flowCell: 'FAB22222', barcodes: { barcode01: 'P-1' } });
+  const more = writeMinknowRun(join(root, '..', 'more'), {
+    flowCell: 'FAB22222',
+    barcodes: { barcode01: 'P-1' },
+  });
   const choices = { options: { sampleType: 'STOOL' }, again: false, checks: 'full', topUp: true } as const;
   const { submissions } = await engine().submissions.submitPaths([more.folder], choices);
   await engine().submissions.follow([submissions[0].id]);
@@ -104,7 +115,9 @@ test('the command gives turnaround, credits and a safe CSV, also offline and sig
     credits: { state: 'current', expiring: [{ sampleType: 'metagenomic', left: 8 }] },
   });
   expect(readFileSync(csv, 'utf8')).toContain(`\r\n${NOW},samples,'=1+1,STOOL,analysed,4,\r\n`);
-  await expect(engine.reports.saveCsv(report, join(lab.reads, '1', 'S1.fastq'))).rejects.toThrow('file of reads');
+  await expect(engine.reports.saveCsv(report, join(lab.reads, '1', 'S1.fastq'))).rejects.toThrow(
+    'file of reads',
+  );
 
   lab.api.fail(anyRequest, 'hang', Infinity);
   const [offline, wrong] = await Promise.all([lab.run('report'), lab.run('report', '--month', '2026-13')]);
@@ -114,5 +127,8 @@ test('the command gives turnaround, credits and a safe CSV, also offline and sig
   });
   expect(wrong).toMatchObject({ code: 2, stderr: expect.stringContaining('YYYY-MM') });
   await engine.auth.signOut();
-  expect(await engine.reports.of(NOW)).toMatchObject({ samples: 4, credits: { state: 'unknown', expiring: null } });
+  expect(await engine.reports.of(NOW)).toMatchObject({
+    samples: 4,
+    credits: { state: 'unknown', expiring: null },
+  });
 });
