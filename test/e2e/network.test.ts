@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { postingForm } from '../support/faults';
 import { PROXY_LOGIN, startTinyproxy } from '../support/peers/proxy';
 import { scratchDir } from '../support/scratch';
 import {
@@ -10,6 +11,7 @@ import {
   openScreen,
   receivedBy,
   startSignedIn,
+  startWithStorageProxy,
   submit,
   watchItSucceed,
   writePairs,
@@ -63,4 +65,20 @@ test("a proxy entered in Settings carries an upload and a download on Chromium's
     .filter((entry) => entry.isFile())
     .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'));
   expect(texts.join()).toContain(job.inputs[0].sha256);
+});
+
+test("Chromium's transport has more than six requests open to storage at once", async () => {
+  const { app, page, service, storage } = await startWithStorageProxy({}, { READLIFT_TRANSPORT: 'electron' });
+  const run = writePairs(['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H', 'I', 'J']);
+  let answerAll;
+  const answering = new Promise((resolve) => (answerAll = resolve));
+  storage.fail(postingForm, (exchange) => answering.then(() => exchange.forward()), Infinity);
+
+  await app.drop([run.folder]);
+  await page.getByLabel('Sample type').selectOption({ label: 'Cerebrospinal fluid' });
+  await submit(page);
+  await expect.poll(() => storage.count(postingForm)).toBe(20);
+  answerAll();
+  await expect.poll(async () => (await service.jobs()).map(receivedBy)).toEqual([checksumsOf(run.files)]);
+  expect(storage.count(postingForm)).toBe(20);
 });

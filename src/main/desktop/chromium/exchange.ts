@@ -22,8 +22,7 @@ const UNREACHABLE = /ERR_(INTERNET_DISCONNECTED|ADDRESS_UNREACHABLE)/;
 export function exchange(request: HttpRequest & { stallMs: number }, link: Link): Promise<HttpResponse> {
   const { signal, stallMs } = request;
   const { url, proxy } = link;
-  // Also a copy out of shared memory, which Chromium cannot take.
-  const body = Buffer.concat(request.body ?? []);
+  const body = inOnePiece(request.body ?? []);
   const wantsRaw = request.headers?.['accept-encoding'] === 'identity';
 
   return new Promise((resolve, reject) => {
@@ -125,6 +124,12 @@ export function exchange(request: HttpRequest & { stallMs: number }, link: Link)
       fail(error);
     }
   });
+}
+
+/** Electron makes a copy of its own, so a part is not copied here as well. */
+function inOnePiece(chunks: readonly Uint8Array[]): Buffer {
+  const [only] = chunks;
+  return chunks.length === 1 && Buffer.isBuffer(only) ? only : Buffer.concat(chunks);
 }
 
 function flatten(headers: Record<string, string | string[]>): HttpResponse['headers'] {

@@ -1,25 +1,34 @@
 /** The second transport: Chromium's network stack, in sessions that no page shares. */
 import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { session, type Session } from 'electron';
+import PQueue from 'p-queue';
 import type { Chromium } from '../../http/network';
 import { secureUrl } from '../../http/network-failure';
 import type { Route } from '../../http/proxy-choice';
 import type { HttpRequest } from '../../http/transport';
 import { USER_AGENT } from '../../http/user-agent';
-import { Emitter } from '../../support/emitter';
 import { exchange } from './exchange';
 
-/** Chromium queues what is beyond six connections to a host, where the wait would look like a stall. */
+/** A session, and how many requests it has open to each origin. */
+type Lane = { opening: Promise<Session>; busy: Map<string, number> };
+
+/**
+ * A session queues what is beyond six connections to a host, so further requests get further sessions. The switch
+ * that lifts the limit wants the hosts' names at start-up, and storage's is only learnt from the service.
+ */
 const CONNECTIONS_PER_HOST = 6;
 const PROXY_ANSWER_MS = 5000;
+const LARGE_BODY = 1024 * 1024;
+/** The main thread copies a body three times on its way: in the call, and in two later tasks of Chromium's. */
+const COPIES = 3;
 
 export function createChromium(): Chromium {
-  const shared = new Map<string, Promise<Session>>();
+  const shared = new Map<string, Lane[]>();
   /** Sessions can never be freed, so those of fresh connections are used again, one request at a time. */
   const spare = new Map<string, Session[]>();
   const answers = new Map<string, { at: number; answer: Promise<string> }>();
-  const busy = new Map<string, number>();
-  const freed = new Emitter();
+  const uploads = new PQueue({ concurrency: 1 });
 
   async function borrow(route: Route, origin: string, request: HttpRequest) {
     const key = JSON.stringify(route);
@@ -31,17 +40,21 @@ export function createChromium(): Chromium {
       await own.closeAllConnections();
       return { session: own, release: () => void idle.push(own) };
     }
-    const opening = shared.get(key) ?? openSession(route);
-    shared.set(key, opening);
-    const opened = await opening;
-    const count = (): number => busy.get(origin) ?? 0;
-    while (count() >= CONNECTIONS_PER_HOST) await freed.next(60_000, request.signal);
-    busy.set(origin, count() + 1);
-    const release = (): void => {
-      busy.set(origin, count() - 1);
-      freed.emit();
+    const lanes = shared.get(key) ?? [];
+    shared.set(key, lanes);
+    const lane: Lane = lanes.find(({ busy }) => (busy.get(origin) ?? 0) < CONNECTIONS_PER_HOST) ?? {
+      opening: openSession(route),
+      busy: new Map(),
     };
-    return { session: opened, release };
+    if (!lanes.includes(lane)) lanes.push(lane);
+    const count = (change: number): void => {
+      lane.busy.set(origin, (lane.busy.get(origin) ?? 0) + change);
+    };
+    count(1);
+    const release = (): void => {
+      count(-1);
+    };
+    return { session: await lane.opening, release };
   }
 
   return {
@@ -54,14 +67,11 @@ export function createChromium(): Chromium {
     },
     async request(request, route) {
       const url = secureUrl(request.url);
+      const { body, pace, signal } = request;
+      if (body && pace) await uploads.add(() => awaitTurn(request), { signal });
       const lent = await borrow(route, url.origin, request);
-      try {
-        await payInAdvance(request);
-        request.signal?.throwIfAborted();
-      } catch (error) {
-        lent.release();
-        throw error;
-      }
+      if (signal?.aborted) lent.release();
+      signal?.throwIfAborted();
       return exchange(request, { url, proxy: route.proxy, ...lent });
     },
   };
@@ -70,14 +80,23 @@ export function createChromium(): Chromium {
 async function openSession({ proxy, source }: Route): Promise<Session> {
   const opened = session.fromPartition(`network-${randomUUID()}`, { cache: false });
   opened.setUserAgent(USER_AGENT);
+  // Each session's spell checker would fetch dictionaries from the internet.
+  opened.setSpellCheckerEnabled(false);
+  opened.setSpellCheckerLanguages([]);
   if (!proxy) await opened.setProxy({ mode: 'direct' });
   else if (source === 'system') await opened.setProxy({ mode: 'system' });
   else await opened.setProxy({ proxyRules: proxy.origin, proxyBypassRules: '<-loopback>' });
   return opened;
 }
 
-/** A body goes to Chromium in one piece, so it waits for all its turns first, with no connection open. */
-async function payInAdvance({ body = [], pace, signal }: HttpRequest): Promise<void> {
-  let owed = body.reduce((sum, chunk) => sum + chunk.length, 0);
+/**
+ * A body goes to Chromium in one piece, so it pays the rate limit in full first, with no connection open. It
+ * then lets the copies of the body before it pass one by one, so that together they do not hold up the event loop.
+ */
+async function awaitTurn({ body = [], pace, signal }: HttpRequest): Promise<void> {
+  const length = body.reduce((sum, chunk) => sum + chunk.length, 0);
+  let owed = length;
   while (owed > 0 && pace?.isLimited() && !signal?.aborted) owed -= await pace.take(owed);
+  if (length < LARGE_BODY) await nextTurn();
+  else for (let copy = 0; copy < COPIES; copy++) await delay(1);
 }
