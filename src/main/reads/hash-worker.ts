@@ -1,27 +1,29 @@
 import { createHash, type Hash } from 'node:crypto';
 import type { MessagePort } from 'node:worker_threads';
+import { md5sOf } from './md5-lanes';
 
 export type HashRequest = {
-  /** The file whose SHA-256 the bytes continue; null asks for their MD5. */
+  /** The file whose SHA-256 the bytes continue; null asks for each span's MD5. */
   stream: number | null;
-  /** Offset and length in the memory. Null ends the stream and asks for its SHA-256. */
-  span: [number, number] | null;
+  /** Offsets and lengths in the memory. None ends the stream and asks for its SHA-256. */
+  spans: [number, number][];
   /** Sent only when it is another than last time: each new handle to it makes the thread collect garbage. */
   memory?: ArrayBufferLike;
 };
 
-/** Answers each request in order: with a digest in hex, or with nothing for bytes added to a stream. */
+/** Answers each request in order: with digests in hex, or with none for bytes added to a stream. */
 export function serveHashes(port: MessagePort): void {
   const streams = new Map<number, Hash>();
   let shared: ArrayBufferLike = new SharedArrayBuffer(0);
-  function answer({ stream, span, memory }: HashRequest): string {
+  function answer({ stream, spans, memory }: HashRequest): string[] {
     shared = memory ?? shared;
-    const bytes = new Uint8Array(shared, ...(span ?? [0, 0]));
-    if (stream === null) return createHash('md5').update(bytes).digest('hex');
-    const sha256 = (streams.get(stream) ?? createHash('sha256')).update(bytes);
-    if (span) streams.set(stream, sha256);
+    const parts = spans.map((span) => new Uint8Array(shared, ...span));
+    if (stream === null) return md5sOf(parts);
+    const sha256 = streams.get(stream) ?? createHash('sha256');
+    for (const bytes of parts) sha256.update(bytes);
+    if (parts.length > 0) streams.set(stream, sha256);
     else streams.delete(stream);
-    return span ? '' : sha256.digest('hex');
+    return parts.length > 0 ? [] : [sha256.digest('hex')];
   }
   port.on('message', (request: HashRequest) => {
     port.postMessage(answer(request));

@@ -1,18 +1,28 @@
 import { Worker } from 'node:worker_threads';
 import type { HashRequest } from './hash-worker';
+import { MD5_LANES } from './md5-lanes';
+
+/** A part's MD5. Asking for it has it worked out at once, if it had been put off. */
+export type Md5 = () => Promise<string>;
 
 /** One file's SHA-256, fed in order. Each update gives the MD5 of just those bytes. */
 export type HashStream = {
   update(bytes: Uint8Array): Promise<string>;
+  /** The same, but the MD5 is put off until it is asked for or can be worked out with others, at half the cost. */
+  updateUnhurried(bytes: Uint8Array): Md5;
   finish(): Promise<string>;
   discard(): void;
 };
+
+/** Parts whose MD5s are worked out together. */
+type Batch = { parts: Uint8Array[]; digests: Promise<string[]> | null };
 
 /** Hashes off the main thread, MD5 beside SHA-256. The bytes must be in shared memory, and stay untouched until their promise settles. */
 export class Hasher {
   private readonly md5s: HashThread;
   private readonly sha256s: HashThread;
   private lastStream = 0;
+  private gathering: Batch | null = null;
 
   constructor(workerPath: string) {
     this.md5s = new HashThread(workerPath);
@@ -20,25 +30,31 @@ export class Hasher {
   }
 
   md5(bytes: Uint8Array): Promise<string> {
-    return this.md5s.ask(null, bytes);
+    return this.md5s.ask(null, [bytes]).then(digestAt(0));
   }
 
   stream(): HashStream {
     const stream = ++this.lastStream;
     const { deaths } = this.sha256s;
     let isOpen = false;
-    const feed = (bytes: Uint8Array | null): Promise<string> => {
-      isOpen = bytes !== null;
+    const feed = (parts: Uint8Array[]): Promise<string[]> => {
+      isOpen = parts.length > 0;
       // A thread that died took the stream's state with it.
       return deaths === this.sha256s.deaths
-        ? this.sha256s.ask(stream, bytes)
+        ? this.sha256s.ask(stream, parts)
         : Promise.reject(new Error('Hashing was interrupted.'));
     };
     return {
-      update: async (bytes) => (await Promise.all([this.md5(bytes), feed(bytes)]))[0],
-      finish: () => feed(null),
+      update: async (bytes) => (await Promise.all([this.md5(bytes), feed([bytes])]))[0],
+      updateUnhurried: (bytes) => {
+        const [md5, fed] = [this.gather(bytes), feed([bytes])];
+        // A failure is met by whoever asks for the MD5.
+        fed.catch(() => undefined);
+        return async () => (await Promise.all([md5(), fed]))[0];
+      },
+      finish: () => feed([]).then(digestAt(0)),
       discard: () => {
-        if (isOpen) feed(null).catch(() => undefined);
+        if (isOpen) feed([]).catch(() => undefined);
       },
     };
   }
@@ -46,18 +62,41 @@ export class Hasher {
   async close(): Promise<void> {
     await Promise.all([this.md5s.close(), this.sha256s.close()]);
   }
+
+  private gather(bytes: Uint8Array): Md5 {
+    const { gathering } = this;
+    const canJoin = gathering?.digests === null && gathering.parts[0]?.buffer === bytes.buffer;
+    const batch: Batch = (this.gathering = canJoin ? gathering : { parts: [], digests: null });
+    const begin = (): Promise<string[]> => (batch.digests ??= this.md5s.ask(null, batch.parts));
+    const index = batch.parts.push(bytes) - 1;
+    if (batch.parts.length === MD5_LANES) begin().catch(() => undefined);
+    return () => begin().then(digestAt(index));
+  }
+}
+
+function digestAt(index: number): (digests: string[]) => string {
+  return (digests) => {
+    const digest = digests[index];
+    if (digest === undefined) throw new Error('The hashing thread gave no digest.');
+    return digest;
+  };
 }
 
 class HashThread {
   deaths = 0;
   private worker: Worker | null = null;
   private memory: ArrayBufferLike | null = null;
-  private readonly waiting: { resolve(digest: string): void; reject(error: Error): void }[] = [];
+  private readonly waiting: { resolve(digests: string[]): void; reject(error: Error): void }[] = [];
 
   constructor(private readonly workerPath: string) {}
 
-  ask(stream: number | null, bytes: Uint8Array | null): Promise<string> {
-    const request: HashRequest = { stream, span: bytes && [bytes.byteOffset, bytes.length] };
+  /** The parts must share one memory. */
+  ask(stream: number | null, parts: readonly Uint8Array[]): Promise<string[]> {
+    const request: HashRequest = {
+      stream,
+      spans: parts.map(({ byteOffset, length }) => [byteOffset, length]),
+    };
+    const [bytes] = parts;
     if (bytes && bytes.buffer !== this.memory) request.memory = this.memory = bytes.buffer;
     const worker = (this.worker ??= this.start());
     worker.ref();
@@ -75,8 +114,8 @@ class HashThread {
       resourceLimits: { maxYoungGenerationSizeMb: 2 },
     });
     let cause = new Error('The hashing thread ended.');
-    worker.on('message', (digest: string) => {
-      this.waiting.shift()?.resolve(digest);
+    worker.on('message', (digests: string[]) => {
+      this.waiting.shift()?.resolve(digests);
       if (this.waiting.length === 0) worker.unref();
     });
     worker.on('error', (error) => (cause = error));

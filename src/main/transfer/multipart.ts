@@ -1,5 +1,5 @@
 import { retrying } from '../http/retry';
-import type { HashStream } from '../reads/hasher';
+import type { HashStream, Md5 } from '../reads/hasher';
 import { TaskGroup } from '../support/concurrency';
 import { Failure } from '../support/errors';
 import { completeMultipart, listParts } from './complete';
@@ -21,6 +21,8 @@ export class MultipartUpload {
   private readonly partSize: number | null;
   private target: Target | null;
   private nextPart = 1;
+  /** Settles once the part that is being read, if any, has been handed to the hasher. */
+  private reading: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly context: TransferContext,
@@ -82,12 +84,13 @@ export class MultipartUpload {
         signal,
         Math.ceil((content.size - range.offset) / range.length),
       );
-      await orRelease(lease, content.read(lease.buffer, range.offset));
-      const md5 = this.hash.update(lease.buffer);
+      const md5 = await this.read(content, range, lease);
+      // No part follows the last, so it has none to wait for.
+      if (!partRange(range.number + 1, this.partSize, content)) md5().catch(() => undefined);
       if (presigned) {
         group.add(this.sendPart(content, target, range, { lease, md5, presigned }, signal));
       } else {
-        const found = await md5.finally(() => {
+        const found = await md5().finally(() => {
           lease.release();
         });
         if (found !== storedMd5) throw this.changed(content, range);
@@ -95,12 +98,22 @@ export class MultipartUpload {
     }
   }
 
+  private async read(content: Content, range: PartRange, lease: Lease): Promise<Md5> {
+    const read = orRelease(lease, content.read(lease.buffer, range.offset)).then(() =>
+      this.hash.updateUnhurried(lease.buffer),
+    );
+    this.reading = read.catch(() => undefined);
+    const md5 = await read;
+    // A part that is being read is worth the wait: its MD5 comes almost free with this one.
+    return () => this.reading.then(md5);
+  }
+
   /** A retry gives its room back while it waits, then signs and reads the part afresh. */
   private async sendPart(
     content: Content,
     target: Target,
     range: PartRange,
-    first: { lease: Lease; md5: Promise<string>; presigned: Presigned<string> },
+    first: { lease: Lease; md5: Md5; presigned: Presigned<string> },
     signal: AbortSignal,
   ): Promise<void> {
     const { context } = this;
@@ -110,7 +123,7 @@ export class MultipartUpload {
     const send = (lease: Lease, url: Promise<string>): Promise<void> =>
       sendLease(context, { uploadId: this.upload.id, lease, md5, signal, losses }, async (sending) => {
         const { etag, verified } = await putPart(context.transport, await url, sending);
-        store.savePart(this.upload.id, target.upload_id, { ...range, md5: await md5, etag, verified });
+        store.savePart(this.upload.id, target.upload_id, { ...range, md5: await md5(), etag, verified });
       });
 
     let firstTry: Promise<void> | null = send(first.lease, first.presigned.take());
@@ -126,7 +139,7 @@ export class MultipartUpload {
           lease,
           url.then(async () => {
             await content.read(lease.buffer, range.offset);
-            if ((await hasher.md5(lease.buffer)) !== (await md5)) throw content.changedAt(range.offset);
+            if ((await hasher.md5(lease.buffer)) !== (await md5())) throw content.changedAt(range.offset);
           }),
         );
         return send(lease, url);

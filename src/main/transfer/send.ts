@@ -1,4 +1,5 @@
 import { RequestFailure } from '../http/transport';
+import type { Md5 } from '../reads/hasher';
 import type { TransferContext } from './context';
 import type { Lease } from './pool';
 import type { Sending } from './storage';
@@ -11,7 +12,7 @@ const LONGEST_STALL_SCALE = 8;
 /** Sends a lease's bytes and reports the progress. The lease is released once they are hashed, whatever happens. */
 export async function sendLease<T>(
   context: TransferContext,
-  work: { uploadId: number; lease: Lease; md5: Promise<string>; signal: AbortSignal; losses: Losses },
+  work: { uploadId: number; lease: Lease; md5: Md5; signal: AbortSignal; losses: Losses },
   send: (sending: Sending) => Promise<T>,
 ): Promise<T> {
   const { uploadId, lease, md5, signal, losses } = work;
@@ -23,7 +24,6 @@ export async function sendLease<T>(
     lease.progress(counted);
     context.observer.inFlight(uploadId, counted);
   };
-  const hashed = md5.catch(() => undefined);
   try {
     await context.beforeSending();
     // A socket shows progress only a megabyte or so at a time, so a crawling link can look stalled on every try.
@@ -37,7 +37,7 @@ export async function sendLease<T>(
   } finally {
     isOver = true;
     context.observer.inFlight(uploadId, -sent);
-    await hashed;
+    await md5().catch(() => undefined);
     lease.release();
   }
 }

@@ -38,7 +38,8 @@ export class SinglePartSender {
           await orRelease(lease, content.read(lease.buffer, 0));
           const hash = hasher.stream();
           const digests = Promise.all([hash.update(lease.buffer), hash.finish()]);
-          const md5 = digests.then(([digest]) => digest);
+          digests.catch(() => undefined);
+          const md5 = async (): Promise<string> => (await digests)[0];
           await sendLease(context, { uploadId: upload.id, lease, md5, signal, losses }, async (sending) => {
             const { verified } = await postFile(context.transport, target, upload.remoteName, sending);
             const [, sha256] = await digests;

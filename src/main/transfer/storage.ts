@@ -10,11 +10,12 @@ import {
   type HttpResponse,
   type Transport,
 } from '../http/transport';
+import type { Md5 } from '../reads/hasher';
 import type { RemoteName } from '../service/remote-name';
 
 export type Sending = Pick<HttpRequest, 'signal' | 'onProgress' | 'stallScale'> & {
   bytes: Buffer;
-  md5: Promise<string>;
+  md5: Md5;
 };
 
 export async function putPart(
@@ -32,7 +33,7 @@ export async function putPart(
       { retry: 'damaged' },
     );
   }
-  return { etag: headers.etag, verified: compareEtag(headers, await md5) };
+  return { etag: headers.etag, verified: compareEtag(headers, await md5()) };
 }
 
 export async function postFile(
@@ -53,7 +54,7 @@ export async function postFile(
     body: [Buffer.from(opening), bytes, Buffer.from(`\r\n--${boundary}--\r\n`)],
     ...rest,
   });
-  return { verified: compareEtag(await accepted(response), await md5) };
+  return { verified: compareEtag(await accepted(response), await md5()) };
 }
 
 function quoted(text: string): string {

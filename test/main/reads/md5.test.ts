@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { Hasher } from '../../../src/main/reads/hasher';
+import { md5sInLanes } from '../../../src/main/reads/md5-lanes';
+import { workerPath } from '../../support/built';
+
+const digest = (algorithm, bytes) => createHash(algorithm).update(bytes).digest('hex');
+const noise = createHash('shake256', { outputLength: 200_000 }).update('noise').digest();
+
+test('MD5s in lanes are those of node:crypto, for unequal lengths around the edges of blocks and slices', () => {
+  const length = fc
+    .tuple(fc.constantFrom(0, 56, 64, 120, 128, 16_384, 16_440, 49_152), fc.integer({ min: -2, max: 2 }))
+    .map(([edge, beside]) => Math.max(0, edge + beside));
+  const message = fc
+    .tuple(fc.nat(100_000), fc.oneof(length, fc.nat(70_000)))
+    .map(([start, size]) => noise.subarray(start, start + size));
+  fc.assert(
+    fc.property(fc.array(message, { minLength: 1, maxLength: 4 }), (messages) => {
+      expect(md5sInLanes(messages)).toEqual(messages.map((bytes) => digest('md5', bytes)));
+    }),
+    { seed: 1321, numRuns: 500 },
+  );
+});
+
+test('each part gets its own MD5, whether it has company or not, and in whatever order they are asked for', async () => {
+  const hasher = new Hasher(workerPath());
+  onTestFinished(() => hasher.close());
+  const [memory, other] = [0, 1].map(() => Buffer.from(new SharedArrayBuffer(100_000)));
+  noise.copy(memory);
+  noise.copy(other, 0, memory.length);
+  const parts = Array.from({ length: 8 }, (_, index) =>
+    (index < 7 ? memory : other).subarray(index * 10_000, (index + 1) * 10_000),
+  );
+  const stream = hasher.stream();
+  const lone = await stream.updateUnhurried(parts[0])();
+  const later = parts.slice(1).map((bytes) => stream.updateUnhurried(bytes));
+  const found = await Promise.all(later.reverse().map((md5) => md5()));
+  expect([lone, ...found.reverse()]).toEqual(parts.map((bytes) => digest('md5', bytes)));
+  expect(await stream.finish()).toBe(digest('sha256', Buffer.concat(parts)));
+});
