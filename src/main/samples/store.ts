@@ -9,6 +9,7 @@ import { yieldsOf } from './yields';
 const seqRow = z.object({ seq: z.number() });
 const keyRow = z.object({ runKey: z.string() });
 const nameRow = z.object({ name: z.string() });
+const placeRow = z.object({ manifest: z.number(), position: z.number(), id: z.string() });
 const manifestRow = provenance.extend({ seq: z.number(), runKey: z.string() });
 
 const NAMED = 'id, name, barcode, role, metadata';
@@ -53,29 +54,32 @@ export class SampleStore {
 
   /** A submission has got its job: its statistics are final, and a sample that a sheet listed in vain is told of. */
   submitted(submissionId: string): void {
-    const own =
-      'manifest = (SELECT seq FROM manifests WHERE submission_id = ?) AND id = ? AND unsent IS NULL';
-    for (const [id, { reads, bases, meanQuality, hostReads, emptied }] of yieldsOf(
-      this.ledger,
-      submissionId,
-    )) {
-      this.ledger.run(
+    const { ledger } = this;
+    const yields = yieldsOf(ledger, submissionId);
+    // By position, as only that is indexed: by id, each would be a search through all the run's samples.
+    const own = 'manifest = ? AND position = ?';
+    const sent = `SELECT manifest, position, id FROM samples
+      WHERE manifest = (SELECT seq FROM manifests WHERE submission_id = ?) AND unsent IS NULL`;
+    for (const { manifest, position, id } of ledger.all(placeRow, sent, submissionId)) {
+      const found = yields.get(id);
+      if (!found) continue;
+      ledger.run(
         `UPDATE samples SET reads = ?, bases = ?, mean_quality = ?, host_reads = ? WHERE ${own}`,
-        reads,
-        bases,
-        meanQuality,
-        hostReads,
-        submissionId,
-        id,
+        found.reads,
+        found.bases,
+        found.meanQuality,
+        found.hostReads,
+        manifest,
+        position,
       );
-      if (emptied)
-        this.ledger.run(
+      if (found.emptied)
+        ledger.run(
           `UPDATE samples SET stem = NULL, unsent = ?, code = ?, reason = ?, listed = 1 WHERE ${own}`,
           EMPTIED.outcome,
           EMPTIED.code,
           EMPTIED.reason,
-          submissionId,
-          id,
+          manifest,
+          position,
         );
     }
     this.tellOfMissed(submissionId);
