@@ -16,6 +16,8 @@ export type Checker = {
   probe(paths: readonly string[], signal?: AbortSignal): Promise<Probe[]>;
   /** Size, times and fingerprint of many files at once; null for one that cannot be read. */
   snapshots(paths: readonly string[], signal?: AbortSignal): Promise<(SourceFile | null)[]>;
+  /** Starts the threads that a look at this many files will need. They end again if it does not come soon. */
+  warmUp(fileCount: number): void;
   /** Sizes and times, at a fraction of the cost of asking for each; null for what cannot be reached. */
   stats(paths: readonly string[], signal?: AbortSignal): Promise<(FileStats | null)[]>;
   /** What is wrong inside the file is in the report. A file that passed lately and is unchanged is not read again. */
@@ -136,6 +138,12 @@ export function createChecker(workerPath: string): Checker {
           inPool(input, { name: 'snapshot', input }, 'short', lane).catch(ifHung(input, () => null)),
         signal,
       ),
+    warmUp(fileCount) {
+      const tasks = Math.min(TASKS_AT_ONCE, Math.ceil(fileCount / PATHS_IN_A_TASK));
+      // A thread that cannot start fails the real look too, which reports it.
+      for (let task = 0; task < tasks; task++)
+        pool.run({ name: 'stats', input: [] }, 'short').catch(() => undefined);
+    },
     stats: (input, signal) =>
       inPool(input, { name: 'stats', input }, 'short', signal).catch(ifHung(input, () => null)),
     check: async (path, depth, signal) => (await run(path, depth, false, signal)).report,

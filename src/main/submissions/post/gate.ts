@@ -11,6 +11,12 @@ import { SHEET_CHANGED } from '../status';
 /** Below this, starting a thread takes longer than looking at each file from here. */
 const MANY_SOURCES = 50;
 
+/** Lets the gate's threads start during a wait for the service. Its look at the files still comes last. */
+export function warmUpGate({ checker, transfer, id }: Work): void {
+  const { files } = transfer.store.totals(id);
+  if (files >= MANY_SOURCES) checker.warmUp(files);
+}
+
 /**
  * The one gate before a post: every source is sealed, stored, unchanged and has a recorded passing check, and
  * the submission is approved. Gives the file ids, or null when work remains. Throws when a source or the sheet

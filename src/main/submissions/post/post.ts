@@ -4,7 +4,7 @@ import { retrying } from '../../http/retry';
 import { RequestFailure } from '../../http/transport';
 import { madeNoJob } from '../../service/client';
 import { Failure, messageOf } from '../../support/errors';
-import { passGate } from './gate';
+import { passGate, warmUpGate } from './gate';
 import { holdIfCodeCollides } from '../repeats/collisions';
 import { listUnderAnyName, withSameReads } from '../repeats/namesakes';
 import { confirmLocks } from '../locks';
@@ -40,6 +40,7 @@ export async function post(work: Work): Promise<void> {
 }
 
 async function postOnce(work: Work, patience: Patience): Promise<void> {
+  warmUpGate(work);
   const { own: namesakes, others } = await listUnderAnyName(work);
   const earlier = await claimOwnJob(work, namesakes);
   if (earlier.type === 'decided') return;
