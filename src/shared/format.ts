@@ -1,5 +1,6 @@
 const BYTE_UNITS = ['kB', 'MB', 'GB', 'TB', 'PB'];
-const COUNT = new Intl.NumberFormat('en-GB', { maximumFractionDigits: 0 });
+/** Made at first use, as it would slow the start of every command. */
+let countFormat: Intl.NumberFormat | undefined;
 
 /** Decimal units, as on disks and network links: "999 B", "8.4 MB", "120 GB". */
 export function formatBytes(bytes: number): string {
@@ -28,7 +29,8 @@ export function formatDuration(seconds: number): string {
 }
 
 export function formatCount(count: number): string {
-  return COUNT.format(count);
+  countFormat ??= new Intl.NumberFormat('en-GB', { maximumFractionDigits: 0 });
+  return countFormat.format(count);
 }
 
 /** The count with its noun: "1 file", "1,200 files", "2 analyses". */

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { SettingsPatch } from '../../shared/settings';
 import type { Engine, EnginePorts } from '../engine';
 import { findHome } from '../support/home';
+import { cacheCompiledCode } from './compile-cache';
 import { EXIT, Stopped } from './exit';
 import { isPracticeHome } from './practice-home';
 import type { Output } from './terminal/output';
@@ -96,6 +97,7 @@ export class Invocation {
   }
 
   private async openEngine(flags?: SettingsPatch, ports?: Pick<EnginePorts, 'ledger'>): Promise<Engine> {
+    cacheCompiledCode(this.home);
     const [{ openEngine }, { openConfFile }] = await Promise.all([
       import('../engine'),
       import('../settings/settings-file'),
