@@ -44,7 +44,13 @@ test('a form has a known length, the given fields untouched, and then the file u
     await submitIn(lab, [path])
   ).done;
   const { body, headers } = sent;
-  expect(Object.keys(headers).sort()).toEqual(['connection', 'content-length', 'content-type', 'host']);
+  expect(Object.keys(headers).sort()).toEqual([
+    'connection',
+    'content-length',
+    'content-type',
+    'host',
+    'user-agent',
+  ]);
   const form = await new Response(body, { headers: { 'content-type': headers['content-type'] } }).formData();
   expect([...form].map(([name, value]) => [name, value.name ?? value])).toEqual([
     ...Object.entries(fields),

@@ -11,7 +11,6 @@ test('Windows’s single watch hears of deep files, not of ignored ones, and let
     ['run', 'pod5'],
     ['run', 'reads'],
   ].map((names) => join(root, ...names));
-  for (const folder of folders) mkdirSync(folder, { recursive: true });
   const [changed, failures] = [new Set<string>(), [] as unknown[]];
   const listeners = {
     isParked: (path) => path === join(root, 'parked'),
@@ -21,6 +20,12 @@ test('Windows’s single watch hears of deep files, not of ignored ones, and let
   const events = new ChangeEvents(root, listeners, true);
   onTestFinished(() => events.close());
   await expect.poll(() => changed.has(root)).toBe(true);
+
+  // Wine's recursive watch covers only the folders that are made while it listens.
+  for (const name of ['parked', 'run']) mkdirSync(join(root, name));
+  await expect.poll(() => changed.has(join(root, 'run'))).toBe(true);
+  for (const folder of folders) mkdirSync(folder);
+  await expect.poll(() => changed.has(folders[2])).toBe(true);
 
   const files = folders.map((folder) => join(folder, 'a.fastq'));
   for (const file of files) writeFileSync(file, '');
