@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { dropOn } from '../support/app';
 import { DEFAULT_LAB, ENFORCING_LAB } from '../support/practice';
 import { writeFileIn, writeMinknowRun } from '../support/runs';
 import { scratchDir } from '../support/scratch';
@@ -117,4 +118,32 @@ test('a sheet’s sample with no reads is in the table, Undo takes an import bac
   await button(page, 'Undo').click();
   await page.getByLabel('Name of barcode01').waitFor();
   expect(await page.getByRole('row', { name: /Bob/ }).count()).toBe(0);
+});
+
+test('a drag that is given up leaves the window free, and a drop is taken although the page changes under it', async () => {
+  const { page } = await startSignedIn();
+  const { files } = writePairs(['Alpha']);
+  const session = await page.context().newCDPSession(page);
+  const drag = (type, x = 400) =>
+    session.send('Input.dispatchDragEvent', {
+      type,
+      x,
+      y: 300,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
+  const invitation = page.getByText('Drop to start a new draft');
+  await drag('dragEnter');
+  await drag('dragOver');
+  await invitation.waitFor();
+  await drag('dragOver', -50);
+  await invitation.waitFor({ state: 'hidden' });
+  await drag('dragCancel');
+
+  const passing = await page.evaluateHandle(() => {
+    const element = document.body.appendChild(document.createElement('div'));
+    Object.assign(element.style, { position: 'fixed', inset: '0' });
+    return element;
+  });
+  await dropOn(page, files, () => passing.evaluate((element) => element.remove()));
+  await submitButton(page).waitFor();
 });

@@ -40,11 +40,12 @@ export const mainOf =
     electron.evaluate(runInOwnTurn, [String(work), argument]);
 
 /** Drops files or folders on the middle of the window, through Chromium's own drag handling. */
-export async function dropOn(page, paths) {
+export async function dropOn(page, paths, beforeDrop = async () => undefined) {
   const session = await page.context().newCDPSession(page);
   const middle = await page.evaluate(() => ({ x: innerWidth / 2, y: innerHeight / 2 }));
   const data = { items: [], files: paths, dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    if (type === 'drop') await beforeDrop();
     await session.send('Input.dispatchDragEvent', { type, ...middle, data });
   }
   await session.detach();

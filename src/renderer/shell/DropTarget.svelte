@@ -5,18 +5,18 @@
 
   const workspace = getWorkspace();
 
-  // Entering a child also leaves its parent, so the events are counted.
-  let depth = $state(0);
+  let isDragging = $state(false);
 
   const isTextIntoField = (event: DragEvent) => event.target instanceof HTMLInputElement && !hasFiles(event);
   const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes('Files') ?? false;
 
   function ondragenter(event: DragEvent) {
-    if (hasFiles(event)) depth += 1;
+    if (hasFiles(event)) isDragging = true;
+    ondragover(event);
   }
 
-  function ondragleave() {
-    depth = Math.max(0, depth - 1);
+  function ondragleave({ relatedTarget }: DragEvent) {
+    if (!relatedTarget) isDragging = false;
   }
 
   function ondragover(event: DragEvent) {
@@ -26,16 +26,16 @@
   }
 
   function ondrop(event: DragEvent) {
-    depth = 0;
+    isDragging = false;
     if (isTextIntoField(event)) return;
     event.preventDefault();
     void workspace.intake.drop([...(event.dataTransfer?.files ?? [])], workspace.openDraftId);
   }
 </script>
 
-<svelte:window {ondragenter} {ondragleave} {ondragover} {ondrop} />
+<svelte:window {ondragenter} {ondragleave} {ondragover} {ondrop} onpointerdown={() => (isDragging = false)} />
 
-{#if depth > 0}
+{#if isDragging}
   <div class="overlay">
     <FolderDown size={40} aria-hidden="true" />
     <p>Drop to start a new draft</p>
@@ -60,6 +60,9 @@
     font-size: 18px;
     font-weight: 600;
     opacity: 0.96;
+  }
+  /* The drop lands on the overlay itself: one on a part of the page that has just been redrawn would be lost. */
+  .overlay :global(*) {
     pointer-events: none;
   }
 </style>

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { RequestFailure } from '../../http/transport';
 import { NO_MARKER } from '../../intake/instruments/ending';
+import { isUnwritable } from '../../ledger/failures';
 import { LabFolderAway } from '../../lab-folder/reach';
 import { Failure, fileCause, messageOf, needsSignIn, systemCode } from '../../support/errors';
 import { FILE_LOCKED } from '../../support/locked-files';
@@ -146,6 +147,8 @@ async function endingDespite(tools: WatchTools, run: WatchedRun): Promise<Look['
 
 /** The status for an error met while reading a run. An unexpected error is thrown again. */
 function troubleOf(error: unknown): RunStatus {
+  // A full data folder is no fault of the run, and has an alert of its own.
+  if (isUnwritable(error)) throw error;
   if (needsSignIn(error)) return { code: 'signed-out' };
   if (error instanceof LabFolderAway) return { code: 'lab-folder', cause: error.message };
   if (error instanceof RequestFailure) return { code: 'network', cause: error.message };
