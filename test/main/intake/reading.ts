@@ -1,13 +1,13 @@
 import { basename, relative, sep } from 'node:path';
-import { afterAll, expect } from 'vitest';
+import { expect } from 'vitest';
 import { readInputs } from '../../../src/main/intake/drafts/read-inputs';
 import { draftOf } from '../../../src/main/intake/plan/draft';
 import { createChecker } from '../../../src/main/reads/checker';
 import { inputs } from '../../../src/shared/inputs';
 import { workerPath } from '../../support/built';
 
+// Never closed, as several test files may share it. Its threads end when idle.
 const checker = createChecker(workerPath());
-afterAll(() => checker.close());
 
 export async function readAll(paths, options = {}) {
   const all = await readInputs([paths].flat(), { checker, ...options });
