@@ -110,6 +110,7 @@ describe.runIf(process.platform === 'linux' && canMount)('a full disk', () => {
       disk.free();
       await expect.poll(() => watch.told('submitted').flat()).toHaveLength(2);
       await lab.expectOneJobWith(run.files);
+      expect(watch.told('held')).toEqual([[], []]);
       await expect.poll(chat.types).toEqual(['disk-low', 'submitted']);
       expect(watch.told('disk-low')).toMatchObject([full, full]);
     },

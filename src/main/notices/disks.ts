@@ -38,7 +38,7 @@ const USES = {
 };
 
 type Place = { path: string; use: keyof typeof USES };
-type Room = { device: number; free: number; size: number };
+type Room = { device: number; free: number; size: number; askedAt: number };
 /** `low` is null for a disk with room, which `isRecovered` once it is clear of the line. */
 type Disk = { marks: string[]; low: LowDisk | null; isRecovered: boolean };
 
@@ -52,7 +52,7 @@ export class DiskLookout {
   /** The alerts that this process has raised while the ledger could not record them. */
   private readonly told = new Set<string>();
   private readonly measuring = new Map<string, Promise<Room | null>>();
-  private refusal: { failure: Failure; at: number } | null = null;
+  private refusal: { failure: Failure; since: number; at: number } | null = null;
   private isHomeLow = false;
   private lastLow = '';
 
@@ -68,7 +68,8 @@ export class DiskLookout {
   noteRefusal(failure: Failure): boolean {
     if (this.isHomeLow) return false;
     const isFirst = this.standingRefusal() === null;
-    this.refusal = { failure, at: this.ports.clock.monotonic() };
+    const at = this.ports.clock.monotonic();
+    this.refusal = { failure, since: isFirst ? at : (this.refusal?.since ?? at), at };
     return isFirst;
   }
 
@@ -154,13 +155,15 @@ export class DiskLookout {
     );
   }
 
-  private diskOf(places: Place[], { path, use, free, size }: Place & Room): Disk {
+  private diskOf(places: Place[], { path, use, free, size, askedAt }: Place & Room): Disk {
     const marks = places.map((place) => `disk-low ${place.path}`);
     const line = Math.min(size * LOW_SHARE, Math.max(...places.map((place) => USES[place.use].enough)));
     if (use === 'data') this.isHomeLow = free < line;
     if (free >= line) {
       const refusal = use === 'data' ? this.standingRefusal() : null;
       if (!refusal) return { marks, low: null, isRecovered: free >= line * RECOVERED };
+      // The disk may have filled since it was measured, which the next look will show.
+      if (askedAt < (this.refusal?.since ?? 0)) return { marks, low: null, isRecovered: false };
       const title = 'Readlift cannot write to its disk';
       return {
         marks,
@@ -180,7 +183,9 @@ export class DiskLookout {
 
   /** A share that hangs is asked once, and holds up no other. */
   private async measure(path: string): Promise<Room | null> {
-    const asked = this.measuring.get(path) ?? roomAt(path).finally(() => this.measuring.delete(path));
+    const asked =
+      this.measuring.get(path) ??
+      roomAt(path, this.ports.clock.monotonic()).finally(() => this.measuring.delete(path));
     this.measuring.set(path, asked);
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<null>((resolve) => (timer = setTimeout(resolve, ANSWER_MS, null)));
@@ -191,11 +196,11 @@ export class DiskLookout {
 }
 
 /** Null for a folder that is missing, which is told of elsewhere. A share that gives no size has a line of 0. */
-async function roomAt(path: string): Promise<Room | null> {
+async function roomAt(path: string, askedAt: number): Promise<Room | null> {
   try {
     const { dev } = await stat(path);
     const { bavail, blocks, bsize } = await statfs(path);
-    return { device: dev, free: bavail * bsize, size: blocks * bsize };
+    return { device: dev, free: bavail * bsize, size: blocks * bsize, askedAt };
   } catch {
     return null;
   }
