@@ -60,6 +60,8 @@ export class DoubleLookout {
     const tools = this.tools();
     const { ledger, store } = tools;
     const { owner, status } = store.get(id);
+    // A full disk undid the record of its job, which would now be taken for another's. Settling looks anew.
+    if (status.jobId === null) return;
     const asker = { ...tools, id, client: tools.clientFor(owner), signal };
     const { own, others } = await listUnderAnyName(asker);
     const live = [...own, ...others].filter((job) => !hasFailed(job.job_status));
@@ -69,7 +71,7 @@ export class DoubleLookout {
     const otherJobIds = same.filter((jobId) => !store.isBound(owner.service, jobId));
     if (otherJobIds.length === 0) return;
     this.due.delete(id);
-    const message = `Besides its analysis ${status.jobId ?? ''}, the service has another with this name and these files (${otherJobIds.join(', ')}), which was not sent from here. Each costs credits: ask the service about the extra one. To prevent this, give all workstations one lab folder in Settings.`;
+    const message = `Besides its analysis ${status.jobId}, the service has another with this name and these files (${otherJobIds.join(', ')}), which was not sent from here. Each costs credits: ask the service about the extra one. To prevent this, give all workstations one lab folder in Settings.`;
     ledger.durably(() => {
       ledger.record({ type: 'sent-twice', submissionId: id, data: { otherJobIds, message } });
     });
