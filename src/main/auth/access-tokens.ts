@@ -1,6 +1,7 @@
 import type { ServiceConnection } from '../../shared/settings';
 import { RequestFailure, type Transport } from '../http/transport';
 import type { Secrets, SignIn } from '../secrets/secrets';
+import { unlessAborted } from '../support/abort';
 import type { Clock } from '../support/clock';
 import type { Log } from '../support/log';
 import { lapseFailure, lapseOf, signedOut } from './lapse';
@@ -153,18 +154,4 @@ export class AccessTokens {
 
 function keyOf({ service, userId }: Owner): string {
   return JSON.stringify([service, userId]);
-}
-
-/** Stops waiting when the signal aborts, and leaves the work running. */
-async function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
-  let stop = (): void => undefined;
-  const aborted = new Promise<void>((resolve) => (stop = resolve));
-  signal?.addEventListener('abort', stop);
-  try {
-    await Promise.race([work, aborted]);
-  } finally {
-    signal?.removeEventListener('abort', stop);
-  }
-  signal?.throwIfAborted();
-  return work;
 }
