@@ -40,26 +40,33 @@ export async function post(work: Work): Promise<void> {
 }
 
 async function postOnce(work: Work, patience: Patience): Promise<void> {
-  warmUpGate(work);
-  const { own: namesakes, others } = await listUnderAnyName(work);
-  const earlier = await claimOwnJob(work, namesakes);
-  if (earlier.type === 'decided') return;
-  if (earlier.unproven.length > 0) {
-    holdForChoice(work, earlier.unproven);
-    return;
-  }
-  if (holdIfCodeCollides(work) || !(await isFreeToPost(work))) return;
-  const elsewhere = await sentElsewhere(work, [...namesakes, ...others], patience);
-  if (elsewhere === 'unknown') return postOnce(work, patience);
-  if (elsewhere.length > 0) {
-    // The lab folder may have learnt of that job meanwhile.
-    if (await isFreeToPost(work)) holdAsDuplicate(work, elsewhere);
-    return;
-  }
+  const namesakes = await lookForEarlierJob(work, patience);
+  if (!namesakes) return;
   const fileIds = await passGate(work);
   if (!fileIds || holdIfRepacked(work)) return;
   await confirmClaim(work);
   await work.rights.withRights(work.id, () => askForJob(work, fileIds, namesakes));
+}
+
+/** The jobs of the same name, once none of them can be this run's. Null if the submission is not to be posted now. */
+async function lookForEarlierJob(work: Work, patience: Patience): Promise<readonly Job[] | null> {
+  for (;;) {
+    warmUpGate(work);
+    const { own: namesakes, others } = await listUnderAnyName(work);
+    const earlier = await claimOwnJob(work, namesakes);
+    if (earlier.type === 'decided') return null;
+    if (earlier.unproven.length > 0) {
+      holdForChoice(work, earlier.unproven);
+      return null;
+    }
+    if (holdIfCodeCollides(work) || !(await isFreeToPost(work))) return null;
+    const elsewhere = await sentElsewhere(work, [...namesakes, ...others], patience);
+    if (elsewhere === 'unknown') continue;
+    if (elsewhere.length === 0) return namesakes;
+    // The lab folder may have learnt of that job meanwhile.
+    if (await isFreeToPost(work)) holdAsDuplicate(work, elsewhere);
+    return null;
+  }
 }
 
 async function askForJob(work: Work, fileIds: string[], namesakes: readonly Job[]): Promise<void> {
