@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import PQueue from 'p-queue';
 import type { FolderConfigInput } from '../../shared/watch';
 import type { Engine } from '../engine';
 import { systemCode } from '../support/errors';
@@ -17,7 +18,7 @@ const CONFIG: FolderConfigInput = {
 export class PracticeSequencer {
   private readonly folder: string;
   private readonly resultsDir: string;
-  private watching: Promise<unknown> = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
 
   constructor(home: string) {
     this.folder = resolve(home, 'practice', 'Practice sequencer');
@@ -27,9 +28,7 @@ export class PracticeSequencer {
   /** Answers once the run has begun. */
   async play(engine: Engine): Promise<void> {
     // In turns, so that a double click adds the folder once.
-    const watched = this.watching.then(() => this.watch(engine));
-    this.watching = watched.catch(() => undefined);
-    await watched;
+    await this.turns.add(() => this.watch(engine));
     const { startMinknowRun } = await import('../../practice');
     const { finished } = await startMinknowRun(this.folder, { seed: randomInt(1, 2 ** 31) });
     finished.catch((error: unknown) => {

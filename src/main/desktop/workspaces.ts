@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { LEDGER_MIGRATED } from '../../shared/ledger';
 import type { Notice } from '../../shared/notice';
 import { openEngine, type Engine } from '../engine';
@@ -34,7 +35,7 @@ export class Workspaces {
   /** Either engine's queue, folders or sign-in changed. */
   readonly workChanged = new Emitter();
   private practice: Engine | Failure | null = null;
-  private switching: Promise<unknown> = Promise.resolve();
+  private readonly switches = new PQueue({ concurrency: 1 });
   private lastRealWork = '';
   private realNeeds = 0;
 
@@ -111,7 +112,7 @@ export class Workspaces {
 
   /** Switches take turns, so a double click starts one practice service. */
   setPractising(practice: boolean): Promise<void> {
-    const switched = this.switching.then(async () => {
+    return this.switches.add(async () => {
       const started = practice ? await this.startPractice() : null;
       if (started instanceof Failure) throw started;
       await this.preferences.save({ practice });
@@ -119,12 +120,10 @@ export class Workspaces {
       for (const topic of TOPICS) this.changed.emit(topic);
       this.workChanged.emit();
     });
-    this.switching = switched.catch(() => undefined);
-    return switched;
   }
 
   async close(): Promise<void> {
-    await this.switching;
+    await this.switches.onIdle();
     await Promise.all(
       [this.real, this.practice].flatMap((engine) =>
         !engine || engine instanceof Failure ? [] : engine.close(),

@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import type { Clock } from '../support/clock';
 import type { Pace } from './transport';
 
@@ -6,9 +7,9 @@ const TURN_SECONDS = 0.04;
 /** What an idle or late moment can save up. */
 const BURST_SECONDS = 0.1;
 
-/** One token bucket for all transfers, who take turns. The rate is read afresh for each turn. */
+/** One token bucket for all transfers, which take turns. The rate is read afresh for each turn. */
 export class Limiter implements Pace {
-  private line: Promise<unknown> = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
   private paidUntil = -Infinity;
 
   constructor(
@@ -21,7 +22,7 @@ export class Limiter implements Pace {
   }
 
   take(wanted: number): Promise<number> {
-    const turn = this.line.then(async () => {
+    return this.turns.add(async () => {
       const rate = this.rate();
       if (rate === null) return wanted;
       const granted = Math.min(wanted, Math.ceil(rate * TURN_SECONDS));
@@ -30,8 +31,6 @@ export class Limiter implements Pace {
       if (this.paidUntil > now) await this.clock.sleep(this.paidUntil - now);
       return granted;
     });
-    this.line = turn.catch(() => undefined);
-    return turn;
   }
 }
 

@@ -3,6 +3,7 @@
  * it sent, and a file with their count. The others read on from the number that they reached, so years of files cost
  * nothing.
  */
+import PQueue from 'p-queue';
 import { z } from 'zod';
 import { sentElsewhere, type SentElsewhere } from '../../shared/lab';
 import { isUnsent } from '../../shared/outcome';
@@ -46,7 +47,7 @@ export class LabJournal {
   readonly changed = new Emitter();
   private flawedHeads: string[] = [];
   private toldUpTo = '';
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
 
   constructor(
     private readonly ledger: Ledger,
@@ -66,9 +67,7 @@ export class LabJournal {
 
   /** Writes this workstation's news to its journal, and reads the others' new entries. Calls run one at a time. */
   exchange(signal: AbortSignal): Promise<void> {
-    const done = this.last.then(() => this.exchangeNow(signal));
-    this.last = done.catch(() => undefined);
-    return done;
+    return this.turns.add(() => this.exchangeNow(signal));
   }
 
   private async exchangeNow(signal: AbortSignal): Promise<void> {

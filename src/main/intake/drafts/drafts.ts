@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import PQueue from 'p-queue';
 import type { AccountDetails } from '../../../shared/account';
 import type { LockedOptions } from '../../../shared/locked-options';
 import type { Draft, DraftOrigin } from '../../../shared/draft';
@@ -49,7 +50,7 @@ export class Drafts {
   private readonly store: DraftStore;
   private loaded: Map<string, Open> | null = null;
   /** Edits take turns, since some read files before they write. */
-  private lastEdit: Promise<unknown> = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
 
   constructor(
     private readonly ledger: Ledger,
@@ -77,7 +78,7 @@ export class Drafts {
         'input',
       );
     const others =
-      reads.length > 0 ? await this.inTurn(() => this.findAgain(into, this.get(into), reads)) : [];
+      reads.length > 0 ? await this.turns.add(() => this.findAgain(into, this.get(into), reads)) : [];
     for (const path of paths.filter(isSheetPath)) await this.edit(into, { type: 'import-sheet', path });
     return [into, ...others];
   }
@@ -179,7 +180,7 @@ export class Drafts {
   }
 
   async edit(id: string, request: DraftEdit): Promise<DraftView> {
-    await this.inTurn(async () => {
+    await this.turns.add(async () => {
       const before = this.get(id).inputs.edits;
       const edits =
         request.type === 'top-up'
@@ -198,8 +199,8 @@ export class Drafts {
   }
 
   /** Resolves once every edit that has been asked for has been made. */
-  async editsDone(): Promise<void> {
-    for (let last; last !== this.lastEdit;) await (last = this.lastEdit);
+  editsDone(): Promise<void> {
+    return this.turns.onIdle();
   }
 
   /** A watched run's draft is only closed: its edits stay with the run. */
@@ -228,7 +229,7 @@ export class Drafts {
     examination.examine(samples);
     // If looking fails, the fault stays on show.
     const repairs = new RepairLookout(
-      () => void this.inTurn(() => this.findAgain(id, this.get(id), [])).catch(() => undefined),
+      () => void this.turns.add(() => this.findAgain(id, this.get(id), [])).catch(() => undefined),
     );
     return { examination, repairs };
   }
@@ -262,12 +263,6 @@ export class Drafts {
     );
     const free = others.filter((other) => !filesOf(other).some(({ path }) => taken.has(path)));
     return withSheets(free, []).map((inputs) => this.open({ inputs }));
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.lastEdit.then(work);
-    this.lastEdit = done.catch(() => undefined);
-    return done;
   }
 
   private all(): Map<string, Open> {

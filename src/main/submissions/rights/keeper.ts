@@ -1,4 +1,5 @@
 /** Takes a submission's rights in the lab folder, and sees to it that each ends with a job or is given back. */
+import PQueue from 'p-queue';
 import { z } from 'zod';
 import { LabFolderAway } from '../../lab-folder/reach';
 import * as files from '../../lab-folder/rights';
@@ -17,7 +18,8 @@ const takenRow = z.object({ id: z.string(), keys: json(z.array(z.string())) });
 /** Only the process with the engine lock may take or tidy. */
 export class RightsKeeper implements Rights {
   private readonly atGate = new Set<string>();
-  private last: Promise<unknown> = Promise.resolve();
+  /** One at a time, so that rights are never given back while they are being taken. */
+  private readonly turns = new PQueue({ concurrency: 1 });
   private isLooking = false;
   private nextLook = 0;
 
@@ -43,7 +45,7 @@ export class RightsKeeper implements Rights {
   async withRights(id: string, post: () => Promise<void>): Promise<void> {
     if (!this.tools().labFolder.isSet()) return post();
     try {
-      if (await this.inTurn(() => this.take(id))) await post();
+      if (await this.turns.add(() => this.take(id))) await post();
     } finally {
       this.atGate.delete(id);
       await this.tidy();
@@ -52,7 +54,7 @@ export class RightsKeeper implements Rights {
 
   /** What cannot be done now stays in the ledger for a later try. */
   async tidy(): Promise<void> {
-    await this.unlessAway(() => this.inTurn(() => this.finishAll()));
+    await this.unlessAway(() => this.turns.add(() => this.finishAll()));
   }
 
   /**
@@ -161,13 +163,6 @@ export class RightsKeeper implements Rights {
 
   private unfinished(): z.infer<typeof takenRow>[] {
     return this.tools().ledger.all(takenRow, 'SELECT submission_id AS id, keys FROM rights_taken');
-  }
-
-  /** One at a time, so that rights are never given back while they are being taken. */
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.last.then(work);
-    this.last = done.catch(() => undefined);
-    return done;
   }
 
   private async unlessAway(work: () => Promise<void>): Promise<void> {
