@@ -1,8 +1,9 @@
-import { app, dialog, type BrowserWindow } from 'electron';
+import { app, type BrowserWindow } from 'electron';
 import { setTimeout as delay } from 'node:timers/promises';
 import { plural } from '../../shared/format';
 import type { Log } from '../support/log';
 import { leaveIfStuck } from '../support/shares/leave';
+import { confirm } from './confirm';
 import { traceOf } from './ipc/dispatch';
 import { submissionsAre } from './announcements';
 import { bringToFront } from './window';
@@ -64,16 +65,14 @@ export function quitAfterAsking(window: BrowserWindow, realWorkload: () => Promi
       folders > 0 && `${plural(folders, 'folder is', 'folders are')} being watched.`,
     ];
     bringToFront(window);
-    const { response } = await dialog.showMessageBox(window, {
+    return confirm(window, {
       type: 'question',
       message: facts.filter(Boolean).join(' '),
       detail:
         'If you quit, nothing is lost: Readlift carries on when you next open it. To keep it working, close the window instead.',
-      buttons: ['Keep running', 'Quit'],
-      defaultId: 0,
-      cancelId: 0,
+      no: 'Keep running',
+      yes: 'Quit',
     });
-    return response === 1;
   }
 
   return () => {

@@ -2,6 +2,7 @@ import { app, dialog, shell } from 'electron';
 import { TOO_OLD } from '../../../shared/settings';
 import { Failure } from '../../support/errors';
 import { announce, announcementsOf } from '../announcements';
+import { confirm } from '../confirm';
 import type { Context } from './context';
 import { errorForWindow, type HandlersOf } from './dispatch';
 
@@ -54,18 +55,16 @@ export function appHandlers({
     },
     async 'app:install-update'() {
       // The page cannot answer a native dialog, so it alone can never run an installer.
-      await updates?.install(async (version) => {
-        const { response } = await dialog.showMessageBox(window, {
+      await updates?.install((version) =>
+        confirm(window, {
           type: 'question',
           message: `Install Readlift ${version} now?`,
           detail:
             'Readlift closes, installs the update and opens again. Uploads and watched folders carry on from where they were. Your computer may ask for an administrator.',
-          buttons: ['Not now', 'Install and restart'],
-          defaultId: 0,
-          cancelId: 0,
-        });
-        return response === 1;
-      });
+          no: 'Not now',
+          yes: 'Install and restart',
+        }),
+      );
     },
   };
 }

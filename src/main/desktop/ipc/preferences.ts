@@ -1,5 +1,5 @@
-import { dialog } from 'electron';
 import { Failure } from '../../support/errors';
+import { confirm } from '../confirm';
 import { setStartAtLogin } from '../login-item';
 import type { Context } from './context';
 import type { HandlersOf } from './dispatch';
@@ -9,18 +9,16 @@ export function preferenceHandlers({ workspaces, window, push }: Context): Handl
   const { preferences } = workspaces;
 
   /** The page cannot answer a native dialog, so it alone can never make this process run a command. */
-  async function confirmed(command: string | null): Promise<boolean> {
-    const { response } = await dialog.showMessageBox(window, {
+  function confirmed(command: string | null): Promise<boolean> {
+    return confirm(window, {
       type: 'warning',
       message: command ? 'Run this command on each event?' : 'Stop running a command on each event?',
       detail: command
         ? `${command}\n\nIt runs with your rights, and is given the names of runs and analyses.`
         : (preferences.current().notifyCommand ?? ''),
-      buttons: ['Cancel', command ? 'Use this command' : 'Stop running it'],
-      defaultId: 0,
-      cancelId: 0,
+      no: 'Cancel',
+      yes: command ? 'Use this command' : 'Stop running it',
     });
-    return response === 1;
   }
 
   return {
