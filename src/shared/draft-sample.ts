@@ -108,3 +108,8 @@ export function isControl(sample: WithRole): boolean {
 export function flagsOf(role: SampleRole): { negativeControl: boolean; positiveControl: boolean } {
   return { negativeControl: role === 'negative-control', positiveControl: role === 'positive-control' };
 }
+
+/** Those that are to be sent. */
+export function included(samples: readonly DraftSample[]): DraftSample[] {
+  return samples.filter(({ exclusion }) => !exclusion);
+}

@@ -1,5 +1,6 @@
 /** Files are checked while they upload. Where that could send a pool or a copy in vain, a command checks first. */
 import type { Draft } from '../../../shared/draft';
+import { included } from '../../../shared/draft-sample';
 import { errorsIn, type Problem } from '../../../shared/problem';
 import type { Checker } from '../../reads/checker';
 import { sumOf } from '../../support/collections';
@@ -30,7 +31,7 @@ export async function errorsBeforeUpload(
 }
 
 const sentOf = (drafts: readonly Draft[]): Draft['samples'] =>
-  drafts.flatMap(({ samples }) => samples.filter(({ exclusion }) => !exclusion));
+  drafts.flatMap(({ samples }) => included(samples));
 
 /** Whether a Nanopore file may be an unsplit pool, which a sheet matched only by its first read's barcode. */
 function mayBeUnsplit({ samples, listed, detected }: Draft): boolean {

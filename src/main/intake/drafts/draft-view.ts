@@ -1,6 +1,6 @@
 import type { AccountDetails } from '../../../shared/account';
 import type { Draft } from '../../../shared/draft';
-import { flagsOf, isControl, roleOf } from '../../../shared/draft-sample';
+import { flagsOf, included, isControl, roleOf } from '../../../shared/draft-sample';
 import type { DraftSummary, DraftView, SampleView } from '../../../shared/draft-view';
 import type { Problem } from '../../../shared/problem';
 import { groupBy, sumOf } from '../../support/collections';
@@ -23,7 +23,7 @@ export function summaryOf(id: string, draft: Draft): DraftSummary {
   return {
     id,
     name: nameOf(draft),
-    sampleCount: draft.samples.filter(({ exclusion }) => !exclusion).length,
+    sampleCount: included(draft.samples).length,
   };
 }
 

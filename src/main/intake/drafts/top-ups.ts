@@ -1,6 +1,6 @@
 /** Which of a draft's samples were sent before from another run, and whether those reads could be added. */
 import type { Draft } from '../../../shared/draft';
-import { isControl, type DraftSample } from '../../../shared/draft-sample';
+import { included, isControl, type DraftSample } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import type { Edit } from '../../../shared/inputs';
 import { errorProblem, type Problem } from '../../../shared/problem';
@@ -105,7 +105,7 @@ export class TopUps {
 }
 
 export function addedTo({ samples }: Draft): TopUp[] {
-  return samples.flatMap(({ topUp, exclusion }) => (topUp && !exclusion ? [topUp] : []));
+  return included(samples).flatMap(({ topUp }) => topUp ?? []);
 }
 
 export function addedInWords(draft: Draft): string | null {

@@ -1,4 +1,5 @@
 /** Drafts made from paths and flags, which no person looks over: `submit` and `inspect`. */
+import { included } from '../../../shared/draft-sample';
 import type { LockedOptions } from '../../../shared/locked-options';
 import type { Draft } from '../../../shared/draft';
 import { cutName, type ChosenOptions } from '../../../shared/options';
@@ -58,7 +59,7 @@ export async function examineAll(
 ): Promise<Examination> {
   const examination = new Examination(checker, depth);
   try {
-    examination.examine(drafts.flatMap(({ samples }) => samples.filter(({ exclusion }) => !exclusion)));
+    examination.examine(drafts.flatMap(({ samples }) => included(samples)));
     await examination.done(signal);
     return examination;
   } finally {
@@ -68,7 +69,7 @@ export async function examineAll(
 
 export function withCommandProblems(drafts: readonly Draft[]): Draft[] {
   const copies = copiesAmong(drafts);
-  const sent = drafts.flatMap(({ samples }) => samples.filter(({ exclusion }) => !exclusion));
+  const sent = drafts.flatMap(({ samples }) => included(samples));
   const joined = drafts.length > 1 ? copyProblems(sent) : [];
   return drafts.map((draft) => ({
     ...draft,

@@ -1,7 +1,7 @@
 /** A run that is not as its instrument listed it: files that are missing, and files that differ. */
 import { basename, dirname } from 'node:path';
 import type { Draft } from '../../../shared/draft';
-import type { DraftSample } from '../../../shared/draft-sample';
+import { included } from '../../../shared/draft-sample';
 import { firstFew, plural } from '../../../shared/format';
 import type { Edit, HashList } from '../../../shared/inputs';
 import { errorProblem, INCOMPLETE_RUN, warningProblem, type Problem } from '../../../shared/problem';
@@ -25,7 +25,7 @@ export function incompleteness(draft: Draft): string | null {
   if (!list) return null;
   const name = basename(list.path);
   const absent = absentOf(draft, list);
-  const differing = sentOf(draft)
+  const differing = included(draft.samples)
     .flatMap(({ files }) => files)
     .filter(({ path, measure }) => {
       const [listed, found] = [list.sha256[listKeyOf(path)], measure?.evidence?.sha256];
@@ -65,12 +65,10 @@ export function checksumsOf(draft: Draft): HashList['sha256'] | undefined {
   return incompleteness(draft) === null ? draft.hashList?.sha256 : undefined;
 }
 
-const sentOf = ({ samples }: Draft): DraftSample[] => samples.filter(({ exclusion }) => !exclusion);
-
 /** The listed files that are missing, and that would have been sent. */
 function absentOf(draft: Draft, { absent }: HashList): string[] {
   if (absent.length === 0) return [];
-  const sent = new Set(sentOf(draft).flatMap(({ files }) => files.map(({ path }) => path)));
+  const sent = new Set(included(draft.samples).flatMap(({ files }) => files.map(({ path }) => path)));
   const ids = new Set(
     draft.inputs.found.samples
       .filter(({ files }) => files.some(({ path }) => sent.has(path)))

@@ -3,7 +3,13 @@
  * with too many reads holds its run.
  */
 import type { Draft } from '../../../shared/draft';
-import { isControl, isNegativeControl, roleOf, type DraftSample } from '../../../shared/draft-sample';
+import {
+  included,
+  isControl,
+  isNegativeControl,
+  roleOf,
+  type DraftSample,
+} from '../../../shared/draft-sample';
 import { formatCount, plural } from '../../../shared/format';
 import type { EditOf } from '../../../shared/inputs';
 import {
@@ -85,7 +91,7 @@ function failureOf(draft: Draft, sample: DraftSample): QcFailure[] {
 
 /** The last step of a draft, so that nothing but an override sends what failed. */
 export function withLimitsJudged(draft: Draft): Draft {
-  const chosen = draft.samples.filter(({ exclusion }) => !exclusion);
+  const chosen = included(draft.samples);
   if (draft.inputs.isPartial || !hasLimits(draft.chosen)) return withOverridesNoted(draft);
   const failures = chosen.flatMap((sample) => failureOf(draft, sample));
   const reasons = new Map(
@@ -177,7 +183,7 @@ export function asHeld(draft: Draft): Draft {
 
 export function limitProblems(draft: Draft): Problem[] {
   if (draft.inputs.isPartial) return [];
-  const sent = draft.samples.filter(({ exclusion }) => !exclusion);
+  const sent = included(draft.samples);
   const counted = sent.flatMap((sample) => {
     const own = yieldOf(sample);
     return own

@@ -1,7 +1,7 @@
 /** Samples without reads, and the signs that a sheet has lost a specimen by a slip of the hand. */
 import { basename } from 'node:path';
 import type { Draft } from '../../../shared/draft';
-import type { DraftSample, MissingSample } from '../../../shared/draft-sample';
+import { included, type DraftSample, type MissingSample } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import type { Sheet } from '../../../shared/sheet';
@@ -91,7 +91,7 @@ export function sheetInUse({ inputs, sheets, chosen }: Draft): Sheet | null {
 }
 
 function blankNames(draft: Draft): Problem[] {
-  const nameless = draft.samples.filter(({ name, barcode, exclusion }) => !exclusion && name === barcode);
+  const nameless = included(draft.samples).filter(({ name, barcode }) => name === barcode);
   const { path = '', hasBlankNames = false, noNames } = sheetInUse(draft) ?? {};
   const loss = `, so ${firstFew(nameless.map(label), NAMED)} would go with no specimen’s name`;
   if (hasBlankNames && nameless.length > 0)

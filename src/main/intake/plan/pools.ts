@@ -1,6 +1,6 @@
 /** A sample whose reads carry several barcodes: a pool that was never split, or files of different specimens. */
 import type { Draft } from '../../../shared/draft';
-import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
+import { included, type DraftFile, type DraftSample } from '../../../shared/draft-sample';
 import { firstFew, formatCount, plural } from '../../../shared/format';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import { foldBarcodes, isIndex, type BarcodeCounts } from '../../reads/barcodes';
@@ -45,7 +45,7 @@ export function mixOf(files: readonly Counted[]): Mix | null {
 }
 
 export function poolProblems(draft: Draft): Problem[] {
-  const samples = draft.samples.filter(({ exclusion, files }) => !exclusion && mixOf(files));
+  const samples = included(draft.samples).filter(({ files }) => mixOf(files));
   if (samples.length === 0) return [];
   const origins = new Map(
     draft.inputs.found.samples.flatMap((found) => found.files.map(({ path }) => [path, found] as const)),

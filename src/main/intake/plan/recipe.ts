@@ -1,5 +1,6 @@
 /** How a draft's reads are prepared: as its options say, and never less than those of the analyses it builds on. */
 import type { Draft } from '../../../shared/draft';
+import { included } from '../../../shared/draft-sample';
 import { isSameIndexName } from '../../../shared/host-indexes';
 import {
   contradicted,
@@ -76,7 +77,7 @@ export const awaitsKey = ({ problems }: Preparation): boolean =>
   problems.some(({ code }) => code === KEY_AWAITED);
 
 function basesOf({ follows, samples }: Draft): string[] {
-  const toppedUp = samples.flatMap(({ topUp, exclusion }) => (topUp && !exclusion ? topUp.submissionId : []));
+  const toppedUp = included(samples).flatMap(({ topUp }) => topUp?.submissionId ?? []);
   return [...new Set([follows?.submissionId ?? [], toppedUp].flat())];
 }
 

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import type { AccountDetails } from '../../../shared/account';
 import type { Draft } from '../../../shared/draft';
-import type { LeftOut } from '../../../shared/draft-sample';
+import { included, type LeftOut } from '../../../shared/draft-sample';
 import { labelOf, PLATFORM_LABELS } from '../../../shared/labels';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
 import { divide, type Analysis } from './analyses';
@@ -27,11 +27,7 @@ export function reviewDraft(
   account: AccountDetails | null,
   preparation: Preparation = AS_THEY_ARE,
 ): Review {
-  const named = nameSamples(
-    draft.samples.filter(({ exclusion }) => !exclusion),
-    draft.join,
-    preparation,
-  );
+  const named = nameSamples(included(draft.samples), draft.join, preparation);
   const { analyses, problems: conflicts } = divide(draft, named, account);
   const unsent = new Set(
     draft.samples.flatMap(({ exclusion, files }) => (exclusion ? files.map(({ path }) => path) : [])),

@@ -1,6 +1,6 @@
 /** What a top-up does to a draft, and when it cannot be sent. */
 import type { Draft } from '../../../shared/draft';
-import { isControl, type DraftSample } from '../../../shared/draft-sample';
+import { included, isControl, type DraftSample } from '../../../shared/draft-sample';
 import { labelOf, PLATFORM_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import type { ResolvedOptions } from '../../../shared/options';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
@@ -24,8 +24,7 @@ export function withTopUps(draft: Draft): Draft {
   const problems: Problem[] = [];
   for (const [key, topUp] of new Map(asked.map((own) => [nameKeyOf(own), own]))) {
     const namesakes = byName.get(key) ?? [];
-    const [sample, rival] =
-      namesakes.length > 1 ? namesakes.filter(({ exclusion }) => !exclusion) : namesakes;
+    const [sample, rival] = namesakes.length > 1 ? included(namesakes) : namesakes;
     if (sample && !rival) added.set(sample, topUp);
     else if (rival)
       problems.push(errorProblem(AMBIGUOUS, severalCalled(topUp), rival.files[0]?.path ?? null));

@@ -1,7 +1,7 @@
 /** A table of a draft's samples to fill in. Imported as it is, it changes nothing. */
 import { toCsv } from '../../../shared/csv';
 import type { Draft } from '../../../shared/draft';
-import type { DraftSample } from '../../../shared/draft-sample';
+import { included, type DraftSample } from '../../../shared/draft-sample';
 import { MOLECULE_TYPE_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import { isReserved } from './columns';
 
@@ -9,7 +9,7 @@ type Column = [heading: string, cell: (sample: DraftSample) => string | null];
 
 /** The filled-in template will replace the sheet in force, so it finds samples by the names in `bare`, which lacks that sheet. */
 export function sheetTemplate(draft: Draft, bare: Draft, metadataKeys: readonly string[]): string {
-  const samples = draft.samples.filter(({ exclusion }) => exclusion === null);
+  const samples = included(draft.samples);
   // The parts of a split sample share its barcode, so their names alone must find them.
   const ownBarcode = (sample: DraftSample) =>
     draft.samples.some((other) => other !== sample && other.barcode === sample.barcode)

@@ -1,7 +1,7 @@
 /**
  * Rebuilds a draft's inputs from one submission: its own samples, with their sheet and edits, and what was left out.
  */
-import { flagsOf, type DraftFile, type DraftSample } from '../../../shared/draft-sample';
+import { flagsOf, included, type DraftFile, type DraftSample } from '../../../shared/draft-sample';
 import type { Inputs } from '../../../shared/inputs';
 import { chosenOptions, type ChosenOptions } from '../../../shared/options';
 import type { SourceFile } from '../../../shared/source-file';
@@ -39,7 +39,7 @@ export function inputsToReopen(
     draft = draftOf(inputs);
     if (!kept) keepInputs(tools, id, inputs);
   }
-  const others = draft.samples.filter((sample) => !sample.exclusion && !sent.has(sample.id));
+  const others = included(draft.samples).filter((sample) => !sent.has(sample.id));
   // When a draft makes several analyses, each has a suffix on the draft's name, which must be kept.
   const naming = nameOf(draft) === name ? [] : [{ type: 'options' as const, set: { name }, cleared: [] }];
   return {

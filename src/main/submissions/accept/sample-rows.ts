@@ -1,6 +1,7 @@
 /** Gives every sample of a plan, or of a run that has none, its row in the ledger. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Draft } from '../../../shared/draft';
+import { included } from '../../../shared/draft-sample';
 import { asHeld } from '../../intake/plan/limits';
 import type { Plan } from '../../intake/plan/plan';
 import { plannedSample, unsentOf } from '../../intake/plan/planned-samples';
@@ -41,7 +42,7 @@ export function recordRunWithoutSubmission(samples: SampleStore, draft: Draft): 
 
 /** For a run that needs a person before it can make one. No lab is settled yet, so no metadata is kept. */
 export function recordWaitingRun(samples: SampleStore, draft: Draft): void {
-  const chosen = draft.samples.filter(({ exclusion }) => !exclusion);
+  const chosen = included(draft.samples);
   const sent = nameSamples(chosen, draft.join).map((named) => plannedSample(named, []));
   samples.recordWithoutSubmission({ ...provenanceOf(draft), sent, unsent: unsentOf(draft) });
 }

@@ -1,6 +1,6 @@
 /** After a submission that left samples out as failed, an override sends those with the same controls. That is no repeat. */
 import type { Draft } from '../../../shared/draft';
-import { isControl } from '../../../shared/draft-sample';
+import { included, isControl } from '../../../shared/draft-sample';
 import { FAILED_QC } from '../../../shared/limits';
 import type { Plan } from '../../intake/plan/plan';
 import type { Tools } from '../ports';
@@ -13,7 +13,7 @@ function failedIn({ samples }: Tools, submissionId: string): string[] {
 
 /** The ids of the specimens that went while others of this draft failed. None, if that would leave only controls. */
 export function passedBefore(tools: Tools, service: string, draft: Draft): string[] {
-  const specimens = draft.samples.filter((sample) => !sample.exclusion && !isControl(sample));
+  const specimens = included(draft.samples).filter((sample) => !isControl(sample));
   const { holders } = tools.store.holders.ofContent(
     service,
     specimens.flatMap(({ files }) => files),

@@ -1,5 +1,5 @@
 /** A run is found, and planned, in parts: one as a rule, and one more for each other platform whose reads lie in it. */
-import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
+import { included, type DraftFile, type DraftSample } from '../../../shared/draft-sample';
 import type { Found } from '../../../shared/inputs';
 
 /** What was found, or the draft that was made of it. */
@@ -10,7 +10,7 @@ export function partKey({ run, detected }: Part): string {
 }
 
 export function chosenSamples(parts: readonly Part[]): DraftSample[] {
-  return parts.flatMap(({ samples }) => samples.filter(({ exclusion }) => !exclusion));
+  return parts.flatMap(({ samples }) => included(samples));
 }
 
 export function chosenFiles(parts: readonly Part[]): DraftFile[] {
