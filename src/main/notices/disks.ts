@@ -122,7 +122,7 @@ export class DiskLookout {
 
   private places(): Place[] {
     const { ledger, folders } = this.ports;
-    const watched = folders.inUse();
+    const watched = folders.watched();
     const awaited = ledger.all(
       dirRow,
       `SELECT DISTINCT dir FROM deliveries JOIN submission_facts ON id = submission_id

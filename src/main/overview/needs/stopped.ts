@@ -3,10 +3,10 @@ import { z } from 'zod';
 import type { Remedy } from '../../../shared/overview';
 import { WAIT_LABELS, type SubmissionView } from '../../../shared/submission';
 import type { RunView } from '../../../shared/watch';
+import { isInUse } from '../../watch/folders/store';
 import { watchedKey } from '../keys';
 import { pathOf } from './path';
 import { trouble, type Scene, type Trouble } from './trouble';
-import { isInUse } from './workstation';
 
 const idRow = z.object({ id: z.number() });
 

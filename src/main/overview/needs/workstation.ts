@@ -4,7 +4,7 @@ import { RENEWAL_WARNING_MS } from '../../../shared/sign-in';
 import type { Owner } from '../../auth/auth';
 import { groupBy } from '../../support/collections';
 import { isRunning } from '../../support/processes';
-import type { Folder } from '../../watch/folders/store';
+import { isInUse, type Folder } from '../../watch/folders/store';
 import { watchedKey } from '../keys';
 import { trouble, type Scene, type Trouble } from './trouble';
 
@@ -16,9 +16,6 @@ const deliveryRow = z.object({
   dir: z.string(),
   detail: z.string().nullable(),
 });
-
-/** Whether the folder is saved or is being watched now. One that a finished command named is neither. */
-export const isInUse = ({ saved, scan }: Folder): boolean => saved || isRunning(scan?.pid ?? null);
 
 function runsWaitingIn({ ledger }: Scene, { id }: Folder): string[] {
   return ledger

@@ -20,7 +20,7 @@ import { entryFor, lockOn } from './policy';
 import { presenceOf } from './presence';
 import { FolderPresets } from './presets';
 import { previewRuns } from './preview';
-import { FolderStore, type Folder } from './store';
+import { FolderStore, isInUse, isWatched, type Folder } from './store';
 import { PolicyFolders } from './policy-folders';
 import type { WatchPorts, WatchTools } from '../ports';
 import { RunActions } from '../runs/actions';
@@ -29,7 +29,6 @@ import { awaitedRuns, type AwaitedRun } from '../runs/awaited';
 import { ClaimKeeper } from '../runs/claims/keeper';
 import { Reviews } from '../runs/review';
 import { RulesInForce } from '../runs/rules';
-import { isRunning } from '../../support/processes';
 import { guardFolders } from '../../support/shares/guard';
 import { RunStore } from '../runs/store';
 import { WithheldRuns } from '../runs/withheld';
@@ -132,14 +131,17 @@ export class Folders {
   }
 
   /** The saved ones of every service, and those that a running command has named. */
-  atWork(): Folder[] {
-    return this.tools.folders.all().filter(({ saved, scan }) => saved || isRunning(scan?.pid ?? null));
+  inUse(): Folder[] {
+    return this.tools.folders.all().filter(isInUse);
   }
 
   /** Those that some process is watching, with this one's flags. */
-  inUse(): Folder[] {
+  watched(): Folder[] {
     const { folders, rules } = this.tools;
-    return folders.all().flatMap(({ id, scan }) => (isRunning(scan?.pid ?? null) ? rules.shown(id) : []));
+    return folders
+      .all()
+      .filter(isWatched)
+      .map(({ id }) => rules.shown(id));
   }
 
   /** The folders that have runs to show, saved or once named by a command: all, or the one with this id or path. */

@@ -3,9 +3,8 @@ import { keyOfPreset, overPreset, type Preset } from '../../../shared/presets';
 import type { FolderConfig } from '../../../shared/watch';
 import type { Presets } from '../../presets/presets';
 import type { Ledger } from '../../ledger/ledger';
-import { isRunning } from '../../support/processes';
 import { isFromPolicy } from './policy';
-import { FolderStore, type Folder } from './store';
+import { FolderStore, isInUse, type Folder } from './store';
 
 export class FolderPresets {
   private readonly lastSeen = new Map<string, Preset>();
@@ -30,7 +29,7 @@ function usersOf(ledger: Ledger, name: string): Folder[] {
   return new FolderStore(ledger)
     .all()
     .filter(({ config }) => config.preset !== null && keyOfPreset(config.preset) === keyOfPreset(name))
-    .filter(({ saved, scan }) => saved || isRunning(scan?.pid ?? null));
+    .filter(isInUse);
 }
 
 export function foldersUsing(ledger: Ledger, name: string): string[] {

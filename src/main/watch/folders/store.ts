@@ -4,6 +4,7 @@ import { folderConfig } from '../../../shared/watch';
 import { flag, json } from '../../ledger/columns';
 import type { Ledger } from '../../ledger/ledger';
 import { isSamePath } from '../../support/paths';
+import { isRunning } from '../../support/processes';
 
 const scan = z.object({
   at: z.number(),
@@ -38,6 +39,12 @@ const folder = z.object({
 
 export type Scan = z.infer<typeof scan>;
 export type Folder = z.infer<typeof folder>;
+
+/** Whether some process is watching it now. */
+export const isWatched = ({ scan }: Folder): boolean => isRunning(scan?.pid ?? null);
+
+/** Whether it is saved or is being watched now. One that a finished command named is neither. */
+export const isInUse = (folder: Folder): boolean => folder.saved || isWatched(folder);
 
 const SELECT =
   'SELECT id, service, path, owner, saved, added_at AS addedAt, include_existing AS includeExisting, config, scan, policy FROM folders';

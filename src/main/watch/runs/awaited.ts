@@ -1,6 +1,5 @@
 /** The runs of which a lab expects a job. */
-import { isRunning } from '../../support/processes';
-import type { Folder } from '../folders/store';
+import { isInUse, isWatched, type Folder } from '../folders/store';
 import type { WatchTools } from '../ports';
 import { finalsOf, holdsWork, type WatchedRun } from './run';
 import { codeOf, isQueued, stateOf } from './status';
@@ -29,11 +28,11 @@ export function awaitedRuns(tools: WatchTools): AwaitedRun[] {
   return tools.runs.unfinished().flatMap((run) => {
     const { id, path, record } = run;
     const folder = tools.rules.shown(run.folderId);
-    const isWatched = isRunning(folder.scan?.pid ?? null);
     const isClaimUnread = record.status.code === 'new' && record.claim?.generation === 0;
     if (isClaimUnread) return [];
-    if (!holdsWork(run) && (!(folder.saved || isWatched) || !expectsJob(tools, run))) return [];
-    const ownSeconds = (isWatched ? folder.scan?.overdueSeconds : null) ?? folder.config.overdueSeconds;
+    if (!holdsWork(run) && (!isInUse(folder) || !expectsJob(tools, run))) return [];
+    const ownSeconds =
+      (isWatched(folder) ? folder.scan?.overdueSeconds : null) ?? folder.config.overdueSeconds;
     return {
       id,
       identity: `${folder.service} ${record.key ?? String(id)}`,
