@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { formatBytes } from '../../shared/format';
 import type { LowDisk } from '../../shared/notice';
 import { isUnwritable } from '../ledger/failures';
+import { FAILED } from '../ledger/job-statuses';
 import { groupBy } from '../support/collections';
 import { FULL_BYTES } from '../support/disk-room';
 import { Emitter } from '../support/emitter';
@@ -127,7 +128,7 @@ export class DiskLookout {
       dirRow,
       `SELECT DISTINCT dir FROM deliveries JOIN submission_facts ON id = submission_id
       WHERE deliveries.state != 'saved' AND submission_facts.state != 'cancelled'
-        AND coalesce(job_status, '') NOT IN ('failure', 'marked_in_error')`,
+        AND coalesce(job_status, '') NOT IN ${FAILED}`,
     );
     const results = new Set([
       ...watched.flatMap(({ config }) => config.resultsDir ?? []),

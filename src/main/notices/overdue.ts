@@ -6,6 +6,7 @@ import type { Overdue } from '../../shared/notice';
 import { waitInWords, type SubmissionView } from '../../shared/submission';
 import { OVERDUE_SECONDS } from '../../shared/watch';
 import type { Jobs } from '../jobs/jobs';
+import { ENDED } from '../ledger/job-statuses';
 import { Emitter } from '../support/emitter';
 import { Failure } from '../support/errors';
 import type { Folders } from '../watch/folders/folders';
@@ -46,7 +47,7 @@ const JOBLESS = `SELECT id, created_at AS since FROM submission_facts
 const LIVE = `SELECT id, service, user_id AS userId, email, job_id AS jobId,
     coalesce((SELECT max(time) FROM events WHERE submission_id = own.id AND type IN ('submitted', 'link')), created_at) AS since
   FROM submission_facts AS own
-  WHERE job_id IS NOT NULL AND coalesce(job_status, '') NOT IN ('success', 'failure', 'marked_in_error')`;
+  WHERE job_id IS NOT NULL AND coalesce(job_status, '') NOT IN ${ENDED}`;
 
 const submissionMark = (id: string): string => `overdue submission ${id}`;
 

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { RENEWAL_WARNING_MS } from '../../shared/sign-in';
 import { plural } from '../../shared/format';
 import type { Auth, Owner } from '../auth/auth';
+import { FAILED } from '../ledger/job-statuses';
 import type { Ledger } from '../ledger/ledger';
 import type { Submissions } from '../submissions/submissions';
 import type { Clock } from '../support/clock';
@@ -15,7 +16,7 @@ const LOOK_EVERY_MS = 60_000;
 const ownerRow = z.object({ service: z.string(), userId: z.string(), email: z.string() });
 const AWAITING_RESULTS = `SELECT DISTINCT service, user_id AS userId, email
   FROM deliveries CROSS JOIN submission_facts ON id = submission_id
-  WHERE deliveries.state != 'saved' AND job_id IS NOT NULL AND coalesce(job_status, '') NOT IN ('failure', 'marked_in_error')`;
+  WHERE deliveries.state != 'saved' AND job_id IS NOT NULL AND coalesce(job_status, '') NOT IN ${FAILED}`;
 
 export class SignInLookout {
   private lookedAt = -Infinity;

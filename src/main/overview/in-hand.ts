@@ -1,5 +1,6 @@
 /** The submissions that have something left to do. */
 import { z } from 'zod';
+import { FAILED } from '../ledger/job-statuses';
 import type { Ledger } from '../ledger/ledger';
 
 const inHand = z
@@ -15,7 +16,7 @@ export function submissionsInHand(ledger: Ledger): InHand[] {
     `SELECT ${COLUMNS} FROM submission_facts AS own WHERE state IN ('collecting', 'uploading', 'submitting', 'paused', 'held')
      UNION SELECT ${COLUMNS} FROM jobs INDEXED BY jobs_without_success
        CROSS JOIN submission_facts AS own ON own.service = jobs.service AND job_id = jobs.id
-       WHERE jobs.status != 'success' AND jobs.status NOT IN ('failure', 'marked_in_error')
+       WHERE jobs.status != 'success' AND jobs.status NOT IN ${FAILED}
      UNION SELECT ${COLUMNS} FROM last_changes INDEXED BY changes_before_job
        CROSS JOIN submission_facts AS own ON own.id = submission_id
        WHERE job_changed_at IS NULL AND job_id IS NOT NULL AND job_status IS NULL

@@ -5,6 +5,7 @@ import { parseServiceTime } from '../../shared/service/responses';
 import type { Account } from '../account/account';
 import type { Auth } from '../auth/auth';
 import { idRow } from '../ledger/columns';
+import { ENDED } from '../ledger/job-statuses';
 import type { Ledger } from '../ledger/ledger';
 import type { Records } from '../records/records';
 import type { Clock } from '../support/clock';
@@ -19,7 +20,7 @@ const CREDITS_WITHIN_MS = 3000;
 
 /** The month's own analyses may since have been withdrawn, and a later one that is under way may correct them. */
 const MAY_HAVE_CHANGED = `SELECT id FROM submission_facts WHERE created_at >= ? AND job_id IS NOT NULL
-  AND (created_at < ? OR coalesce(job_status, '') NOT IN ('success', 'failure', 'marked_in_error'))`;
+  AND (created_at < ? OR coalesce(job_status, '') NOT IN ${ENDED})`;
 
 export class Reports {
   constructor(private readonly ports: ReportPorts) {}

@@ -7,10 +7,10 @@ import PQueue from 'p-queue';
 import { z } from 'zod';
 import { sentElsewhere, type SentElsewhere } from '../../shared/lab';
 import { isUnsent } from '../../shared/outcome';
-import { hasEnded, JOB_STATUSES } from '../../shared/service/enums';
 import { flawInWords, type Kind } from '../lab-folder/documents';
 import type { LabFolder } from '../lab-folder/lab-folder';
 import { json, textRow } from '../ledger/columns';
+import { ENDED } from '../ledger/job-statuses';
 import type { Ledger } from '../ledger/ledger';
 import { keepSentElsewhere } from '../samples/elsewhere';
 import { rowsOfRuns } from '../samples/rows';
@@ -28,8 +28,7 @@ export const ENTRIES: Kind<SentElsewhere> = { name: 'sent', version: 1, schema: 
 const keyOf = (workstationId: string, number: number): string => `${workstationId}/${String(number)}`;
 const numberIn = (key: string): number => Number(key.split('/').at(-1));
 
-const ENDED = JOB_STATUSES.filter(hasEnded).map((status) => `'${status}'`);
-const STAMP = `json_array(iif(job_status IN (${ENDED.join()}), job_status, NULL), superseded_by)`;
+const STAMP = `json_array(iif(job_status IN ${ENDED}, job_status, NULL), superseded_by)`;
 const owedRow = z.object({ id: z.string(), stamp: z.string() });
 const originRow = z.object({
   service: z.string(),

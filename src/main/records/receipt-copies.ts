@@ -1,8 +1,8 @@
 /** Keeps a folder's copies of the receipts up to date. What is owed is in the ledger, so it outlasts a restart. */
 import { z } from 'zod';
 import type { CopyStatus } from '../../shared/receipt';
-import { hasEnded, JOB_STATUSES } from '../../shared/service/enums';
 import { idRow } from '../ledger/columns';
+import { ENDED } from '../ledger/job-statuses';
 import type { Ledger } from '../ledger/ledger';
 import type { Settings } from '../settings/settings';
 import { Chore } from '../support/chore';
@@ -18,8 +18,7 @@ import { JOB, SAVED, SUPERSEDER } from './summaries';
 
 const RETRY_MS = 30_000;
 
-const ENDED = JOB_STATUSES.filter(hasEnded).map((status) => `'${status}'`);
-const STAMP = `json_array(iif(jobs.status IN (${ENDED.join()}), jobs.status, NULL),
+const STAMP = `json_array(iif(jobs.status IN ${ENDED}, jobs.status, NULL),
   (SELECT count(*) || ' ' || max(saved_at) FROM ${SAVED}), ${SUPERSEDER})`;
 
 export type CopyPorts = { ledger: Ledger; settings: Settings; clock: Clock; log: Log };

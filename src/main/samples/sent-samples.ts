@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { sourceFile } from '../../shared/source-file';
 import type { TopUp } from '../../shared/top-up';
 import { json } from '../ledger/columns';
+import { FAILED } from '../ledger/job-statuses';
 import type { Ledger } from '../ledger/ledger';
 import { groupBy, sumOf } from '../support/collections';
 
@@ -42,7 +43,7 @@ export type SentReads = SentName & {
   files: { fingerprint: string; readsKey: string | null }[];
 };
 
-const CURRENT = `job_id IS NOT NULL AND coalesce(job_status, '') NOT IN ('failure', 'marked_in_error')
+const CURRENT = `job_id IS NOT NULL AND coalesce(job_status, '') NOT IN ${FAILED}
   AND superseded_by IS NULL`;
 
 export class SentSamples {

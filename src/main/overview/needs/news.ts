@@ -6,6 +6,7 @@ import type { Need } from '../../../shared/overview';
 import { sampleInWords } from '../../../shared/receipt-wording';
 import { json } from '../../ledger/columns';
 import type { EventType } from '../../ledger/events';
+import { FAILED } from '../../ledger/job-statuses';
 import { savedResultsOf } from '../../results/saved-results';
 import { deciding, type SampleRow } from '../../samples/outcomes';
 import { rowsOfRuns } from '../../samples/rows';
@@ -63,7 +64,7 @@ export function failedAnalyses(scene: Scene): Trouble[] {
       `SELECT ${needId} AS id, own.id AS submissionId, name, run_key AS runKey, jobs.status
        FROM jobs CROSS JOIN submission_facts AS own ON own.service = jobs.service AND job_id = jobs.id
        CROSS JOIN manifests ON submission_id = own.id
-       WHERE jobs.status != 'success' AND jobs.status IN ('failure', 'marked_in_error') AND ${unseen(needId)}
+       WHERE jobs.status != 'success' AND jobs.status IN ${FAILED} AND ${unseen(needId)}
          AND (jobs.status != 'failure' OR NOT EXISTS (SELECT 1 FROM submission_facts WHERE follows = own.id AND state != 'cancelled'))`,
     )
     .flatMap(({ id, submissionId, name, runKey, status }) => {
