@@ -14,7 +14,7 @@ import type { Folders } from '../watch/folders/folders';
 import type { WatchPorts } from '../watch/ports';
 import type { NoticeStore } from './store';
 
-export type DiskPorts = Pick<WatchPorts, 'ledger' | 'clock'> & { folders: Pick<Folders, 'inUse'> };
+export type DiskPorts = Pick<WatchPorts, 'ledger' | 'clock'> & { folders: Pick<Folders, 'watched'> };
 
 const GB = 1e9;
 /** A disk is nearly full with less than this share free, and less than the `enough` of a folder on it. */

@@ -5,8 +5,7 @@ import type { Need, RunPage, RunRow } from '../../shared/overview';
 import type { Page, PageRequest } from '../../shared/page';
 import { Emitter } from '../support/emitter';
 import { Failure } from '../support/errors';
-import { isRunning } from '../support/processes';
-import { FolderStore, type Folder } from '../watch/folders/store';
+import { FolderStore, isWatched, type Folder } from '../watch/folders/store';
 import { submissionsInHand } from './in-hand';
 import { RunKeys } from './keys';
 import { findTroubles, needOfFailure } from './needs/needs';
@@ -101,9 +100,7 @@ export class Overview {
 
   /** The paths of the saved folders that no process is watching. */
   unwatched(): string[] {
-    return this.folders().flatMap(({ saved, scan, path }) =>
-      saved && !isRunning(scan?.pid ?? null) ? path : [],
-    );
+    return this.folders().flatMap((folder) => (folder.saved && !isWatched(folder) ? folder.path : []));
   }
 
   private folders(): Folder[] {

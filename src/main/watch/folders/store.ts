@@ -41,7 +41,7 @@ export type Scan = z.infer<typeof scan>;
 export type Folder = z.infer<typeof folder>;
 
 /** Whether some process is watching it now. */
-export const isWatched = ({ scan }: Folder): boolean => isRunning(scan?.pid ?? null);
+export const isWatched = ({ scan }: Pick<Folder, 'scan'>): boolean => isRunning(scan?.pid ?? null);
 
 /** Whether it is saved or is being watched now. One that a finished command named is neither. */
 export const isInUse = (folder: Folder): boolean => folder.saved || isWatched(folder);

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Claim, Latest } from '../../../lab-folder/claims';
 import { Chore } from '../../../support/chore';
 import { withLock } from '../../../support/lock';
-import { isRunning } from '../../../support/processes';
+import { isWatched } from '../../folders/store';
 import type { WatchTools } from '../../ports';
 import { finalsAt, noting, planAgain, REVISABLE } from '../decision';
 import { stagesOf } from '../reading';
@@ -107,7 +107,7 @@ export class ClaimKeeper {
     const isSignedOut =
       run.record.status.code === 'signed-out' ||
       finalsOf(run).some((id) => submissions.get(id).waitingFor === 'sign-in');
-    return !isSignedOut && scan?.health !== 'lost' && (!isLive(run) || isRunning(scan?.pid ?? null));
+    return !isSignedOut && scan?.health !== 'lost' && (!isLive(run) || isWatched({ scan }));
   }
 
   /**
