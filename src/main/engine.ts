@@ -1,7 +1,8 @@
 /** Builds the engine from its ports. The window and the command line are both shells over this. */
 import { join } from 'node:path';
-import { TOO_OLD, type SettingsPatch } from '../shared/settings';
+import type { SettingsPatch } from '../shared/settings';
 import { createAccount, type Account } from './account/account';
+import { sendingAccount } from './account/sending-account';
 import { createAuth, type Auth } from './auth/auth';
 import { createDiagnostics, type Diagnostics } from './diagnostics/diagnostics';
 import { Network, type Chromium } from './http/network';
@@ -25,13 +26,13 @@ import { createChecker } from './reads/checker';
 import { Hasher } from './reads/hasher';
 import { Audit } from './records/audit';
 import { LabJournal } from './records/lab-journal';
-import { hadPolicy, logIfTooOld, logPolicy } from './records/policy-log';
+import { hadPolicy, logIfTooOld } from './records/policy-log';
 import { Records } from './records/records';
 import { ProxyPassword } from './secrets/proxy-password';
 import { openSecrets, type Keychain } from './secrets/secrets';
 import { createClient, type ClientFor } from './service/client';
 import { policyPlaces, type PolicyPlaces } from './settings/policy-file';
-import { baseUrlOf, serviceKey } from './settings/service-key';
+import { baseUrlOf } from './settings/service-key';
 import { openSettings, type Settings } from './settings/settings';
 import type { OpenSettingsFile } from './settings/settings-file';
 import { Submissions } from './submissions/submissions';
@@ -39,15 +40,16 @@ import type { Planner } from './submissions/watched';
 import { Chore } from './support/chore';
 import { systemClock, type Clock } from './support/clock';
 import type { Emitter } from './support/emitter';
-import { messageOf, type Failure } from './support/errors';
+import type { Failure } from './support/errors';
 import { createLog, type Log } from './support/log';
 import { setSharePatience } from './support/shares/guard';
 import { Pool } from './transfer/pool';
 import { UploadStore } from './transfer/upload-store';
 import { Deliveries } from './results/deliveries';
-import { folderConfigs, foldersUsing, keepUsedPresets } from './watch/folders/presets';
+import { codesNames } from './watch/folders/coded-names';
+import { recordPolicyChanges } from './watch/folders/policy-changes';
+import { foldersUsing } from './watch/folders/presets';
 import { Folders } from './watch/folders/folders';
-import { restartFreedFolders } from './watch/folders/lifted-locks';
 import { Reports } from './overview/report';
 import { Notices } from './notices/notices';
 import { RemoteAlerts } from './notices/remote/remote-alerts';
@@ -172,12 +174,14 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   const clientFor: ClientFor = (owner) =>
     createClient({ baseUrl: baseUrlOf(owner.service), transport, tokens: auth.tokensFor(owner) });
   const account = createAccount({ ledger, clientFor, clock });
-  const codesNames = (): boolean =>
-    codes.keyIds().length > 0 ||
-    [settings.policy.current, ...presets.list(), ...folderConfigs(ledger)].some(
-      ({ options }) => options?.codedNames,
-    );
-  const jobs = createJobs({ ledger, clientFor, transport: network.transfers, clock, log, codesNames });
+  const jobs = createJobs({
+    ledger,
+    clientFor,
+    transport: network.transfers,
+    clock,
+    log,
+    codesNames: () => codesNames({ ledger, settings, presets, codes }),
+  });
 
   const hostIndexes = new HostIndexes(
     { ledger, transport: network.transfers, clock, workerPath: ports.workerPath },
@@ -187,11 +191,6 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
   const preparer = createPreparer(ports.workerPath, { freeMemory: ports.freeMemory });
   const codes = new Codes(ledger);
   const labKey = new LabKey({ ledger, codes, labFolder, clock });
-  /** A watched run is sent by its folder's owner, whoever reviews it. */
-  async function sendingAccount(runId?: number): Promise<PlanContext['account']> {
-    const owner = (runId === undefined ? null : folders.ownerOfRun(runId)) ?? (await auth.current());
-    return owner && (account.known(owner) ?? (await account.fetch(owner).catch(() => null)));
-  }
   const privacy = (): PlanContext['privacy'] => ({
     keyId: labKey.id(),
     makeKey: () => labKey.make(),
@@ -200,14 +199,13 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     recipeOf: (id) => submissions.recipeOf(id),
     optionsOfFolder: (path) => folders.optionsOf(path),
   });
-  const drafts: Drafts = new Drafts(
+  const drafts: Drafts = new Drafts({
     ledger,
     checker,
-    sendingAccount,
-    (facts) => ({ account: facts, profile: settings.service(), privacy: privacy() }),
-    () => settings.policy.current.options,
-    { privacy, labKey, ...createForesight(preparer, codes, hostIndexes) },
-  );
+    settings,
+    account: (runId) => sendingAccount({ auth, account, folders }, runId),
+    foresight: { privacy, labKey, ...createForesight(preparer, codes, hostIndexes) },
+  });
   const hasher = new Hasher(ports.workerPath);
   const transfer = {
     store: new UploadStore(ledger),
@@ -252,20 +250,7 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
 
   const deliveries = new Deliveries({ ledger, jobs, clock, log }, home);
   const presets = new Presets(ledger, settings.policy, (name) => foldersUsing(ledger, name));
-  function notePolicy(): void {
-    try {
-      logPolicy(ledger, settings.policy, (before) => {
-        keepUsedPresets(ledger, presets, before.presets);
-        restartFreedFolders(ledger, before.folders, settings.policy.current.folders, clock.now());
-      });
-    } catch (error) {
-      // The policy holds all the same, and the next start records it.
-      log.error('The policy could not be recorded', { cause: messageOf(error) });
-    }
-  }
-  // Being too old is left for `start` to record, which makes it an alert.
-  if (settings.policy.failure()?.code !== TOO_OLD) notePolicy();
-  settings.policy.changed.on(notePolicy);
+  recordPolicyChanges({ ledger, settings, presets, clock, log });
   const folders: Folders = new Folders(
     {
       ledger,
@@ -288,29 +273,14 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     home,
   );
 
-  for (const { changed } of [submissions, folders, deliveries, settings.policy]) {
-    changed.on(() => {
-      notices.nudge();
-    });
-  }
-
   const remoteAlerts = new RemoteAlerts(
     { ledger, transport, submissions, folders, notices, clock, log },
     home,
   );
 
   const failure = (): Failure | null => ledger.failure() ?? settings.policy.failure();
-  function isOfService(key: string): boolean {
-    const { service } = settings.current();
-    return !service || serviceKey(service) === key;
-  }
   const journal = new LabJournal(ledger, labFolder);
   const labNews = new LabNews({ ledger, labFolder, labKey, journal, policy: settings.policy, clock, log });
-  for (const { changed } of [submissions, jobs]) {
-    changed.on(() => {
-      labNews.nudge();
-    });
-  }
   const overview = new Overview({
     ledger,
     labNews,
@@ -321,17 +291,16 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     folders,
     deliveries,
     notices,
-    isOfService,
+    settings,
     failure,
   });
 
   const refreshJobs: Jobs['refresh'] = (...args) => jobs.refresh(...args);
   const records = new Records({ ledger, settings, clock, log, refreshJobs });
-  for (const changed of [settings.changed, jobs.changed, deliveries.changed]) {
-    changed.on(() => {
-      records.copies.nudge();
-    });
-  }
+
+  nudgeOnChange(notices, [submissions, folders, deliveries, settings.policy]);
+  nudgeOnChange(labNews, [submissions, jobs]);
+  nudgeOnChange(records.copies, [settings, jobs, deliveries]);
   submissions.changed.on(() => {
     records.copies.nudgeIfSubmitted();
   });
@@ -426,4 +395,15 @@ export async function openEngine(ports: EnginePorts): Promise<Engine> {
     start,
     close,
   };
+}
+
+function nudgeOnChange(
+  follower: { nudge(): void },
+  sources: { changed: { on(listener: () => void): unknown } }[],
+): void {
+  for (const { changed } of sources) {
+    changed.on(() => {
+      follower.nudge();
+    });
+  }
 }

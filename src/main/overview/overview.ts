@@ -3,6 +3,7 @@ import type { WorkstationView } from '../../shared/lab';
 import type { Outcome } from '../../shared/outcome';
 import type { Need, RunPage, RunRow } from '../../shared/overview';
 import type { Page, PageRequest } from '../../shared/page';
+import { serviceKey } from '../settings/service-key';
 import { Emitter } from '../support/emitter';
 import { Failure } from '../support/errors';
 import { FolderStore, isWatched, type Folder } from '../watch/folders/store';
@@ -104,7 +105,10 @@ export class Overview {
   }
 
   private folders(): Folder[] {
-    return new FolderStore(this.ports.ledger).all().filter(({ service }) => this.ports.isOfService(service));
+    const { service } = this.ports.settings.current();
+    return new FolderStore(this.ports.ledger)
+      .all()
+      .filter((folder) => !service || folder.service === serviceKey(service));
   }
 
   private async troubles(): Promise<Trouble[]> {

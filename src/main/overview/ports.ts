@@ -2,6 +2,7 @@ import type { LowDisk, Overdue } from '../../shared/notice';
 import type { Auth } from '../auth/auth';
 import type { Ledger } from '../ledger/ledger';
 import type { Deliveries } from '../results/deliveries';
+import type { Settings } from '../settings/settings';
 import type { Submissions } from '../submissions/submissions';
 import type { Clock } from '../support/clock';
 import type { Failure } from '../support/errors';
@@ -18,7 +19,6 @@ export type OverviewPorts = {
   notices: { overdue(): Overdue[]; lowDisks(): Promise<LowDisk[]> };
   remoteAlerts: { view(): { failure: string | null } };
   labNews: Pick<LabNews, 'condition' | 'workstations'>;
-  /** Whether it is the service that is set up now. */
-  isOfService: (service: string) => boolean;
+  settings: Pick<Settings, 'current'>;
   failure: () => Failure | null;
 };

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
 import type { AccountDetails } from '../../../shared/account';
-import type { LockedOptions } from '../../../shared/locked-options';
 import type { Draft, DraftOrigin } from '../../../shared/draft';
 import type { LeftOut } from '../../../shared/draft-sample';
 import type { DraftEdit, DraftFileView, DraftSummary, DraftView } from '../../../shared/draft-view';
@@ -11,6 +10,7 @@ import type { OutgoingReport } from '../../../shared/outgoing';
 import { pageOf, type Page, type PageRequest } from '../../../shared/page';
 import type { Ledger } from '../../ledger/ledger';
 import type { Checker } from '../../reads/checker';
+import type { Settings } from '../../settings/settings';
 import { Emitter } from '../../support/emitter';
 import { Failure } from '../../support/errors';
 import { speltAsOnDisk } from '../../support/files';
@@ -33,6 +33,15 @@ import { RepairLookout } from './repairs';
 import { DraftStore } from './store';
 import { TopUps } from './top-ups';
 
+type DraftPorts = {
+  ledger: Ledger;
+  checker: Checker;
+  settings: Settings;
+  /** The account that a draft would be sent under. `runId` is given for a watched run's own draft. */
+  account: (runId?: number) => Promise<AccountDetails | null>;
+  foresight: Foresight;
+};
+
 type Open = {
   draft: Draft;
   /** Begun when the draft is first viewed. */
@@ -47,29 +56,30 @@ type Open = {
 export class Drafts {
   readonly changed = new Emitter();
   readonly topUps: TopUps;
+  readonly foresight: Foresight;
   private readonly store: DraftStore;
   private loaded: Map<string, Open> | null = null;
   /** Edits take turns, since some read files before they write. */
   private readonly turns = new PQueue({ concurrency: 1 });
 
-  constructor(
-    private readonly ledger: Ledger,
-    private readonly checker: Checker,
-    private readonly account: (runId?: number) => Promise<AccountDetails | null>,
-    /** What any draft is planned under now. */
-    readonly contextFor: (account: AccountDetails | null) => PlanContext,
-    private readonly locked: () => LockedOptions | undefined,
-    readonly foresight: Foresight,
-  ) {
-    this.store = new DraftStore(ledger);
-    this.topUps = new TopUps(ledger);
+  constructor(private readonly ports: DraftPorts) {
+    this.foresight = ports.foresight;
+    this.store = new DraftStore(ports.ledger);
+    this.topUps = new TopUps(ports.ledger);
+  }
+
+  /** What any draft is planned under now. */
+  contextFor(account: AccountDetails | null): PlanContext {
+    return { account, profile: this.ports.settings.service(), privacy: this.foresight.privacy() };
   }
 
   /** Gives the ids of the drafts made or added to. Sheets are imported into `into`. */
   async add(given: readonly string[], into?: string): Promise<string[]> {
     const paths = await Promise.all(given.map(speltAsOnDisk));
     if (into === undefined)
-      return (await readInputs(paths, { checker: this.checker })).map((inputs) => this.open({ inputs }));
+      return (await readInputs(paths, { checker: this.ports.checker })).map((inputs) =>
+        this.open({ inputs }),
+      );
     const reads = paths.filter((path) => !isSheetPath(path));
     if (reads.length > 0 && this.get(into).runId !== undefined)
       throw new Failure(
@@ -144,7 +154,10 @@ export class Drafts {
       subject: `Draft “${nameOf(draft)}”`,
       basis: 'This is what the service gets if the draft is submitted as it is now.',
       rules: protectionOf(draft.chosen, null, context.privacy.hosts),
-      ...(await outgoingOfDrafts([draft], context, { checker: this.checker, foresight: this.foresight })),
+      ...(await outgoingOfDrafts([draft], context, {
+        checker: this.ports.checker,
+        foresight: this.foresight,
+      })),
     };
   }
 
@@ -190,7 +203,7 @@ export class Drafts {
       if (putBackOf(edits).length === putBackOf(before).length) this.save(id, draft);
       else await this.findAgain(id, draft, []);
       if (request.type === 'put-back')
-        this.ledger.record({
+        this.ports.ledger.record({
           type: 'put-back',
           data: { draftId: id, name: nameOf(draft), paths: request.paths },
         });
@@ -218,11 +231,11 @@ export class Drafts {
   }
 
   private async planContext(id: string): Promise<PlanContext> {
-    return this.contextFor(await this.account(this.get(id).runId));
+    return this.contextFor(await this.ports.account(this.get(id).runId));
   }
 
   private beginChecks(id: string, { samples }: Draft): NonNullable<Open['checks']> {
-    const examination = new Examination(this.checker, 'full');
+    const examination = new Examination(this.ports.checker, 'full');
     examination.changed.on(() => {
       this.changed.emit();
     });
@@ -254,7 +267,7 @@ export class Drafts {
    * gives.
    */
   private async findAgain(id: string, draft: Draft, added: readonly string[]): Promise<string[]> {
-    const { found, others } = await findAgain(this.checker, draft, added);
+    const { found, others } = await findAgain(this.ports.checker, draft, added);
     // Throws if the draft was submitted meanwhile, so that saving cannot bring it back.
     this.opened(id);
     this.save(id, remade(draft, { found }));
@@ -274,7 +287,8 @@ export class Drafts {
   private opened(id: string): Open {
     const open = this.all().get(id);
     if (!open) throw new Failure('unknown-draft', 'This draft was already submitted or discarded.', 'input');
-    const [{ rules }, locked] = [open.draft.inputs, this.locked()];
+    const { rules } = open.draft.inputs;
+    const locked = this.ports.settings.policy.current.options;
     if (!isDeepStrictEqual(rules.locked, locked))
       Object.assign(open, { draft: remade(open.draft, { rules: { ...rules, locked } }), planned: undefined });
     const examination = open.checks?.examination;

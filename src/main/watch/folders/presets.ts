@@ -21,10 +21,6 @@ export class FolderPresets {
   }
 }
 
-export function folderConfigs(ledger: Ledger): FolderConfig[] {
-  return new FolderStore(ledger).all().map(({ config }) => config);
-}
-
 function usersOf(ledger: Ledger, name: string): Folder[] {
   return new FolderStore(ledger)
     .all()
