@@ -134,7 +134,7 @@ export class Network implements Transport {
     const { env, settings, chromium } = this.parts;
     const choose = this.isLocked('proxyUrl') ? lockedRoute : chosenRoute;
     const chosen = choose(url, env, settings.current().proxyUrl);
-    return chosen ?? (chromium ? systemRoute(await chromium.resolveProxy(url.origin)) : DIRECT);
+    return chosen ?? (chromium ? systemRoute(url, await chromium.resolveProxy(url.origin)) : DIRECT);
   }
 
   private async withLogin(route: Route): Promise<Route> {
@@ -143,7 +143,9 @@ export class Network implements Transport {
     if (!proxy || proxy.login || !user || (source === 'environment' && proxy.origin !== proxyUrl))
       return route;
     const password = await this.parts.password.read();
-    return password === null ? route : { source, proxy: { ...proxy, login: { user, password } } };
+    return password === null
+      ? route
+      : { source, proxy: { ...proxy, login: { user, password, isSaved: true } } };
   }
 
   private nodeTransport(proxy: Proxy | null): Transport {

@@ -4,9 +4,14 @@ import { unescape } from 'node:querystring';
 import { parseProxyAddress } from '../../shared/settings';
 import { RequestFailure } from './transport';
 
-export type ProxyLogin = { user: string; password: string };
-/** `origin` never holds a password. */
-export type Proxy = { origin: string; login: ProxyLogin | null };
+export type ProxyLogin = { user: string; password: string; isSaved?: boolean };
+export type Proxy = {
+  /** Never holds a password. */
+  origin: string;
+  login: ProxyLogin | null;
+  /** The environment variable that can give the login. */
+  variable: 'HTTP_PROXY' | 'HTTPS_PROXY';
+};
 export type Route = {
   proxy: Proxy | null;
   source: 'policy' | 'settings' | 'environment' | 'system' | 'none';
@@ -19,7 +24,7 @@ export function chosenRoute(url: URL, env: NodeJS.ProcessEnv, saved: string | nu
   if (isExempt(url, variable(env, 'NO_PROXY'))) return DIRECT;
   const name = variableFor(url);
   if (!variable(env, name))
-    return saved ? { proxy: { origin: saved, login: null }, source: 'settings' } : null;
+    return saved ? { proxy: { origin: saved, login: null, variable: name }, source: 'settings' } : null;
 
   const address = parseProxyAddress(variable(env, name));
   if (!address) {
@@ -30,21 +35,26 @@ export function chosenRoute(url: URL, env: NodeJS.ProcessEnv, saved: string | nu
       { retry: 'offline', neverSent: true },
     );
   }
-  return { proxy: { origin: address.origin, login: loginOf(address) }, source: 'environment' };
+  return {
+    proxy: { origin: address.origin, login: loginOf(address), variable: name },
+    source: 'environment',
+  };
 }
 
 /** The environment cannot change a locked proxy. It can only give its login, for want of a keychain. */
 export function lockedRoute(url: URL, env: NodeJS.ProcessEnv, origin: string | null): Route | null {
   if (origin === null) return null;
-  const address = parseProxyAddress(variable(env, variableFor(url)));
-  return { proxy: { origin, login: address?.origin === origin ? loginOf(address) : null }, source: 'policy' };
+  const name = variableFor(url);
+  const address = parseProxyAddress(variable(env, name));
+  const login = address?.origin === origin ? loginOf(address) : null;
+  return { proxy: { origin, login, variable: name }, source: 'policy' };
 }
 
 function variable(env: NodeJS.ProcessEnv, name: string): string {
   return env[name.toLowerCase()]?.trim() || (env[name]?.trim() ?? '');
 }
 
-function variableFor(url: URL): string {
+function variableFor(url: URL): Proxy['variable'] {
   return url.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
 }
 
@@ -53,11 +63,11 @@ function loginOf({ username, password }: URL): ProxyLogin | null {
 }
 
 /** Reads the first choice of an answer such as "PROXY cache:3128; DIRECT". */
-export function systemRoute(answer: string): Route {
+export function systemRoute(url: URL, answer: string): Route {
   const [, kind, host] = /^\s*(PROXY|HTTPS|SOCKS\d?)\s+([^\s;]+)/.exec(answer) ?? [];
   if (!kind || !host) return DIRECT;
   const origin = `${kind === 'PROXY' ? 'http' : kind.toLowerCase()}://${host}`;
-  return { proxy: { origin, login: null }, source: 'system' };
+  return { proxy: { origin, login: null, variable: variableFor(url) }, source: 'system' };
 }
 
 export function bareHost(url: URL): string {

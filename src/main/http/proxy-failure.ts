@@ -14,9 +14,10 @@ export function proxyHeaders({ login }: Proxy): Record<string, string> {
   };
 }
 
-export function proxyAuthFailure({ origin, login }: Proxy, challenge = ''): RequestFailure {
+export function proxyAuthFailure({ origin, login, variable }: Proxy, challenge = ''): RequestFailure {
   const kind = /(?:^|,)\s*(NTLM|Negotiate|Kerberos|Digest)\b/i.exec(challenge)?.[1];
-  const advice = "in the app's Settings, or in HTTPS_PROXY";
+  // A login in the variable beats the saved one, so changing the settings would not help then.
+  const advice = login && !login.isSaved ? `in ${variable}` : `in the app's Settings, or in ${variable}`;
   const plain = login
     ? `The proxy ${origin} refused the user name or password. Correct them ${advice}.`
     : `The proxy ${origin} wants a user name and password. Enter them ${advice}.`;

@@ -60,7 +60,10 @@ test('through a tunnel, only what never left counts as never sent', async () => 
 test('a wrong password for plain HTTP is not taken for the answer of the service', async () => {
   const [proxy, server] = await Promise.all([startTinyproxy(), listen(createServer(hello))]);
   const { get } = await openNetwork({}, { env: { HTTP_PROXY: proxy.url.replace('//', '//lab:wrong@') } });
-  await expect(get(server.url)).rejects.toMatchObject(unsent('proxy-auth'));
+  await expect(get(server.url)).rejects.toMatchObject({
+    ...unsent('proxy-auth'),
+    message: expect.stringContaining('Correct them in HTTP_PROXY.'),
+  });
 });
 
 test('a proxy that never answers is a stall, and its connection is closed', async () => {
@@ -120,5 +123,7 @@ test('reads a login from a variable, and never repeats a bad one', () => {
   const route = (value) => chosenRoute(new URL('https://example.org'), { HTTPS_PROXY: value }, null);
   expect(route('http://a%5Cb:p%40%@cache:1').proxy.login).toEqual({ user: 'a\\b', password: 'p@%' });
   expect(() => route('http://lab:12/secret@cache')).toThrow(/^HTTPS_PROXY must(?!.*secret)/);
-  expect(systemRoute('HTTPS cache:1; DIRECT').proxy.origin).toBe('https://cache:1');
+  expect(systemRoute(new URL('https://example.org'), 'HTTPS cache:1; DIRECT').proxy.origin).toBe(
+    'https://cache:1',
+  );
 });
