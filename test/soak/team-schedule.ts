@@ -2,7 +2,6 @@
 import { drawsOf } from './schedule';
 
 const HOUR_MS = 3_600_000;
-export const BATCHES = 3;
 
 /**
  * A fault at a request falls on the workstation that makes it, which is the claim's holder. One at a batch falls on

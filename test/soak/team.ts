@@ -1,54 +1,29 @@
 /** Plays schedules against three real watchers of one run: never two jobs, and never none without an alert. */
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'vitest';
-import { startPractice } from '../../src/practice';
-import { getting, posting, startFaultProxy } from '../support/faults';
-import { reservePort } from '../support/ports';
-import { sha256Of } from '../support/reads';
-import { writeIlluminaRun, writeMinknowRun } from '../support/runs';
-import { ownedDir } from '../support/scratch';
-import { BATCHES, type TeamFault, type TeamSchedule } from './team-schedule';
-import { addWorkstation, type Member } from './team-workstation';
+import { posting } from '../support/faults';
+import { LIST, POST } from './faults';
+import { expectReads } from './promises';
+import { BATCHES } from './schedule';
+import { atSite, until, type Share, type Site } from './site';
+import { beginRun, type Run } from './sources';
+import type { TeamFault, TeamSchedule } from './team-schedule';
+import { addWorkstation, watchArgs, type Workstation } from './workstation';
 
-const PATIENCE_MS = 180_000;
-const POST = posting('/v1/jobs/');
-const REQUESTS = { upload: posting('/singlepart/init'), listing: getting('/v1/jobs/') };
+const REQUESTS = { upload: posting('/singlepart/init'), listing: LIST };
 const isAskingInputs = ({ method, url }) => method === 'GET' && url.pathname.includes('/results');
 
-/** `share` is a real one: its folder on the server's disk, and each workstation's mount of it. */
-export async function playTeam(schedule: TeamSchedule, share?: { disk: string; mounts: string[] }) {
-  const dir = ownedDir();
-  const service = await startPractice({
-    dir: join(dir.path, 'service'),
-    analyse: false,
-    jobStepMs: Infinity,
-    pickPort: reservePort,
-  });
-  const api = await startFaultProxy(service.profile.baseUrl);
-  const { authUrl, clientId, redirectUri } = service.profile;
-  const env = {
-    READLIFT_BASE_URL: api.url,
-    READLIFT_AUTH_URL: authUrl,
-    READLIFT_CLIENT_ID: clientId,
-    READLIFT_REDIRECT_URI: redirectUri,
-  };
-  const reads = join(dir.path, 'reads');
-  const name = `lab of ${dir.path.slice(-6)}`;
-  for (const path of [reads, join(share?.disk ?? dir.path, name)]) mkdirSync(path);
+export function playTeam(schedule: TeamSchedule, share?: Share) {
+  return atSite({ share }, (site) => play(site, schedule));
+}
 
-  const team: Member[] = [];
+async function play(site: Site, schedule: TeamSchedule) {
+  const { api, service, stations: team } = site;
   const faults = new Faults(team);
   try {
     for (const [at, user] of schedule.users.entries()) {
-      const own = {
-        reads,
-        labFolder: join(share?.mounts[at] ?? dir.path, name),
-        user,
-        skewMs: schedule.skewsMs[at],
-      };
-      team.push(await addWorkstation(join(dir.path, `workstation ${at}`), env, own));
+      const one = await addWorkstation(site, { user, skewMs: schedule.skewsMs[at], settleSeconds: 2, shares: true });
+      one.start(watchArgs(one.reads));
     }
     // A workstation that had never seen the lab folder would take a bare mount point for a new one.
     await until('all are watching', team, () =>
@@ -56,7 +31,8 @@ export async function playTeam(schedule: TeamSchedule, share?: { disk: string; m
     );
     arm(api, schedule, faults);
 
-    const files = await writeRun(reads, schedule, faults);
+    const run = beginRun(site.reads, schedule.instrument);
+    await writeRun(run, schedule, faults);
     const jobs = async () => (await service.jobs()).length;
     const isAtRest = async () => {
       expect(await jobs(), 'jobs').toBeLessThanOrEqual(1);
@@ -75,7 +51,7 @@ export async function playTeam(schedule: TeamSchedule, share?: { disk: string; m
     if (!mayHaveNone)
       await until('there is a job', team, async () => (await isAtRest()) && (await jobs()) === 1);
     const alerts = team.filter((one) => one.isAlive() && isAlerting(one)).length;
-    const uploaders = team.filter((one) => one.submissions().length > 0).length;
+    const uploaders = team.filter((one) => one.states().length > 0).length;
     await Promise.all(team.map((one) => one.kill()));
     expect(api.seen.filter((request) => POST(request) && !team.some((one) => one.made(request)))).toEqual([]);
 
@@ -84,10 +60,7 @@ export async function playTeam(schedule: TeamSchedule, share?: { disk: string; m
       made.length === 1 || (made.length === 0 && alerts > 0),
       `${made.length} jobs, ${alerts} alerts`,
     ).toBe(true);
-    for (const { inputs } of made)
-      expect(inputs.map(({ sha256 }) => sha256).sort()).toEqual(
-        (await Promise.all(files.map(sha256Of))).sort(),
-      );
+    for (const job of made) expectReads(site, job, run.samples);
     return {
       jobs: made.length,
       alerts,
@@ -97,63 +70,36 @@ export async function playTeam(schedule: TeamSchedule, share?: { disk: string; m
       fired: faults.fired,
     };
   } catch (error) {
-    const stories = team.map(
-      (one, at) => `Workstation ${at}: ${one.runs()}; ${one.submissions()}\n${one.story()}`,
-    );
-    throw new Error(
-      [error.message, JSON.stringify(schedule), `Fired: ${JSON.stringify(faults.fired)}`, ...stories].join(
-        '\n',
-      ),
-      {
-        cause: error,
-      },
-    );
+    throw new Error(`${error.message}\nFired: ${JSON.stringify(faults.fired)}`, { cause: error });
   } finally {
     await faults.stop();
-    await Promise.all(team.map((one) => one.kill()));
-    await api.close();
-    await service.close();
-    await dir.remove();
-  }
-}
-
-async function until(what: string, team: Member[], isSo: () => boolean | Promise<boolean>) {
-  for (const deadline = performance.now() + PATIENCE_MS; !(await isSo()); await delay(150)) {
-    expect(
-      team.some((one) => one.hasCrashed()),
-      'a watcher ended by itself',
-    ).toBe(false);
-    if (performance.now() > deadline) throw new Error(`It never came about that ${what}.`);
   }
 }
 
 /** It has said so, and the hold still stands. */
-function isAlerting(one: Member): boolean {
+function isAlerting(one: Workstation): boolean {
   return (
     one.told('held').length > 0 &&
-    (one.submissions().includes('held') || one.runs().includes('cannot-follow'))
+    (one.states().includes('held') || one.runs().includes('cannot-follow'))
   );
 }
 
 /** Each has sent the run or knows who did, or else leaves it to one that alerts. */
-function hasEnded(team: Member[]): boolean {
+function hasEnded(team: Workstation[]): boolean {
   return team.every(
     (one) =>
       isAlerting(one) ||
-      one.submissions().includes('submitted') ||
+      one.states().includes('submitted') ||
       one.runs().includes('sent-by-other') ||
       (one.runs().includes('with-other') && team.some(isAlerting)),
   );
 }
 
-async function writeRun(reads: string, { instrument, faults: planned }: TeamSchedule, faults: Faults) {
-  const options = { batches: 0, finished: false };
-  const run = instrument === 'minknow' ? writeMinknowRun(reads, options) : writeIlluminaRun(reads, options);
-  const files = [...run.files];
+async function writeRun(run: Run, { faults: planned }: TeamSchedule, faults: Faults) {
   // With a clock that is ahead, a run that was never seen unfinished would count as an earlier one.
   await until('all have seen the run', faults.team, () => faults.team.every((one) => one.runs().length > 0));
   for (let batch = 0; batch < BATCHES; batch++) {
-    if ('writeBatch' in run) files.push(...run.writeBatch(batch));
+    run.grow();
     for (const fault of planned.filter(({ at, nth }) => at === 'batch' && nth === batch)) {
       await delay(fault.ms % 700);
       faults.strike(fault, faults.team[fault.station]);
@@ -161,7 +107,6 @@ async function writeRun(reads: string, { instrument, faults: planned }: TeamSche
     await delay(400);
   }
   run.finish();
-  return files;
 }
 
 function arm(api, { faults: planned, inputsLateMs }: TeamSchedule, faults: Faults) {
@@ -196,17 +141,17 @@ function arm(api, { faults: planned, inputsLateMs }: TeamSchedule, faults: Fault
 
 class Faults {
   readonly fired: TeamFault[] = [];
-  readonly asleep = new Map<Member, () => void>();
-  private readonly struck = new Set<Member>();
+  readonly asleep = new Map<Workstation, () => void>();
+  private readonly struck = new Set<Workstation>();
   private readonly lasting = new Set<Promise<unknown>>();
 
-  constructor(readonly team: Member[]) {}
+  constructor(readonly team: Workstation[]) {}
 
   awake = () => this.team.filter((one) => one.isAlive() && !this.asleep.has(one));
   areOver = () => this.lasting.size === 0;
 
   /** Resolves when the fault is over. One that is already stopped is spared. */
-  strike(fault: TeamFault, victim: Member): Promise<unknown> | undefined {
+  strike(fault: TeamFault, victim: Workstation): Promise<unknown> | undefined {
     const { kind, ms } = fault;
     if (!victim.isAlive() || this.struck.has(victim)) return undefined;
     this.fired.push(fault);
@@ -220,7 +165,7 @@ class Faults {
     this.struck.add(victim);
     const goOn = () => {
       this.struck.delete(victim);
-      if (kind === 'kill') victim.start();
+      if (kind === 'kill') victim.start(watchArgs(victim.reads));
       else victim.signal('SIGCONT');
     };
     if (kind === 'kill') return this.last(Promise.all([victim.kill(), delay(ms)]).then(goOn));

@@ -52,7 +52,8 @@ export const afterForwarding =
     return outcome;
   };
 
-export async function startFaultProxy(target: string) {
+/** `overhear` is given every request as it arrives, whatever then becomes of it. */
+export async function startFaultProxy(target: string, overhear?: (request: Seen, body: Buffer) => void) {
   const seen: Seen[] = [];
   const rules: { match: Match; fault: Fault; left: number; hit(): void }[] = [];
   const agent = new http.Agent({ keepAlive: true, timeout: 2000 });
@@ -62,6 +63,7 @@ export async function startFaultProxy(target: string) {
     const { method = 'GET', headers, url: path = '/' } = incoming;
     const request: Seen = { method, url: new URL(path, target), headers, size: body.length };
     seen.push(request);
+    overhear?.(request, body);
     const forward = async (bytes = body): Promise<Reply> => {
       const [response] = await once(
         http.request(target, { method, path, headers, agent }).end(bytes),

@@ -1,4 +1,4 @@
-/** Preloaded into a watcher: sets its wall clock wrong, and signs its requests, so that a fault can be aimed at it. */
+/** Preloaded into one of several workstations: sets its wall clock, and signs its requests, so that a fault can be aimed. */
 import http from 'node:http';
 
 const { CLOCK_SKEW_MS, WORKSTATION_TAG } = process.env;
