@@ -183,6 +183,22 @@ test.each([
   expect(lab.storage.count(puttingPart(1))).toBe(firstParts);
 });
 
+test.each([
+  [1, { state: 'submitted' }],
+  [2, { state: 'held', reasonCode: 'cannot-stage' }],
+])('a staged folder that is cleared %d times in mid-write ends as %o', async (times, end) => {
+  const lab = await startLab({ analyse: false });
+  const path = writeFastq(join(lab.reads, 'big.fastq'), { bytes: 12 * MIB });
+  const { done } = await submitIn(lab, [path], CODED);
+  for (let cleared = 0; cleared < times; cleared++) {
+    await expect.poll(() => stagedFiles(lab), { interval: 1 }).toEqual([expect.stringMatching(/\.part$/)]);
+    rmSync(dirname(stagedFiles(lab)[0]), { recursive: true });
+  }
+  expect(await done).toMatchObject(end);
+  const stored = (await lab.service.jobs()).flatMap((job) => Object.values(storedReads(lab, job)));
+  expect(stored.map((reads) => basesIn(reads).join())).toEqual(times === 1 ? [basesIn(readFileSync(path)).join()] : []);
+});
+
 test('stored files serve again under their recipe alone', async () => {
   const { lab, engine, folder, command, submissions, drafts, send, uploaded } = await startWindow();
   await addHost(engine);

@@ -4,7 +4,7 @@ import type { Recipe } from '../../../shared/privacy';
 import { BadReads, type Prepared } from '../../privacy/prepare/preparer';
 import { sumOf } from '../../support/collections';
 import { forEachAtOnce } from '../../support/concurrency';
-import { Failure } from '../../support/errors';
+import { Failure, systemCode } from '../../support/errors';
 import { joinerFor } from '../../transfer/content';
 import { sourceChanged, usingSource } from '../../transfer/source-failure';
 import type { Source } from '../../transfer/source-store';
@@ -36,7 +36,12 @@ export async function prepareSources(
       counted = bytesRead;
     };
     await awaitRoom(work, unit, laneSignal);
-    await prepare(work, unit, setting, count, laneSignal);
+    const attempt = () => prepare(work, unit, setting, count, laneSignal);
+    await attempt().catch((error: unknown) => {
+      // Like any lost piece it is made again, but only once: a folder that keeps being cleared needs a person.
+      if (!wasClearedAway(error)) throw error;
+      return attempt();
+    });
     count(sumOf(sourcesOf(unit), ({ size }) => size));
     onPrepared();
   };
@@ -48,6 +53,11 @@ export async function prepareSources(
     work.tracker.preparing = null;
   }
   return sources;
+}
+
+/** Another program removed the staged file, or its folder, while it was being written. */
+function wasClearedAway(error: unknown): boolean {
+  return error instanceof Failure && error.code === 'cannot-stage' && systemCode(error.cause) === 'ENOENT';
 }
 
 /** It waits only for room that its own uploads are about to free, so that the wait always ends. */
