@@ -35,7 +35,9 @@ function overwrite(path: string, bytes: Buffer) {
 /** False if there was nothing to harm. */
 function harm(paths: string[], { kind, dice }: Planned): boolean {
   try {
-    const files = paths.map((path) => ({ path, bytes: readFileSync(path) })).filter(({ bytes }) => bytes.length);
+    const files = paths
+      .map((path) => ({ path, bytes: readFileSync(path) }))
+      .filter(({ bytes }) => bytes.length);
     if (files.length < (kind === 'staged files swapped' ? 2 : 1)) return false;
     for (const [at, { path, bytes }] of files.entries()) {
       const spot = Math.floor(dice * bytes.length);
@@ -70,7 +72,8 @@ export class Faults {
 
   /** Two kills can meet one process, in requests that are in flight together. */
   killCount = () => this.doomed.size;
-  pending = (step: string) => this.planned.filter((fault) => fault.step === step && !this.struck.includes(fault));
+  pending = (step: string) =>
+    this.planned.filter((fault) => fault.step === step && !this.struck.includes(fault));
 
   /** Gives what kills the process that is running now. */
   doom(station: Workstation, fault: Planned) {
@@ -155,7 +158,11 @@ export class Faults {
     return reply;
   }
 
-  private async answer({ body, forward }: Exchange, { kind, afterEffect, dice }: Planned, atStorage: boolean) {
+  private async answer(
+    { body, forward }: Exchange,
+    { kind, afterEffect, dice }: Planned,
+    atStorage: boolean,
+  ) {
     const oneOf = (...items) => items[Math.floor(dice * items.length)];
     if (afterEffect) await forward();
     switch (kind) {

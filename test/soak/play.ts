@@ -18,7 +18,7 @@ const BETWEEN_BATCHES_MS = 500;
 /** Longer than the time from one of a watcher's scans to the next. */
 const SECOND_THOUGHTS_MS = 1500;
 /** How a `submit` says that the other workstation has sent the run, or is sending it. */
-const BEATEN = ['possible-duplicate', 'right-taken', 'already-submitted'];
+const BEATEN = ['possible-duplicate', 'right-taken'];
 
 export function play(schedule: Schedule, tally: Tally) {
   const leaks = watchForLeaks(samplesOf(schedule.layout), schedule);
@@ -27,7 +27,12 @@ export function play(schedule: Schedule, tally: Tally) {
     // The stall time is short only where a stall is planned: on a busy machine it would add faults of its own.
     const stallSeconds = faults.some(({ kind }) => kind === 'stall') ? 5 : 60;
     for (const { user } of senders)
-      await addWorkstation(site, { user, shares: senders.length > 1, hasHostIndex: removeHost, stallSeconds });
+      await addWorkstation(site, {
+        user,
+        shares: senders.length > 1,
+        hasHostIndex: removeHost,
+        stallSeconds,
+      });
     const game = new Game(site, schedule, tally);
     await game.play();
     leaks.expectNone();
@@ -40,7 +45,8 @@ function isEarned(reasonCode: string, struck: Planned[]) {
   const count = (test: (fault: Planned) => boolean) => struck.filter(test).length;
   if (reasonCode === 'outcome-unknown')
     return count((fault) => fault.step === 'post' && !isRefusal(fault) && !fault.afterEffect) >= 2;
-  if (reasonCode === 'staged-file-lost') return count(({ kind }) => HARMS.includes(kind)) >= 2;
+  if (['staged-file-lost', 'cannot-stage'].includes(reasonCode))
+    return count(({ kind }) => HARMS.includes(kind)) >= 2;
   return (
     reasonCode === 'upload-failed' &&
     (count(({ kind }) => kind === 'flipped byte') >= 5 ||
@@ -109,14 +115,16 @@ class Game {
       if (afterEffect && ['post', 'complete'].includes(step)) tally(`struck after ${step} took effect`);
     }
     if (site.storage.count(({ method }) => method === 'PUT') > 0) tally('with a multipart file');
-    if (site.stations.filter((one) => one.states().length > 0).length > 1) tally('begun by both workstations');
+    if (site.stations.filter((one) => one.states().length > 0).length > 1)
+      tally('begun by both workstations');
   }
 
   private noteKill(station: Workstation) {
     const { codedNames, removeHost } = this.schedule;
     this.kills++;
     this.tally('kill');
-    if ((codedNames || removeHost) && station.hasUnprepared()) this.tally('killed with sources still to prepare');
+    if ((codedNames || removeHost) && station.hasUnprepared())
+      this.tally('killed with sources still to prepare');
     this.faults.beforeRestart(station);
   }
 
@@ -124,7 +132,11 @@ class Game {
     const { run, faults, schedule } = this;
     const paths = run.folder
       ? [join(station.reads, run.folder)]
-      : [...run.samples.flatMap(({ files }) => files.map(({ name }) => join(station.reads, name))), '--platform', 'illumina'];
+      : [
+          ...run.samples.flatMap(({ files }) => files.map(({ name }) => join(station.reads, name))),
+          '--platform',
+          'illumina',
+        ];
     const submit = ['submit', ...paths, '--sample-type', 'stool', '--json', ...this.flags];
     for (let args = submit, starts = 1; ; starts++) {
       expect(starts, 'starts of the command line').toBeLessThanOrEqual(schedule.faults.length + 1);
@@ -145,7 +157,10 @@ class Game {
         return this.tally(`told of the other workstation: ${reason}`);
       const said = `${args[0]} ended with ${code ?? signal}: ${stdout}${stderr}`;
       expect([code, submission?.state], said).toEqual([0, 'submitted']);
-      return expect((await this.site.service.jobs()).map(({ id }) => id), 'jobs').toEqual([submission.jobId]);
+      return expect(
+        (await this.site.service.jobs()).map(({ id }) => id),
+        'jobs',
+      ).toEqual([submission.jobId]);
     }
   }
 
@@ -199,7 +214,10 @@ class Game {
       const written = run.samples.flatMap(({ files }) => files.slice(0, batch + 1)).length;
       // Only MinKNOW's files are sent before their run ends.
       if (schedule.isHasty || schedule.layout === 'illumina') await delay(BETWEEN_BATCHES_MS);
-      else await this.until(`batch ${batch} was taken up`, () => watchers.some((one) => one.sourceCount() >= written));
+      else
+        await this.until(`batch ${batch} was taken up`, () =>
+          watchers.some((one) => one.sourceCount() >= written),
+        );
     }
     await delay(BETWEEN_BATCHES_MS);
     expect(site.api.count(POST), 'posts before the run had ended').toBe(0);
@@ -208,13 +226,18 @@ class Game {
 
   private async awaitWatchers() {
     const { watchers, faults } = this;
-    const hasEnded = (one: Workstation) => one.states().includes('submitted') || one.runs().includes('sent-by-other');
+    const hasEnded = (one: Workstation) =>
+      one.states().includes('submitted') || one.runs().includes('sent-by-other');
     await this.until('every watcher knows of the job', () => watchers.every(hasEnded));
     for (const fault of faults.pending('afterwards')) {
       await this.kill(fault);
-      await this.until('it is watching again', () => watchers.every((one) => one.current().said.stdout !== ''));
+      await this.until('it is watching again', () =>
+        watchers.every((one) => one.current().said.stdout !== ''),
+      );
       await delay(SECOND_THOUGHTS_MS);
-      const open = watchers.flatMap((one) => one.states()).filter((state) => !/submitted|cancelled/.test(state));
+      const open = watchers
+        .flatMap((one) => one.states())
+        .filter((state) => !/submitted|cancelled/.test(state));
       expect(open, 'submissions begun after a restart').toEqual([]);
     }
   }

@@ -26,7 +26,9 @@ const isSent = ({ files }: Sample, sending: Sending) =>
 
 /** Of all that preparing must leave as it is. */
 function digestOfReads(reads: Omit<Read, 'isHost'>[], { codedNames }: Sending) {
-  return digest(reads.map((read) => [codedNames ? '' : idOf(read.header), read.bases, read.qualities]).join('\n'));
+  return digest(
+    reads.map((read) => [codedNames ? '' : idOf(read.header), read.bases, read.qualities]).join('\n'),
+  );
 }
 
 function parseReads(fastq: Buffer) {
@@ -68,9 +70,18 @@ export function expectReads(
 export function expectOutcomes(outcomes: Outcome[], job: ReceivedJob, samples: Sample[], sending: Sending) {
   const wanted = samples.map((sample) => {
     const hostReads = readsOf(sample.files).length - mayLeave(sample.files, sending).length;
-    return [sample.name, ...(isSent(sample, sending) ? ['analysing', job.id] : ['no-reads', null]), hostReads];
+    return [
+      sample.name,
+      ...(isSent(sample, sending) ? ['analysing', job.id] : ['no-reads', null]),
+      hostReads,
+    ];
   });
-  const found = outcomes.map(({ sample, outcome, jobId, hostReads }) => [sample, outcome, jobId, hostReads ?? 0]);
+  const found = outcomes.map(({ sample, outcome, jobId, hostReads }) => [
+    sample,
+    outcome,
+    jobId,
+    hostReads ?? 0,
+  ]);
   expect(found.sort(), 'the outcome of each sample').toEqual(wanted.sort());
 }
 
@@ -78,7 +89,7 @@ export function expectOutcomes(outcomes: Outcome[], job: ReceivedJob, samples: S
 function textsIn(body: Buffer): string[] {
   const texts = [body.toString('latin1')];
   for (let at = body.indexOf(GZIP_START); at >= 0; at = body.indexOf(GZIP_START, at + 1)) {
-    for (let packed = body.subarray(at + GZIP_HEADER_BYTES); packed.length > 0; ) {
+    for (let packed = body.subarray(at + GZIP_HEADER_BYTES); packed.length > 0;) {
       try {
         texts.push(inflateRawSync(packed, { finishFlush: constants.Z_SYNC_FLUSH }).toString('latin1'));
         break;

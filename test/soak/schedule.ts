@@ -32,7 +32,12 @@ export type Schedule = Sending & {
 const ANYWHERE = ['reset', '5xx', 'stall', 'lost reply', 'outage', 'kill'];
 const AT_API = [...ANYWHERE, '429', 'expired token'];
 const AT_STORAGE = [...ANYWHERE, 'expired address', 'flipped byte', 'flipped byte', 'kill'];
-export const HARMS = ['staged files lost', 'staged files cut', 'staged files changed', 'staged files swapped'];
+export const HARMS = [
+  'staged files lost',
+  'staged files cut',
+  'staged files changed',
+  'staged files swapped',
+];
 const KINDS_BY_STEP = {
   'form init': AT_API,
   form: AT_STORAGE,
@@ -71,7 +76,7 @@ export function isRefusal({ kind }) {
   return ['429', 'expired token', 'expired address', 'flipped byte'].includes(kind);
 }
 
-function drawFaults({ random, pick }: Draws, steps: string[]): Planned[] {
+function drawFaults({ random, pick }: Draws, steps: string[], most = MOST): Planned[] {
   const wanted = pick([3, 4, 5, 6, 7]);
   const faults: Planned[] = [];
   const leavesStaged = ({ step, kind }: Planned) => kind === 'kill' && /form|part|pre/.test(step);
@@ -84,7 +89,7 @@ function drawFaults({ random, pick }: Draws, steps: string[]): Planned[] {
     if (step === 'post' && posts.some((fault) => fault.afterEffect)) continue;
     if (step === 'settling' && posts.every(isRefusal)) continue;
     if (step === 'restart' && !faults.some(leavesStaged)) continue;
-    if (faults.filter((fault) => fault.kind === kind).length >= (MOST[kind] ?? Infinity)) continue;
+    if (faults.filter((fault) => fault.kind === kind).length >= (most[kind] ?? Infinity)) continue;
     faults.push({ step, kind, afterEffect, dice: random() });
   }
   return faults;
@@ -100,12 +105,17 @@ function drawRun(draws: Draws, senders: Schedule['senders'], recipe: Sending = {
     ...(recipe.codedNames || recipe.removeHost ? PREPARED_STEPS : []),
     ...(senders.length > 1 ? ['post', 'racing'] : []),
   ];
+  // Starting a process is most of what a schedule costs.
+  const most = { ...MOST, kill: pick([1, 1, 2]) };
   return {
     ...recipe,
     senders,
     layout: isLarge ? 'large minknow' : pick(['minknow', 'minknow', 'illumina']),
     join: isLarge || random() < 0.4,
-    faults: drawFaults(draws, steps).map((fault) => ({ ...fault, batch: Math.floor(random() * BATCHES) })),
+    faults: drawFaults(draws, steps, most).map((fault) => ({
+      ...fault,
+      batch: Math.floor(random() * BATCHES),
+    })),
     restartWith: pick(['resume', 'submit']),
     isHasty: random() < 0.25,
   };
@@ -128,14 +138,26 @@ export function watched(seed: number): Schedule {
 export function prepared(seed: number): Schedule {
   const draws = drawsOf(`prepared ${seed}`);
   const command = draws.pick(['submit', 'submit', 'watch']);
-  return drawRun(draws, [{ command }], draws.pick([BOTH, BOTH, BOTH, { codedNames: true }, { removeHost: true }]));
+  return drawRun(
+    draws,
+    [{ command }],
+    draws.pick([BOTH, BOTH, BOTH, { codedNames: true }, { removeHost: true }]),
+  );
 }
 
 export function raced(seed: number): Schedule {
   const draws = drawsOf(`raced ${seed}`);
   const { pick } = draws;
-  const [first, second] = pick([...Array(4).fill(['submit', 'submit']), ['watch', 'submit'], ['watch', 'watch']]);
+  const [first, second] = pick([
+    ...Array(4).fill(['submit', 'submit']),
+    ['watch', 'submit'],
+    ['watch', 'watch'],
+  ]);
   // In the default lab, which shares no analyses, two people cannot see each other's jobs.
   const user = pick(['colleague', 'colleague', 'submitter']);
-  return drawRun(draws, [{ command: first }, { command: second, user }], pick([{}, {}, {}, { codedNames: true }]));
+  return drawRun(
+    draws,
+    [{ command: first }, { command: second, user }],
+    pick([{}, {}, {}, { codedNames: true }]),
+  );
 }

@@ -9,7 +9,8 @@ const first = Number(SOAK_SEED ?? 1);
 const summary: string[] = [];
 
 async function shareForThree() {
-  if (!canMountSamba) return void console.log('No Samba share can be mounted here, so every lab folder is local.');
+  if (!canMountSamba)
+    return void console.log('No Samba share can be mounted here, so every lab folder is local.');
   const { disk, mount } = await startSamba();
   return { disk, mounts: [await mount(), await mount(), await mount()] };
 }
@@ -33,7 +34,9 @@ for (const kind of Object.keys(KINDS) as (keyof typeof KINDS)[]) {
     summary.push(
       `${kind}: ${count - failures.length} of ${count} passed in ${seconds} s, through ${totals.kill ?? 0} kills and ${faults} other faults`,
     );
-    console.log([summary.at(-1), ...names.map((name) => `${String(totals[name]).padStart(6)} ${name}`)].join('\n'));
+    console.log(
+      [summary.at(-1), ...names.map((name) => `${String(totals[name]).padStart(6)} ${name}`)].join('\n'),
+    );
     expect(failures.map((failure) => failure.split('\n')[0])).toEqual([]);
   });
 }

@@ -46,7 +46,9 @@ export async function atSite<T>(options: Options, play: (site: Site) => Promise<
   try {
     return await play(site);
   } catch (error) {
-    const compared = error.showDiff ? [JSON.stringify({ actual: error.actual, expected: error.expected })] : [];
+    const compared = error.showDiff
+      ? [JSON.stringify({ actual: error.actual, expected: error.expected })]
+      : [];
     const stories = site.stations.map((one) => one.story());
     throw new Error([error.message, ...compared, ...stories].join('\n'), { cause: error });
   } finally {

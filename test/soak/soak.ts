@@ -8,7 +8,9 @@ import { teamScheduleOf, type TeamSchedule } from './team-schedule';
 
 async function playThree(schedule: TeamSchedule, tally: Tally, share?: Share) {
   const { jobs, alerts, uploaders, fired } = await playTeam(schedule, share);
-  tally(jobs === 0 ? 'ended with no job and an alert' : `ended with one job${alerts > 0 ? ' and an alert' : ''}`);
+  tally(
+    jobs === 0 ? 'ended with no job and an alert' : `ended with one job${alerts > 0 ? ' and an alert' : ''}`,
+  );
   if (uploaders > 1) tally('taken over after uploading had begun');
   if (share) tally('on Samba');
   for (const { kind } of fired) tally(kind.startsWith('kill') ? 'kill' : `fault: ${kind}`);
@@ -16,17 +18,21 @@ async function playThree(schedule: TeamSchedule, tally: Tally, share?: Share) {
 
 /** A schedule mostly waits, so `perCore` of them share a core. */
 export const KINDS = {
-  submitted: { count: 450, perCore: 5, scheduleOf: submitted, play },
-  watched: { count: 200, perCore: 5, scheduleOf: watched, play },
-  prepared: { count: 220, perCore: 5, scheduleOf: prepared, play },
-  'two-workstations': { count: 110, perCore: 4, scheduleOf: raced, play },
+  submitted: { count: 500, perCore: 5, scheduleOf: submitted, play },
+  watched: { count: 180, perCore: 5, scheduleOf: watched, play },
+  prepared: { count: 200, perCore: 5, scheduleOf: prepared, play },
+  'two-workstations': { count: 100, perCore: 4, scheduleOf: raced, play },
   'three-workstations': { count: 20, perCore: 2, scheduleOf: teamScheduleOf, play: playThree },
 };
 
 type Options = { atOnce?: number; share?: Share; say?: (line: string) => void };
 
 /** Every third schedule gets the `share`. */
-export async function soak(kind: keyof typeof KINDS, seeds: number[], { atOnce = seeds.length, share, say }: Options = {}) {
+export async function soak(
+  kind: keyof typeof KINDS,
+  seeds: number[],
+  { atOnce = seeds.length, share, say }: Options = {},
+) {
   cliPath();
   const { scheduleOf, play } = KINDS[kind];
   const totals: Record<string, number> = {};
@@ -42,7 +48,8 @@ export async function soak(kind: keyof typeof KINDS, seeds: number[], { atOnce =
         failures.push(`Seed ${seed} failed (${again}): ${error.message}\n${JSON.stringify(schedule)}`);
         say?.(failures.at(-1));
       });
-      if (++played % 50 === 0) say?.(`${kind}: ${played} of ${seeds.length} played, ${failures.length} failed`);
+      if (++played % 50 === 0)
+        say?.(`${kind}: ${played} of ${seeds.length} played, ${failures.length} failed`);
     }
   }
   await Promise.all(Array.from({ length: atOnce }, work));

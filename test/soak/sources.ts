@@ -101,7 +101,10 @@ function loose(dir: string, sizes: Record<string, number | null>): Script {
     const paths = bytes
       ? [writeFastq(join(dir, `${name}.fastq`), { bytes, seed: name })]
       : writePair(dir, name, { seed: name });
-    return { name, files: paths.map((path) => ({ name: basename(path), bytes: readFileSync(path), reads: [] })) };
+    return {
+      name,
+      files: paths.map((path) => ({ name: basename(path), bytes: readFileSync(path), reads: [] })),
+    };
   });
   return { folder: '', samples, steps: [take(dir)] };
 }

@@ -22,7 +22,12 @@ async function play(site: Site, schedule: TeamSchedule) {
   const faults = new Faults(team);
   try {
     for (const [at, user] of schedule.users.entries()) {
-      const one = await addWorkstation(site, { user, skewMs: schedule.skewsMs[at], settleSeconds: 2, shares: true });
+      const one = await addWorkstation(site, {
+        user,
+        skewMs: schedule.skewsMs[at],
+        settleSeconds: 2,
+        shares: true,
+      });
       one.start(watchArgs(one.reads));
     }
     // A workstation that had never seen the lab folder would take a bare mount point for a new one.
@@ -79,8 +84,7 @@ async function play(site: Site, schedule: TeamSchedule) {
 /** It has said so, and the hold still stands. */
 function isAlerting(one: Workstation): boolean {
   return (
-    one.told('held').length > 0 &&
-    (one.states().includes('held') || one.runs().includes('cannot-follow'))
+    one.told('held').length > 0 && (one.states().includes('held') || one.runs().includes('cannot-follow'))
   );
 }
 

@@ -32,7 +32,8 @@ type Options = {
 
 function startProcess(args: string[], env: Record<string, string>, inGroup: boolean) {
   const child = spawn(process.execPath, [cliPath(), ...args], {
-    env: cliEnv(env),
+    // Nothing here speaks TLS, and reading a bundle of certificates slows every start.
+    env: cliEnv({ ...env, NODE_EXTRA_CA_CERTS: undefined }),
     stdio: ['ignore', 'pipe', 'pipe'],
     detached: inGroup,
     // A command that hangs is stopped with a signal that no schedule expects.
@@ -164,7 +165,8 @@ export async function addWorkstation(site: Site, options: Options) {
     states,
     sourceCount: () => ledgerSays('SELECT position FROM sources').length,
     hasUnprepared: () =>
-      ledgerSays('SELECT upload_id, position FROM sources EXCEPT SELECT upload_id, position FROM pieces').length > 0,
+      ledgerSays('SELECT upload_id, position FROM sources EXCEPT SELECT upload_id, position FROM pieces')
+        .length > 0,
     stagedFiles() {
       try {
         return filesUnder(join(home, 'staged'));

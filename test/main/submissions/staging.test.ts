@@ -196,7 +196,9 @@ test.each([
   }
   expect(await done).toMatchObject(end);
   const stored = (await lab.service.jobs()).flatMap((job) => Object.values(storedReads(lab, job)));
-  expect(stored.map((reads) => basesIn(reads).join())).toEqual(times === 1 ? [basesIn(readFileSync(path)).join()] : []);
+  expect(stored.map((reads) => basesIn(reads).join())).toEqual(
+    times === 1 ? [basesIn(readFileSync(path)).join()] : [],
+  );
 });
 
 test('stored files serve again under their recipe alone', async () => {
