@@ -14,6 +14,9 @@ export type HashStream = {
   discard(): void;
 };
 
+/** A thread holds about 10 MB, and a watcher may have nothing to send for hours. */
+const IDLE_MS = 5000;
+
 /** Parts whose MD5s are worked out together. */
 type Batch = { parts: Uint8Array[]; digests: Promise<string[]> | null };
 
@@ -86,6 +89,9 @@ class HashThread {
   deaths = 0;
   private worker: Worker | null = null;
   private memory: ArrayBufferLike | null = null;
+  private idleTimer: NodeJS.Timeout | undefined;
+  /** The thread holds their state, so it must stay for them. */
+  private readonly openStreams = new Set<number>();
   private readonly waiting: { resolve(digests: string[]): void; reject(error: Error): void }[] = [];
 
   constructor(private readonly workerPath: string) {}
@@ -98,6 +104,9 @@ class HashThread {
     };
     const [bytes] = parts;
     if (bytes && bytes.buffer !== this.memory) request.memory = this.memory = bytes.buffer;
+    if (stream !== null && bytes) this.openStreams.add(stream);
+    else if (stream !== null) this.openStreams.delete(stream);
+    clearTimeout(this.idleTimer);
     const worker = (this.worker ??= this.start());
     worker.ref();
     worker.postMessage(request);
@@ -113,14 +122,22 @@ class HashThread {
       workerData: 'hash',
       resourceLimits: { maxYoungGenerationSizeMb: 2 },
     });
+    const retire = (): void => {
+      if (this.worker === worker) this.worker = this.memory = null;
+      void worker.terminate();
+    };
     let cause = new Error('The hashing thread ended.');
     worker.on('message', (digests: string[]) => {
       this.waiting.shift()?.resolve(digests);
-      if (this.waiting.length === 0) worker.unref();
+      if (this.waiting.length > 0) return;
+      worker.unref();
+      if (this.openStreams.size === 0) this.idleTimer = setTimeout(retire, IDLE_MS).unref();
     });
     worker.on('error', (error) => (cause = error));
     worker.on('exit', () => {
+      if (this.worker !== worker) return;
       this.worker = this.memory = null;
+      this.openStreams.clear();
       this.deaths++;
       for (const request of this.waiting.splice(0)) request.reject(cause);
     });

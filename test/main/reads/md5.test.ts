@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import type { Worker } from 'node:worker_threads';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Hasher } from '../../../src/main/reads/hasher';
 import { md5sInLanes } from '../../../src/main/reads/md5-lanes';
 import { workerPath } from '../../support/built';
@@ -38,4 +40,31 @@ test('each part gets its own MD5, whether it has company or not, and in whatever
   const found = await Promise.all(later.reverse().map((md5) => md5()));
   expect([lone, ...found.reverse()]).toEqual(parts.map((bytes) => digest('md5', bytes)));
   expect(await stream.finish()).toBe(digest('sha256', Buffer.concat(parts)));
+});
+
+test('idle hashing threads end, but never one that holds an unfinished file', async () => {
+  const started: Worker[] = [];
+  const note = (worker: Worker) => started.push(worker);
+  process.on('worker', note);
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  const hasher = new Hasher(workerPath());
+  onTestFinished(() => {
+    vi.useRealTimers();
+    process.off('worker', note);
+    return hasher.close();
+  });
+  const bytes = Buffer.from(new SharedArrayBuffer(1000));
+  noise.copy(bytes);
+  const [stream, unbegun] = [hasher.stream(), hasher.stream()];
+  await stream.update(bytes);
+  vi.advanceTimersByTime(60_000);
+  expect(await stream.update(bytes)).toBe(digest('md5', bytes));
+  expect(await stream.finish()).toBe(digest('sha256', Buffer.concat([bytes, bytes])));
+
+  const running = started.filter(({ threadId }) => threadId >= 0);
+  vi.advanceTimersByTime(60_000);
+  await Promise.all(running.map((worker) => once(worker, 'exit')));
+  await unbegun.update(bytes);
+  expect(await unbegun.finish()).toBe(digest('sha256', bytes));
+  expect(started).toHaveLength(5);
 });
