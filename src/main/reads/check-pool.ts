@@ -27,7 +27,10 @@ export class CheckPool {
   ): Promise<Tasks[N]['output']> {
     const inThread = async (): Promise<Answer<N>> => {
       if (this.ended) throw this.ended;
-      return (await (this.threads ??= this.start()).run(task, { signal })) as Answer<N>;
+      const threads = (this.threads ??= this.start());
+      // Piscina would start one more thread for a task that comes while another thread is still starting.
+      threads.options.maxThreads = this.turns.pending;
+      return (await threads.run(task, { signal })) as Answer<N>;
     };
     const answer = await this.lanes[length]
       .add(() => this.turns.add(inThread, { signal }), { signal })
