@@ -27,7 +27,7 @@ type Sighting = ListedFile & {
   fingerprint: string;
   start: Start | null;
   /** Kept for each file, unlike `start`, because copies are recognised by their first read. */
-  firstReads?: Probed['firstReads'];
+  firstReads: Probed['firstReads'];
   measure: FileMeasure | undefined;
   fault?: { message: string; at: number };
 };
@@ -147,6 +147,7 @@ export class RunFiles {
         look: 0,
         fingerprint: '',
         start: null,
+        firstReads: [],
         measure: undefined,
       };
       this.sightings.set(path, sighting);
@@ -164,21 +165,26 @@ export class RunFiles {
     const unknown = paths.filter((path) => !this.sightings.get(path)?.start);
     for (let first = 0; first < unknown.length; first += PROBED_AT_ONCE)
       for (const probe of await this.real.probe(unknown.slice(first, first + PROBED_AT_ONCE), signal)) {
-        if (!('file' in probe)) unread.set(probe.path, probe);
-        else
-          Object.assign(this.see(probe.file), {
-            fingerprint: probe.file.fingerprint,
-            start: this.startOf(probe),
-            firstReads: probe.firstReads.slice(0, isBatchFile(basename(probe.path)) ? 1 : undefined),
-          });
+        if ('file' in probe) this.keep(probe);
+        else unread.set(probe.path, probe);
       }
     return paths.flatMap((path) => unread.get(path) ?? this.probeOf(path) ?? []);
+  }
+
+  private keep(probe: Probed): void {
+    const { path, file, firstReads } = probe;
+    const sighting = this.see(file);
+    sighting.fingerprint = file.fingerprint;
+    sighting.start = this.startOf(probe);
+    sighting.firstReads = firstReads.slice(0, isBatchFile(basename(path)) ? 1 : undefined);
+    // The checker keeps the probe's report for a check to come, and after a restart most files need none.
+    if (this.checkedBefore.has(file.fingerprint)) this.real.forget(path);
   }
 
   private probeOf(asked: string): Probe | null {
     const sighting = this.sightings.get(asked);
     if (!sighting?.start) return null;
-    const { path, size, mtimeMs, ctimeMs, fingerprint, firstReads = [] } = sighting;
+    const { path, size, mtimeMs, ctimeMs, fingerprint, firstReads } = sighting;
     const { format, empty, headers, bamHeader, problems } = sighting.start;
     return {
       path,
