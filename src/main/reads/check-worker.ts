@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import type { SourceFile } from '../../shared/source-file';
 import { messageOf, systemCode } from '../support/errors';
 import { Fault } from './fault';
@@ -7,7 +6,6 @@ import { probeFile, QUICK_WHOLE_UP_TO, snapshotFile, type Probe } from './probe'
 import { Reader } from './reader';
 import type { CheckDepth, ReadsReport } from './report';
 import { scan } from './scan';
-import type { FileStats } from './snapshot';
 import { TallyCounter, type Tally } from './tally';
 
 /** The tally is null for a file with a fault, and where none was asked for. */
@@ -19,7 +17,6 @@ export type Difference = { record: number; ids: [string | null, string | null] }
 export type Tasks = {
   probe: { input: readonly string[]; output: Probe[] };
   snapshot: { input: readonly string[]; output: (SourceFile | null)[] };
-  stats: { input: readonly string[]; output: (FileStats | null)[] };
   check: { input: { path: string; depth: CheckDepth; withTally: boolean }; output: Measured };
   compare: { input: [string, string]; output: Difference | null };
 };
@@ -37,15 +34,6 @@ export function checkFile(reader: Reader, { path, depth, withTally }: Tasks['che
     return { report, tally: counter && report.whole ? counter.finish() : null };
   } finally {
     reader.close();
-  }
-}
-
-function statsOf(path: string): FileStats | null {
-  try {
-    const { size, mtimeMs, ctimeMs } = statSync(path);
-    return { size, mtimeMs, ctimeMs };
-  } catch {
-    return null;
   }
 }
 
@@ -74,7 +62,6 @@ function firstDifference(a: Reader, b: Reader, [first, second]: [string, string]
 const HANDLERS: { [N in TaskName]: (reader: Reader, input: Tasks[N]['input']) => Tasks[N]['output'] } = {
   probe: (reader, paths) => paths.map((path) => probeFile(reader, path)),
   snapshot: (reader, paths) => paths.map((path) => snapshotFile(reader, path)),
-  stats: (_, paths) => paths.map(statsOf),
   check: checkFile,
   compare: (reader, paths) => firstDifference(reader, new Reader(), paths),
 };

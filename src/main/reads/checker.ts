@@ -8,7 +8,7 @@ import { CheckPool } from './check-pool';
 import type { Difference, Measured, Task, TaskName } from './check-worker';
 import type { Probe } from './probe';
 import type { CheckDepth, ReadsReport } from './report';
-import { versionOf, type FileStats } from './snapshot';
+import { versionOf } from './snapshot';
 
 /** Reads files in worker threads. A file that cannot be read rejects with the system's error, except in `probe`. */
 export type Checker = {
@@ -18,8 +18,6 @@ export type Checker = {
   snapshots(paths: readonly string[], signal?: AbortSignal): Promise<(SourceFile | null)[]>;
   /** Starts the threads that a look at this many files will need. They end again if it does not come soon. */
   warmUp(fileCount: number): void;
-  /** Sizes and times, at a fraction of the cost of asking for each; null for what cannot be reached. */
-  stats(paths: readonly string[], signal?: AbortSignal): Promise<(FileStats | null)[]>;
   /** What is wrong inside the file is in the report. A file that passed lately and is unchanged is not read again. */
   check(path: string, depth: CheckDepth, signal?: AbortSignal): Promise<ReadsReport>;
   /** Frees the memory of a file's report, once that is kept elsewhere. */
@@ -142,10 +140,8 @@ export function createChecker(workerPath: string): Checker {
       const tasks = Math.min(TASKS_AT_ONCE, Math.ceil(fileCount / PATHS_IN_A_TASK));
       // A thread that cannot start fails the real look too, which reports it.
       for (let task = 0; task < tasks; task++)
-        pool.run({ name: 'stats', input: [] }, 'short').catch(() => undefined);
+        pool.run({ name: 'snapshot', input: [] }, 'short').catch(() => undefined);
     },
-    stats: (input, signal) =>
-      inPool(input, { name: 'stats', input }, 'short', signal).catch(ifHung(input, () => null)),
     check: async (path, depth, signal) => (await run(path, depth, false, signal)).report,
     forget: (path) => void passed.delete(path),
     measure: (path, signal) => run(path, 'full', true, signal),

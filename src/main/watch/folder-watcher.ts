@@ -235,7 +235,7 @@ export class FolderWatcher {
       const parked = this.tools.runs.parkedLookOf(run.id);
       return parked?.provisionalUntil === null ? [{ ...run, parked }] : [];
     });
-    return unchangedAmong(looks, this.tools.checker, this.stopper.signal);
+    return unchangedAmong(looks, this.stopper.signal);
   }
 
   private async meet(location: Location, known: RunOutline | undefined): Promise<Newcomer[]> {

@@ -93,7 +93,7 @@ test('a marker that comes between the look for it and the listing is not missed'
   const run = writeMinknowRun(scratchDir(), { finished: false });
   const ending = await endingOf(run.folder, null);
   run.finish();
-  const listing = await listRun({ path: run.folder, kind: 'instrument' }, () => false, checker);
+  const listing = await listRun({ path: run.folder, kind: 'instrument' }, () => false);
   const sight = { ending, listing, pooled: null };
   const growth = Growth.after(tools, run.folder, 0, {
     sight,

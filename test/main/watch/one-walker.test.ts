@@ -1,11 +1,9 @@
 /** A drop and a watch see the same files. */
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { createChecker } from '../../../src/main/reads/checker';
+import { expect, test } from 'vitest';
 import { discover } from '../../../src/main/watch/scan/discover';
 import { listRun } from '../../../src/main/watch/scan/listing';
-import { workerPath } from '../../support/built';
 import { writeReads } from '../../support/runs';
 import { scratchDir } from '../../support/scratch';
 import { leftOutOf, pathsOf, readOne } from '../intake/reading';
@@ -30,9 +28,7 @@ test('a watch lists just the reads that a drop of its folder sends', async () =>
     { path, kind: 'plain' },
     { path: root, kind: 'loose' },
   ]);
-  const checker = createChecker(workerPath());
-  onTestFinished(() => checker.close());
-  const { files } = await listRun(locations[0], () => false, checker);
+  const { files } = await listRun(locations[0], () => false);
   expect(files.map((file) => file.path)).toEqual(sent);
 });
 

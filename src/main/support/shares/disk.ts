@@ -56,15 +56,30 @@ export function readdir(path: string): Promise<string[]> {
   return threadOf(path)?.call('names', path) ?? fs.readdir(path);
 }
 
+class ThreadEntry implements Entry {
+  constructor(
+    readonly name: string,
+    private readonly kind: string,
+  ) {}
+
+  isFile(): boolean {
+    return this.kind === 'f';
+  }
+
+  isDirectory(): boolean {
+    return this.kind === 'd';
+  }
+
+  isSymbolicLink(): boolean {
+    return this.kind === 'l';
+  }
+}
+
 export async function readEntries(path: string): Promise<Entry[]> {
   const thread = threadOf(path);
   if (!thread) return fs.readdir(path, { withFileTypes: true });
-  return (await thread.call('entries', path)).map(([name, kind]) => ({
-    name,
-    isFile: () => kind === 'file',
-    isDirectory: () => kind === 'folder',
-    isSymbolicLink: () => kind === 'link',
-  }));
+  const { names, kinds } = await thread.call('entries', path);
+  return names.map((name, index) => new ThreadEntry(name, kinds.charAt(index)));
 }
 
 export async function mkdir(path: string, options?: MakeDirectoryOptions): Promise<void> {

@@ -2,7 +2,8 @@
 import type * as Fs from 'node:fs';
 import type { MessagePort } from 'node:worker_threads';
 
-type EntryKind = 'file' | 'folder' | 'link' | 'other';
+/** A file, a directory, a link, or none of them. */
+type EntryKind = 'f' | 'd' | 'l' | '-';
 export type WatchNews = { watch: number } & ({ event: string; name: string | null } | { error: Trouble });
 export type Trouble = { message: string; code: string | undefined };
 export type Answer = { output: unknown } | { error: Trouble };
@@ -16,17 +17,38 @@ export function serve(fs: typeof Fs, port: MessagePort, readInto: Uint8Array) {
     return { message, code };
   };
   const kindOf = (entry: Fs.Dirent): EntryKind =>
-    entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'other';
+    entry.isFile() ? 'f' : entry.isDirectory() ? 'd' : entry.isSymbolicLink() ? 'l' : '-';
 
   const calls = {
+    /**
+     * Three numbers a path: its size and two times, or NaN. It stops early when its time is up, so that a slow share
+     * neither holds up other calls nor is taken for a hung one.
+     */
+    statSome: (paths: readonly string[], withinMs: number) => {
+      const endsAt = performance.now() + withinMs;
+      const numbers: number[] = [];
+      for (const path of paths) {
+        try {
+          const { size, mtimeMs, ctimeMs } = fs.statSync(path);
+          numbers.push(size, mtimeMs, ctimeMs);
+        } catch {
+          numbers.push(NaN, NaN, NaN);
+        }
+        if (performance.now() > endsAt) break;
+      }
+      return numbers;
+    },
     stat: (path: string) => fs.statSync(path),
     lstat: (path: string) => fs.lstatSync(path),
     statfs: (path: string) => fs.statfsSync(path),
     realpath: (path: string) => fs.realpathSync.native(path),
     realpathByLinks: (path: string) => fs.realpathSync(path),
     names: (path: string) => fs.readdirSync(path),
-    entries: (path: string) =>
-      fs.readdirSync(path, { withFileTypes: true }).map((entry) => [entry.name, kindOf(entry)] as const),
+    /** `kinds` has a letter for each name, which crosses to the other thread far quicker than an object would. */
+    entries: (path: string) => {
+      const entries = fs.readdirSync(path, { withFileTypes: true });
+      return { names: entries.map(({ name }) => name), kinds: entries.map(kindOf).join('') };
+    },
     mkdir: (path: string, options?: Fs.MakeDirectoryOptions) => fs.mkdirSync(path, options),
     rename: fs.renameSync,
     rm: fs.rmSync,

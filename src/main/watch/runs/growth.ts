@@ -65,7 +65,7 @@ export class Growth {
     private readonly standIns: ReadonlyMap<string, DraftFile>,
     { sight: { listing, ...sight }, look, openPaths }: Reading,
   ) {
-    this.arrivals = new Arrivals(tools, root, listing, Math.min(TIME_GRAIN_MS, quietMs));
+    this.arrivals = new Arrivals(tools.clock, root, listing, Math.min(TIME_GRAIN_MS, quietMs));
     this.arrivals.take((path) => !openPaths.has(path));
     this.expiresAt = tools.clock.monotonic() + FULL_LOOK_EVERY_MS;
     this.leftOut = new Set(found.flatMap(({ leftOut }) => leftOut.map(({ path }) => path)));

@@ -1,7 +1,6 @@
 /** Follows a run's folder from one whole listing on, at the cost of what arrives in it. */
 import { basename, dirname, join } from 'node:path';
 import { isWatchedFolder } from '../../intake/find/skip-rules';
-import type { Checker } from '../../reads/checker';
 import { versionOf } from '../../reads/snapshot';
 import type { Clock } from '../../support/clock';
 import { forEachAtOnce } from '../../support/concurrency';
@@ -33,12 +32,12 @@ export class Arrivals {
   private rechecked = 0;
 
   constructor(
-    private readonly tools: { checker: Pick<Checker, 'stats'>; clock: Clock },
+    private readonly clock: Clock,
     private readonly root: string,
     { folders, files, passedOver, unlisted }: Listing,
     private readonly timeGrainMs: number,
   ) {
-    const listAgainAt = tools.clock.monotonic() + timeGrainMs;
+    const listAgainAt = clock.monotonic() + timeGrainMs;
     for (const [folder, mtimeMs] of folders)
       this.folders.set(join(root, folder), { mtimeMs, names: new Set(), listAgainAt });
     const shown = files.filter(({ path }) => !isHidden(basename(path)));
@@ -68,9 +67,8 @@ export class Arrivals {
 
   /** Null when reads have gone or been rewritten. */
   async look(): Promise<Arrived | null> {
-    const { checker, clock } = this.tools;
-    const now = clock.monotonic();
-    const times = await statsOf([...this.folders.keys()], checker);
+    const now = this.clock.monotonic();
+    const times = await statsOf([...this.folders.keys()]);
     if (times.length < this.folders.size || !(await this.areTakenAsTheyWere())) return null;
     const [added, lost] = [[] as string[], [] as string[]];
     await forEachAtOnce(times, FOLDERS_AT_ONCE, async ({ path, mtimeMs }) => {
@@ -92,20 +90,17 @@ export class Arrivals {
       }
     });
     const paths = [...this.untaken.keys(), ...added.filter(isReads).sort()];
-    const reads = await statsOf(paths, checker);
+    const reads = await statsOf(paths);
     if (reads.length < paths.length || lost.some(isReads)) return null;
     for (const file of reads) this.untaken.set(file.path, file);
     const isOdd = lost.length > 0 || !added.every(isReads);
-    return { reads, records: await statsOf(this.records, checker), isOdd };
+    return { reads, records: await statsOf(this.records), isOdd };
   }
 
   private async areTakenAsTheyWere(): Promise<boolean> {
     if (this.rechecked >= this.taken.length || this.taken.length <= RECHECKED_IN_A_LOOK) this.rechecked = 0;
     const before = this.taken.slice(this.rechecked, (this.rechecked += RECHECKED_IN_A_LOOK));
-    const now = await statsOf(
-      before.map(({ path }) => path),
-      this.tools.checker,
-    );
+    const now = await statsOf(before.map(({ path }) => path));
     return now.map(versionOf).join() === before.map(versionOf).join();
   }
 }

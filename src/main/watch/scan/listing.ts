@@ -4,20 +4,18 @@ import { basename, relative, sep } from 'node:path';
 import { otherRunsIn } from '../../intake/find/run-folders';
 import { isWatchedFolder } from '../../intake/find/skip-rules';
 import { entriesOf, walkFolder } from '../../intake/find/tree';
-import type { Checker } from '../../reads/checker';
 import { formatOf } from '../../reads/formats';
-import type { FileStats } from '../../reads/snapshot';
 import { sumOf } from '../../support/collections';
-import { forEachAtOnce } from '../../support/concurrency';
 import { isGone, unlessGone } from '../../support/files';
 import { isHidden } from '../../support/system-names';
 import { stat } from '../../support/shares/disk';
+import { statMany, type StatedPath } from '../../support/shares/stat-many';
 import type { Location, ParkedLook } from '../runs/run';
 
-export type ListedFile = FileStats & { path: string };
+export type ListedFile = StatedPath;
 export type Listing = {
   folders: Map<string, number>;
-  files: ListedFile[];
+  files: readonly ListedFile[];
   /** What lies in its folder and is not its own: saved results, and other runs. */
   passedOver: string[];
   /** What is neither a file nor a folder, and links that lead nowhere new. */
@@ -27,9 +25,6 @@ export type Listing = {
 /** Tells whether a folder, given the names in it, or a file is a saved result. */
 export type IsResult = (path: string, names?: readonly string[]) => boolean;
 
-const STATS_AT_ONCE = 8;
-/** Starting a thread pays from about this many files on. */
-const MANY_FILES = 1000;
 const HASHED_AT_ONCE = 200;
 
 const NEVER_SENT = /(^|[\\/])unclassified([\\/]|$)/;
@@ -55,7 +50,6 @@ export function stampedPath(stamp: string): string {
 export async function listRun(
   { path: root, kind }: Pick<Location, 'path' | 'kind'>,
   isResult: IsResult,
-  checker: Pick<Checker, 'stats'>,
 ): Promise<Listing | null> {
   const listing: Listing = { folders: new Map(), files: [], passedOver: [], unlisted: [] };
   const { folders, passedOver, unlisted } = listing;
@@ -85,28 +79,18 @@ export async function listRun(
       unlisted.push(path);
     },
   });
-  return folders.size > 0 ? { ...listing, files: await statsOf(paths.sort(), checker) } : null;
+  return folders.size > 0 ? { ...listing, files: await statsOf(paths.sort()) } : null;
 }
 
-const listed = (path: string, { size, mtimeMs, ctimeMs }: FileStats): ListedFile => ({
-  path,
-  size,
-  mtimeMs,
-  ctimeMs,
-});
-
 /** Those of these files that are still there. Throws when one cannot be looked at. */
-export async function statsOf(
-  paths: readonly string[],
-  checker: Pick<Checker, 'stats'>,
-): Promise<ListedFile[]> {
-  const found = paths.length < MANY_FILES ? [] : await checker.stats(paths);
-  const files = paths.map((path, index) => (found[index] ? listed(path, found[index]) : null));
-  const unknown = [...paths.entries()].filter(([index]) => !files[index]);
-  await forEachAtOnce(unknown, STATS_AT_ONCE, async ([index, path]) => {
+export async function statsOf(paths: readonly string[]): Promise<ListedFile[]> {
+  const files = await statMany(paths);
+  for (const [index, path] of paths.entries()) {
+    if (files[index]) continue;
+    // Only a call of its own tells a file that is gone from one that cannot be reached.
     const own = await unlessGone(stat(path));
-    if (own) files[index] = listed(path, own);
-  });
+    if (own) files[index] = { path, size: own.size, mtimeMs: own.mtimeMs, ctimeMs: own.ctimeMs };
+  }
   return files.filter((file) => file !== null);
 }
 
@@ -114,8 +98,13 @@ export function newestOf(files: readonly { mtimeMs: number }[]): number {
   return files.reduce((newest, { mtimeMs }) => Math.max(newest, mtimeMs), 0);
 }
 
-export function readsIn({ files }: Listing): ListedFile[] {
-  return files.filter(({ path }) => isReads(path));
+const readsAmong = new WeakMap<Listing['files'], readonly ListedFile[]>();
+
+/** Remembered, since one look asks several times and a run may have tens of thousands of files. */
+export function readsIn({ files }: Listing): readonly ListedFile[] {
+  const reads = readsAmong.get(files) ?? files.filter(({ path }) => isReads(path));
+  readsAmong.set(files, reads);
+  return reads;
 }
 
 export function holdSameReads(before: Listing, now: Listing): boolean {
@@ -151,12 +140,10 @@ export function parkedLookOf(listing: Listing, members: string[] = []): ParkedLo
 /** Those of these parked runs whose folders all have the times that they had. */
 export async function unchangedAmong<T extends { path: string; parked: ParkedLook }>(
   runs: readonly T[],
-  checker: Checker,
   signal: AbortSignal,
 ): Promise<T[]> {
   const paths = runs.flatMap(({ path, parked }) => parked.folders.map((folder) => path + sep + folder));
-  const times =
-    paths.length > 0 ? (await checker.stats(paths, signal)).map((found) => found?.mtimeMs ?? null) : [];
+  const times = (await statMany(paths, signal)).map((found) => found?.mtimeMs ?? null);
   let end = 0;
   return runs.filter(
     ({ parked }) => digestOf(times.slice(end, (end += parked.folders.length))) === parked.times,

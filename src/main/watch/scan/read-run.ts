@@ -60,7 +60,7 @@ export async function sightRun(
 ): Promise<Sight | null> {
   const isResult = resultsIn(tools, folder.path);
   if (location.kind === 'instrument') return sightInstrumentRun(tools, location, isResult);
-  const all = await listRun(location, isResult, tools.checker);
+  const all = await listRun(location, isResult);
   if (!all) return null;
   const done = location.kind === 'loose' && !withDone ? tools.runs.looseMembers(folder.id) : new Set();
   const listing = { ...all, files: all.files.filter((file) => !done.has(stampOf(file))) };
@@ -78,7 +78,7 @@ async function sightInstrumentRun(
   if (marks.length > 0 && pooled === null) return null;
   // The ending comes first: whatever it counted is then in the listing.
   const ending = await endingOf(folder, pooled);
-  const listing = await listRun(location, isResult, tools.checker);
+  const listing = await listRun(location, isResult);
   if (!listing || pooled === null) return listing && { ending, listing, pooled };
   const isOthers = ({ path }: { path: string }): boolean =>
     isReads(path) && (markInName(path) ?? pooled) !== pooled;
