@@ -14,6 +14,8 @@ export type OutcomeKind =
   | 'cancelled'
   | (typeof UNSENT_OUTCOMES)[number];
 
+export type Sender = { workstation: string; email: string };
+
 export type Outcome = {
   /** The lab's own name. */
   sample: string;
@@ -35,9 +37,14 @@ export type Outcome = {
   /** What host removal left of `reads`. Absent without it. */
   readsSent?: number;
   /** Absent unless another workstation sent its analysis. */
-  sentFrom?: { workstation: string; email: string };
+  sentFrom?: Sender;
 };
 
 export function isUnsent({ outcome }: Pick<Outcome, 'outcome'>): boolean {
   return UNSENT_OUTCOMES.some((unsent) => unsent === outcome);
+}
+
+/** Its submission here was given up because another workstation had sent the same reads, so nothing is missing. */
+export function wasLeftToOther({ outcome, sentFrom }: Outcome): boolean {
+  return outcome === 'cancelled' && sentFrom !== undefined;
 }

@@ -1,7 +1,7 @@
 /** A receipt in words, the same on screen, on paper and in a spreadsheet. */
 import { firstFew, formatCount, plural } from './format';
 import { JOB_STATUS_LABELS, labelOf, type Labels } from './labels';
-import { isUnsent, type Outcome, type OutcomeKind, type SampleRole } from './outcome';
+import { isUnsent, wasLeftToOther, type Outcome, type OutcomeKind, type SampleRole } from './outcome';
 import type {
   AddedRun,
   PreparedSource,
@@ -13,6 +13,7 @@ import type {
   ResultsSaved,
   RunStanding,
 } from './receipt';
+import { SENT_ELSEWHERE } from './submission';
 
 type Fact = [label: string, value: string];
 /** A cell is one paragraph or several. Each column has its share of the width. */
@@ -63,6 +64,7 @@ const ROLES: Labels<SampleRole> = {
 };
 
 export function outcomeInWords(outcome: Outcome): string {
+  if (wasLeftToOther(outcome)) return SENT_ELSEWHERE;
   return `${OUTCOMES[outcome.outcome]}${outcome.interim && !isUnsent(outcome) ? ' (interim)' : ''}`;
 }
 
@@ -98,7 +100,8 @@ function yieldInWords(outcome: Outcome): string[] {
   ].flat();
 }
 
-export function statusInWords({ job, state }: ReceiptSummary): string {
+export function statusInWords({ job, state, sentFrom }: ReceiptSummary): string {
+  if (sentFrom) return SENT_ELSEWHERE;
   if (job) return job.status === null ? 'Submitted' : labelOf(JOB_STATUS_LABELS, job.status);
   return state === 'cancelled' ? 'Cancelled' : `No analysis yet (${state})`;
 }

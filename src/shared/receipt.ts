@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { RunFacts } from './draft-sample';
 import type { SentElsewhere } from './lab';
-import type { Outcome } from './outcome';
+import type { Outcome, Sender } from './outcome';
 import type { Page } from './page';
 import type { Recipe } from './privacy';
 import type { MetadataRow, SubmitJobRequest } from './service/requests';
@@ -105,6 +105,8 @@ export type ReceiptSummary = {
   } | null;
   resultsSaved: ResultsSaved;
   supersededBy: Relative | null;
+  /** Absent unless it was cancelled because another workstation had sent its reads. */
+  sentFrom?: Sender;
 };
 
 export type Receipt = ReceiptSummary & {

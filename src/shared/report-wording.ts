@@ -9,6 +9,7 @@ import {
   type ReportOutcome,
   type SampleCount,
 } from './report';
+import { SENT_ELSEWHERE } from './submission';
 
 /** In the order in which they are listed. */
 export const REPORT_OUTCOMES: Labels<ReportOutcome> = {
@@ -18,6 +19,7 @@ export const REPORT_OUTCOMES: Labels<ReportOutcome> = {
   'analysis-failed': 'Analysis failed',
   withdrawn: 'Analysis withdrawn',
   superseded: 'Superseded',
+  'sent-elsewhere': SENT_ELSEWHERE,
   cancelled: 'Cancelled',
   'failed-qc': 'Not sent: failed a limit',
   'no-reads': 'Not sent: no reads',

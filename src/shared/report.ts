@@ -9,7 +9,7 @@ export function monthOf(time: Date): string {
   return `${String(time.getFullYear())}-${String(time.getMonth() + 1).padStart(2, '0')}`;
 }
 
-export type ReportOutcome = OutcomeKind | 'withdrawn';
+export type ReportOutcome = OutcomeKind | 'withdrawn' | 'sent-elsewhere';
 
 export type SampleCount = {
   /** Null where there is none, or no single one. */

@@ -63,6 +63,8 @@ export type SubmissionAction = (typeof SUBMISSION_ACTIONS)[number];
 /** An analysis that another workstation made. `sentAt` is by that one's clock. */
 export type SentBy = { workstation: string; email: string; name: string; sentAt: string; jobId: string };
 
+export const SENT_ELSEWHERE = 'Sent from elsewhere';
+
 export function sentByInWords({ workstation, email, name, jobId }: SentBy): string {
   return `Sent from ${workstation} by ${email} as “${name}” (analysis ${jobId}), so not from here.`;
 }

@@ -1,5 +1,5 @@
 /** The sums of a month's report. Pure. */
-import { isUnsent } from '../../shared/outcome';
+import { isUnsent, wasLeftToOther } from '../../shared/outcome';
 import type { MonthReport, ReportOutcome, SampleCount } from '../../shared/report';
 import { REPORT_OUTCOMES } from '../../shared/report-wording';
 import { groupBy } from '../support/collections';
@@ -39,9 +39,10 @@ function kindOf(sample: CountedSample): Omit<SampleCount, 'samples'> {
   };
 }
 
-function outcomeOf({ outcome: { outcome, interim }, plan }: Entry): ReportOutcome {
-  if (interim) return 'waiting';
-  return outcome === 'analysis-failed' && plan.isWithdrawn ? 'withdrawn' : outcome;
+function outcomeOf({ outcome, plan }: Entry): ReportOutcome {
+  if (outcome.interim) return 'waiting';
+  if (wasLeftToOther(outcome)) return 'sent-elsewhere';
+  return outcome.outcome === 'analysis-failed' && plan.isWithdrawn ? 'withdrawn' : outcome.outcome;
 }
 
 export function repeatsOf(

@@ -1,6 +1,6 @@
 /** How far a run has got. Pure. */
 import { formatCount, plural } from '../../shared/format';
-import { isUnsent } from '../../shared/outcome';
+import { isUnsent, wasLeftToOther } from '../../shared/outcome';
 import {
   RUN_STEPS,
   type Need,
@@ -158,7 +158,7 @@ function detailOf(
     return watched.view.code === 'marker' ? STILL_SEQUENCING : watched.view.detail;
   const waiting = open.find(({ waitingFor }) => waitingFor !== null);
   if (waiting) return `${waitInWords(waiting) ?? ''}. ${waiting.reason ?? ''}`.trim();
-  const unsent = samples.filter((sample) => !isMeant(sample)).length;
+  const unsent = samples.filter((sample) => !isMeant(sample) && !wasLeftToOther(sample.outcome)).length;
   return unsent > 0 ? `${formatCount(unsent)} of ${plural(samples.length, 'sample')} not sent.` : null;
 }
 

@@ -7,6 +7,7 @@ import { SUBMISSION_STATES } from '../../shared/submission';
 import { idRow, json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { CODED_NAME } from '../samples/coded-names';
+import { senderColumn } from '../samples/rows';
 import { Failure } from '../support/errors';
 
 /** These are parts of queries in which the submission is `own`. */
@@ -26,6 +27,7 @@ const summaryRow = z.object({
   userId: z.string(),
   email: z.string(),
   sampleCount: z.number(),
+  sentFrom: senderColumn,
   jobId: text,
   status: text,
   endedAt: z.string().transform(inUtc).nullable(),
@@ -42,24 +44,36 @@ function inUtc(serviceTime: string): string {
 }
 
 export function summaryOf(ledger: Ledger, id: string): ReceiptSummary {
-  const { userId, email, jobId, status, endedAt, pipelineVersion, foundBy, listed, saved, ...rest } =
-    ledger.one(
-      summaryRow,
-      `SELECT name, ${CODED_NAME} AS codedName, state, created_at AS acceptedAt, (SELECT time FROM ${JOB_EVENT}) AS submittedAt, user_id AS userId, email,
-       sample_count AS sampleCount, job_id AS jobId, jobs.status,
+  const {
+    userId,
+    email,
+    jobId,
+    status,
+    endedAt,
+    pipelineVersion,
+    foundBy,
+    listed,
+    saved,
+    sentFrom,
+    ...rest
+  } = ledger.one(
+    summaryRow,
+    `SELECT name, ${CODED_NAME} AS codedName, state, created_at AS acceptedAt, (SELECT time FROM ${JOB_EVENT}) AS submittedAt, user_id AS userId, email,
+       sample_count AS sampleCount, sent_from AS sentFrom, job_id AS jobId, jobs.status,
        coalesce(results ->> 'end_time', listing ->> 'end_time') AS endedAt,
        coalesce(nullif(results ->> 'pipeline_version', 'latest'), listing ->> 'pipeline_version', results ->> 'pipeline_version') AS pipelineVersion,
        (SELECT data ->> 'foundBy' FROM ${JOB_EVENT}) AS foundBy, results ->> 'outputs' AS listed,
        (SELECT json_group_array(filename) FROM ${SAVED}) AS saved, ${SUPERSEDER} AS supersededBy
      FROM submission_facts AS own ${JOB} WHERE own.id = ?`,
-      id,
-    );
+    id,
+  );
   const names = new Set(saved);
   const isAllSaved = listed?.length && listed.every(({ filename }) => names.has(filename));
   const ended = status !== null && hasEnded(status);
   return {
     submissionId: id,
     ...rest,
+    ...(sentFrom && { sentFrom }),
     user: { id: userId, email },
     job:
       jobId === null

@@ -1,5 +1,5 @@
 /** The rules that give a sample its outcome. Pure. */
-import { isUnsent, type Outcome } from '../../shared/outcome';
+import { isUnsent, type Outcome, type Sender } from '../../shared/outcome';
 import type { SubmissionState } from '../../shared/submission';
 
 export const EMPTIED = {
@@ -13,7 +13,7 @@ type Analysis = {
   state: SubmissionState;
   holdMessage: string | null;
   /** The workstation that had sent its reads, when it was cancelled for that. */
-  sentFrom?: string | null;
+  sentFrom?: Sender | null;
   awaitsApproval: boolean;
   /** What its watched run is waiting for, unless that is just the sequencer. */
   runWait: string | null;
@@ -36,7 +36,8 @@ export type SampleRow = {
 
 export function fateOf(analysis: Analysis): Pick<Outcome, 'outcome' | 'reason'> {
   const { state, jobId, jobStatus, correction, sentFrom } = analysis;
-  if (sentFrom) return { outcome: 'cancelled', reason: `It was sent from ${sentFrom}, so not from here.` };
+  if (sentFrom)
+    return { outcome: 'cancelled', reason: `It was sent from ${sentFrom.workstation}, so not from here.` };
   if (state === 'cancelled') return { outcome: 'cancelled', reason: 'Its submission was cancelled.' };
   if (jobId === null) return { outcome: 'waiting', reason: waitOf(analysis) };
   if (correction !== null) return { outcome: 'superseded', reason: correction };

@@ -15,6 +15,8 @@ const NO_READS_YET = 'It has no reads yet, and its run is still being written.';
 const text = z.string().nullable();
 const number = z.number().nullable();
 
+/** Reads `submission_facts.sent_from`. */
+export const senderColumn = json(z.object({ workstation: z.string(), email: z.string() })).nullable();
 const sampleRow = z.object({
   id: z.string(),
   name: z.string(),
@@ -41,7 +43,7 @@ const manifestRow = z.object({
   interim: flag,
   state: z.enum(SUBMISSION_STATES).nullable(),
   holdMessage: text,
-  sentFrom: text,
+  sentFrom: senderColumn,
   awaitsApproval: flag.nullable(),
   jobId: text,
   jobStatus: text,
@@ -121,6 +123,7 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
           bases: now?.bases ?? bases,
           meanQuality: now?.meanQuality ?? meanQuality,
           hostReads: removed,
+          ...(found.sentFrom && !own && { sentFrom: found.sentFrom }),
           ...(readsIn !== null && removed !== null && { readsSent: readsIn - removed }),
         },
       };

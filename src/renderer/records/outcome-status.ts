@@ -1,11 +1,14 @@
 import Ban from '@lucide/svelte/icons/ban';
+import Send from '@lucide/svelte/icons/send';
 import { plural } from '../../shared/format';
-import type { Outcome, OutcomeKind } from '../../shared/outcome';
+import { wasLeftToOther, type Outcome, type OutcomeKind } from '../../shared/outcome';
 import { outcomeInWords } from '../../shared/receipt-wording';
+import { SENT_ELSEWHERE } from '../../shared/submission';
 import { greenIfAllSent, jobStatus, SUPERSEDED } from '../analyses/job-status';
 import type { Status } from '../components/appearance';
 
 export const NOT_SENT: Status = { tone: 'warning', icon: Ban, label: 'Not sent' };
+export const LEFT_TO_OTHER: Status = { tone: 'neutral', icon: Send, label: SENT_ELSEWHERE };
 
 /** An analysis's own status, and beside it the samples of its run that went in none. */
 export function analysisStatuses(job: Status | null, notSent: number): Status[] {
@@ -28,7 +31,7 @@ const LOOKS: Record<OutcomeKind, Status> = {
 };
 
 export function outcomeStatus(outcome: Outcome): Status {
-  const look = LOOKS[outcome.outcome];
+  const look = wasLeftToOther(outcome) ? LEFT_TO_OTHER : LOOKS[outcome.outcome];
   // An interim result leaves the final one to come.
   const tone = outcome.interim && look.tone === 'success' ? 'info' : look.tone;
   return { ...look, tone, label: outcomeInWords(outcome) };

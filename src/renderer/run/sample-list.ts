@@ -1,11 +1,13 @@
-import { isUnsent, type Outcome } from '../../shared/outcome';
+import { isUnsent, wasLeftToOther, type Outcome } from '../../shared/outcome';
 import { whyInWords } from '../../shared/receipt-wording';
 
 export type ListedSample = Outcome & { outputs?: string[] };
 
 /** It has no result, and none is on its way. */
 const isTroubled = (sample: Outcome): boolean =>
-  isUnsent(sample) || sample.outcome === 'analysis-failed' || sample.outcome === 'cancelled';
+  isUnsent(sample) ||
+  sample.outcome === 'analysis-failed' ||
+  (sample.outcome === 'cancelled' && !wasLeftToOther(sample));
 
 /** Those whose name, code or barcode holds `text`: troubles first, and otherwise in the run's order. */
 export function listed(samples: readonly ListedSample[], text: string): ListedSample[] {

@@ -8,7 +8,7 @@ import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
 import { isHeldUpByRun, type SubmissionState, type SubmissionView } from '../../shared/submission';
 import { greenIfAllSent, jobStatus, SUPERSEDED } from '../analyses/job-status';
 import type { Status } from '../components/appearance';
-import { analysisStatuses } from '../records/outcome-status';
+import { analysisStatuses, LEFT_TO_OTHER } from '../records/outcome-status';
 
 const STATUSES: Record<SubmissionState, Status> = {
   collecting: { tone: 'info', icon: Clock, label: 'Collecting' },
@@ -28,7 +28,7 @@ export function resultStatuses({ jobStatus: job, supersededBy, notSent }: Submis
 export function submissionStatus(view: SubmissionView): Status {
   const { state, waitingFor, replacedBy, supersededBy, notSent } = view;
   if (supersededBy) return SUPERSEDED;
-  if (view.sentBy) return { tone: 'neutral', icon: Send, label: 'Sent from elsewhere' };
+  if (view.sentBy) return LEFT_TO_OTHER;
   if (replacedBy) return { ...STATUSES.cancelled, label: 'Replaced' };
   if (state === 'uploading' && waitingFor === 'preparing')
     return { tone: 'info', icon: Clock, label: 'Preparing' };

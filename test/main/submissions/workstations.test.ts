@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { systemClock } from '../../../src/main/support/clock';
+import { isUnsent } from '../../../src/shared/outcome';
+import { outcomeInWords, statusInWords } from '../../../src/shared/receipt-wording';
+import { monthOf } from '../../../src/shared/report';
 import { apiError, posting, postingForm, type Match } from '../../support/faults';
 import { OPTIONS, startLab } from '../../support/lab';
 import { writeFastq } from '../../support/reads';
@@ -269,6 +272,18 @@ describe('with a lab folder', () => {
       .toMatchObject([{ state: 'cancelled', sentBy: { jobId } }]);
     expect(two.notices.list(PAGE).items).toEqual([]);
     expect([await jobs(), lab.storage.count(postingForm)]).toEqual([1, uploads]);
+
+    const receipt = two.records.receipt(two.submissions.list(PAGE).items[0].id);
+    const sent = receipt.outcomes.filter((outcome) => !isUnsent(outcome));
+    expect(sent[0]).toMatchObject({
+      outcome: 'cancelled',
+      sentFrom: { email: expect.stringContaining('@') },
+    });
+    expect(new Set([statusInWords(receipt), ...sent.map(outcomeInWords)])).toEqual(
+      new Set(['Sent from elsewhere']),
+    );
+    const { counts } = await two.reports.of(monthOf(new Date()));
+    expect(counts.map(({ outcome }) => outcome)).toContain('sent-elsewhere');
   });
 });
 

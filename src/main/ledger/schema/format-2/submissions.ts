@@ -31,7 +31,7 @@ const TABLES = `
     own.request, own.storage_region, own.checks, own.state, own.job_id, own.follows, own.correction, own.recipe,
     own.status ->> '$.hold.code' AS hold_code, own.status ->> '$.hold.message' AS hold_message,
     own.status ->> 'approved' AS approved, own.status ->> 'sealed' AS sealed,
-    own.status ->> '$.sentBy.workstation' AS sent_from,
+    own.status ->> 'sentBy' AS sent_from,
     (SELECT status FROM jobs WHERE jobs.service = own.service AND jobs.id = own.job_id) AS job_status,
     (SELECT later.id FROM submissions AS later INDEXED BY corrections
      WHERE later.correction IS NOT NULL AND later.seq > own.seq AND later.job_id IS NOT NULL AND own.job_id IS NOT NULL
