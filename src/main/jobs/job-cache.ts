@@ -133,7 +133,7 @@ export class JobCache {
 
   private isSaved(service: string, jobId: string): boolean {
     const sql = 'SELECT 1 FROM saved_outputs WHERE service = ? AND job_id = ? LIMIT 1';
-    return this.ledger.get(z.object({}), sql, service, jobId) !== null;
+    return this.ledger.has(sql, service, jobId);
   }
 
   private addViewer({ service, userId, email }: Owner, jobId: string, tracked: 0 | 1): void {

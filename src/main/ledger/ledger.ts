@@ -23,6 +23,8 @@ type Statement = ReturnType<Database['prepare']>;
 const versionRow = z.object({ data_version: z.number() });
 const eventRow = chainEntry.pick({ seq: true, time: true, type: true, submissionId: true, data: true });
 const formatRow = z.object({ user_version: z.number() });
+const anyRow = z.object({});
+const countRow = z.object({ count: z.number() });
 const seqRow = z.object({ seq: z.number() });
 
 /** Everything that Readlift remembers. Each feature keeps its own queries. */
@@ -66,6 +68,16 @@ export class Ledger {
     const found = this.get(row, sql, ...params);
     if (found === null) throw new Error(`No row from: ${sql}`);
     return found;
+  }
+
+  /** Whether the query yields a row. */
+  has(sql: string, ...params: SqlValue[]): boolean {
+    return this.get(anyRow, sql, ...params) !== null;
+  }
+
+  /** How many rows there are. `rows` is what would follow `FROM`. */
+  count(rows: string, ...params: SqlValue[]): number {
+    return this.one(countRow, `SELECT count(*) AS count FROM ${rows}`, ...params).count;
   }
 
   /** All or nothing. Inside another transaction it joins that one. */

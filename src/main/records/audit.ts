@@ -34,7 +34,7 @@ export class Audit {
         const summary = entryInWords(type, data, name);
         return { seq, time, type, submissionId, osUser, user, owner: owners.get(seq) ?? null, summary, hash };
       }),
-      total: this.ledger.one(z.object({ total: z.number() }), 'SELECT count(*) AS total FROM events').total,
+      total: this.ledger.count('events'),
     };
   }
 

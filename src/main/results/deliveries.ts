@@ -45,7 +45,6 @@ const PATIENCE_MS = 30 * 60_000;
 const REST_AFTER_PATIENCE_MS = 2 * 60_000;
 
 const pathRow = z.object({ path: z.string() });
-const anyRow = z.object({});
 const keyOf = (id: string, dir: string): string => `${id} ${dir}`;
 
 /** Brings the results of successful analyses to the folders that want them. */
@@ -222,8 +221,7 @@ export class Deliveries {
     ledger.transaction(() => {
       if (!this.isWantedIn(id, dir)) return;
       const isFailing = hasLasted || FOLDER_FAULTS.includes(code) || this.stateOf(id)?.state === 'failing';
-      const isTold = ledger.get(
-        anyRow,
+      const isTold = ledger.has(
         `SELECT 1 ${JOINED} WHERE delivery.state = 'failing' AND job_status = 'success' AND dir = ? LIMIT 1`,
         dir,
       );
@@ -239,14 +237,7 @@ export class Deliveries {
 
   /** False when it was redirected while it was being saved. */
   private isWantedIn(id: string, dir: string): boolean {
-    return (
-      this.ports.ledger.get(
-        anyRow,
-        'SELECT 1 FROM deliveries WHERE submission_id = ? AND dir = ?',
-        id,
-        dir,
-      ) !== null
-    );
+    return this.ports.ledger.has('SELECT 1 FROM deliveries WHERE submission_id = ? AND dir = ?', id, dir);
   }
 
   private setState(id: string, next: DeliveryState['state'], detail: string | null): void {

@@ -53,11 +53,11 @@ export function searchElsewhere(
 ): Page<SentElsewhere> {
   const text = folded(typed.trim());
   if (text === '') return { items: [], total: 0 };
-  const matching = 'FROM sent_elsewhere WHERE instr(words, ?)';
+  const matching = 'sent_elsewhere WHERE instr(words, ?)';
   const rows = ledger.all(
     searchRow,
     `SELECT entry, (SELECT status FROM jobs WHERE service = entry ->> 'service' AND id = entry ->> 'jobId') AS seen
-     ${matching} ORDER BY entry ->> 'sentAt' DESC LIMIT ? OFFSET ?`,
+     FROM ${matching} ORDER BY entry ->> 'sentAt' DESC LIMIT ? OFFSET ?`,
     text,
     Number.isFinite(limit) ? limit : -1,
     offset,
@@ -70,7 +70,7 @@ export function searchElsewhere(
         (sample) => ofWhole(entry).includes(text) || ofSample(sample).includes(text),
       ),
     })),
-    total: ledger.one(z.object({ total: z.number() }), `SELECT count(*) AS total ${matching}`, text).total,
+    total: ledger.count(matching, text),
   };
 }
 

@@ -71,7 +71,7 @@ export class SentSamples {
 
   isCurrent(submissionId: string): boolean {
     const sql = `SELECT 1 FROM submission_facts WHERE id = ? AND ${CURRENT}`;
-    return this.ledger.get(z.object({}), sql, submissionId) !== null;
+    return this.ledger.has(sql, submissionId);
   }
 
   withReads(samples: readonly SentName[]): SentReads[] {

@@ -100,7 +100,7 @@ export class SampleStore {
 
   isInterim(submissionId: string): boolean {
     const sql = 'SELECT seq FROM manifests WHERE submission_id = ? AND interim';
-    return this.ledger.get(seqRow, sql, submissionId) !== null;
+    return this.ledger.has(sql, submissionId);
   }
 
   manifest(submissionId: string): Manifest {
@@ -135,9 +135,7 @@ export class SampleStore {
     // Most runs have no such row, and the queue asks often.
     const sql = `SELECT own.seq FROM manifests AS own JOIN manifests AS kin USING (run_key)
       JOIN samples ON samples.manifest = kin.seq WHERE own.submission_id = ? AND unsent IS NOT NULL LIMIT 1`;
-    return this.ledger.get(seqRow, sql, submissionId)
-      ? this.outcomes(submissionId).filter(isUnsent).length
-      : 0;
+    return this.ledger.has(sql, submissionId) ? this.outcomes(submissionId).filter(isUnsent).length : 0;
   }
 
   /** Records an alert for the run's samples that were missed: once for each, however many analyses the run has. */

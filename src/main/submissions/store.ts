@@ -95,7 +95,7 @@ export class SubmissionStore {
   }
 
   has(id: string): boolean {
-    return this.ledger.get(z.object({}), 'SELECT 1 FROM submissions WHERE id = ?', id) !== null;
+    return this.ledger.has('SELECT 1 FROM submissions WHERE id = ?', id);
   }
 
   /** For ids that a person typed: the start of one is enough. */
@@ -130,20 +130,12 @@ export class SubmissionStore {
     const order = `NOT ${OPEN}, iif(${OPEN}, -priority, 0), iif(${OPEN}, seq, -seq)`;
     return {
       items: this.ledger.all(submission, `${SELECT} ORDER BY ${order} LIMIT ? OFFSET ?`, limit, offset),
-      total: this.ledger.one(z.object({ total: z.number() }), 'SELECT count(*) AS total FROM submissions')
-        .total,
+      total: this.ledger.count('submissions'),
     };
   }
 
   isBound(service: string, jobId: string): boolean {
-    return (
-      this.ledger.get(
-        z.object({}),
-        'SELECT 1 FROM submissions WHERE service = ? AND job_id = ?',
-        service,
-        jobId,
-      ) !== null
-    );
+    return this.ledger.has('SELECT 1 FROM submissions WHERE service = ? AND job_id = ?', service, jobId);
   }
 
   /** Others of the same owner and name whose post is out: a new job could be theirs. */

@@ -1,5 +1,4 @@
 /** The one list of what needs a person: a need for each trouble, however many events told of it. */
-import { z } from 'zod';
 import type { Need } from '../../../shared/overview';
 import type { Failure } from '../../support/errors';
 import { labFolderTroubles } from './lab-folder';
@@ -14,8 +13,6 @@ import {
   folderTroubles,
   signInTroubles,
 } from './workstation';
-
-const anyRow = z.object({});
 
 /** Such as a damaged ledger or a broken policy. */
 export function needOfFailure({ code, message }: Failure): Need {
@@ -52,6 +49,6 @@ export async function findTroubles(scene: Scene, willWatch: boolean): Promise<Tr
     ...creditTroubles(scene),
   ];
   const isSeen = ({ id, canAcknowledge }: Need): boolean =>
-    canAcknowledge && scene.ledger.get(anyRow, 'SELECT 1 FROM acknowledged WHERE id = ?', id) !== null;
+    canAcknowledge && scene.ledger.has('SELECT 1 FROM acknowledged WHERE id = ?', id);
   return [...new Map(all.map((own) => [own.need.id, own])).values()].filter(({ need }) => !isSeen(need));
 }

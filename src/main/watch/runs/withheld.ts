@@ -1,10 +1,7 @@
-import { z } from 'zod';
 import type { Ledger } from '../../ledger/ledger';
 import { foldersAbove } from '../../support/paths';
 import type { Folder } from '../folders/store';
 import type { Location, WatchedRun } from './run';
-
-const anyRow = z.object({});
 
 /** Runs that a folder was keeping back when it was removed. No folder around it may send them unasked. */
 export class WithheldRuns {
@@ -29,7 +26,7 @@ export class WithheldRuns {
 
   has(service: string, { path, kind, record: { key } }: WatchedRun): boolean {
     const sql = `SELECT 1 FROM withheld_runs WHERE service = ?1 AND (key = ?3 OR (path = ?2 AND (is_own_path OR ?4 = 'plain')))`;
-    return this.ledger.get(anyRow, `${sql} LIMIT 1`, service, path, key, kind) !== null;
+    return this.ledger.has(`${sql} LIMIT 1`, service, path, key, kind);
   }
 
   /** The folder is watched again, and its own rules say what may go. */
