@@ -59,3 +59,5 @@ function inTwoUnits(amount: number, perLarge: number, large: string, small: stri
 function atLeastZero(amount: number): number {
   return Number.isFinite(amount) ? Math.max(0, amount) : 0;
 }
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

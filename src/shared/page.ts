@@ -7,3 +7,5 @@ export type Page<T> = { items: T[]; total: number };
 export function pageOf<T>(all: readonly T[], { offset, limit }: PageRequest): Page<T> {
   return { items: all.slice(offset, offset + limit), total: all.length };
 }
+
+export const WHOLE_LIST: PageRequest = { offset: 0, limit: Number.MAX_SAFE_INTEGER };

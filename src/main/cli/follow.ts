@@ -71,3 +71,11 @@ export async function conclude(invocation: Invocation, engine: Engine, ids: stri
   printSubmissions(output, views);
   if (!(await output.flush()) && !signal.aborted) submissions.acknowledge(ids);
 }
+
+/** All of the above, for a command that has nothing to add between the steps. */
+export async function seeThrough(invocation: Invocation, engine: Engine, ids: string[]): Promise<void> {
+  const views = await follow(invocation, engine, ids);
+  throwIfSignedOut(views);
+  invocation.exitCode = exitCodeOf(engine, views);
+  await conclude(invocation, engine, ids);
+}

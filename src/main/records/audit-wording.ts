@@ -1,6 +1,6 @@
 /** Each entry of the audit log in plain words. One that is unknown or damaged is still shown. */
 import { z } from 'zod';
-import { plural } from '../../shared/format';
+import { capitalised, plural } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf, type Labels } from '../../shared/labels';
 import { FAILED_QC } from '../../shared/limits';
 import { describeChoices, preset } from '../../shared/presets';
@@ -146,5 +146,5 @@ function shown(value: unknown): string {
 /** "stallSeconds" and "run-attention" become "Stall seconds" and "Run attention". */
 function inWords(name: string): string {
   const words = name.replace(/-|(?=[A-Z])/g, ' ').toLowerCase();
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalised(words);
 }

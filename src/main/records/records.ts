@@ -1,7 +1,7 @@
 /** Receipts and history: what this workstation sent, and what came of it. */
 import { join } from 'node:path';
 import { z } from 'zod';
-import { pageOf, type Page, type PageRequest } from '../../shared/page';
+import { pageOf, WHOLE_LIST, type Page, type PageRequest } from '../../shared/page';
 import type { DayRange, History, Receipt, ReceiptFormat, ReceiptSummary } from '../../shared/receipt';
 import { hasEnded } from '../../shared/service/enums';
 import type { Owner } from '../auth/auth';
@@ -67,7 +67,7 @@ export class Records {
       ({ jobStatus }, index) => index < ENDED_REFRESHED || !hasEnded(jobStatus ?? ''),
     );
     const isFresh = await this.refresh(asked.flatMap(({ submissionId }) => submissionId ?? []));
-    return { history: historyOf(ledger, text, matches, { offset: 0, limit: Infinity }), isFresh };
+    return { history: historyOf(ledger, text, matches, WHOLE_LIST), isFresh };
   }
 
   fileName(id: string, format: ReceiptFormat): string {

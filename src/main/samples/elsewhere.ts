@@ -59,7 +59,7 @@ export function searchElsewhere(
     `SELECT entry, (SELECT status FROM jobs WHERE service = entry ->> 'service' AND id = entry ->> 'jobId') AS seen
      FROM ${matching} ORDER BY entry ->> 'sentAt' DESC LIMIT ? OFFSET ?`,
     text,
-    Number.isFinite(limit) ? limit : -1,
+    limit,
     offset,
   );
   return {

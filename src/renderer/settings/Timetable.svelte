@@ -2,6 +2,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
+  import { capitalised } from '../../shared/format';
   import { BYTES_PER_MBIT, DAYS, limitSpan, type LimitSpan } from '../../shared/rate';
   import Button from '../components/Button.svelte';
   import Checkbox from '../components/Checkbox.svelte';
@@ -45,7 +46,7 @@
                 days: DAYS.filter((one) => (one === day ? on : days.includes(one))),
               }))}
           />
-          {day.charAt(0).toUpperCase() + day.slice(1)}
+          {capitalised(day)}
         </label>
       {/each}
     </div>

@@ -2,6 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { resolve } from 'node:path';
 import type { AuditVerdict } from '../../../shared/audit';
 import { plural } from '../../../shared/format';
+import { WHOLE_LIST } from '../../../shared/page';
 import { refuseUnknown } from '../command-group';
 import { EXIT } from '../exit';
 import { nonEmpty } from '../flags';
@@ -30,8 +31,8 @@ export function addAudit(program: Command, invocation: Invocation): void {
     .allowExcessArguments()
     .action(async ({ all }: { all?: boolean }, { args }: Command) => {
       refuseUnknown(audit, args);
-      const limit = all ? Number.MAX_SAFE_INTEGER : LISTED;
-      const { items, total } = (await invocation.localEngine()).audit.list({ offset: 0, limit });
+      const page = all ? WHOLE_LIST : { offset: 0, limit: LISTED };
+      const { items, total } = (await invocation.localEngine()).audit.list(page);
       const lines = table(
         [
           { title: 'Entry', cell: ({ seq }) => String(seq), align: 'right' },

@@ -1,18 +1,17 @@
 /** The subcommands of `folders` that are about one run. */
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
+import { WHOLE_LIST } from '../../../shared/page';
 import type { RunView } from '../../../shared/watch';
 import type { Engine } from '../../engine';
 import { Failure } from '../../support/errors';
 import { isSamePath } from '../../support/paths';
+import type { Subcommand } from '../command-group';
 import { nonEmpty, timeoutFlag } from '../flags';
 import { printRuns } from '../folder-report';
-import { conclude, exitCodeOf, follow, throwIfSignedOut } from '../follow';
+import { seeThrough } from '../follow';
 import type { Invocation } from '../invocation';
 
-type Subcommand = (name: string, description: string, example: string) => Command;
-
-const PAGE_SIZE = 1000;
 const RUN = 'its number, name or path, as `readlift folders runs` shows them';
 
 export function addRunCommands(subcommand: Subcommand, invocation: Invocation): void {
@@ -96,22 +95,11 @@ async function analyseNow(invocation: Invocation, given: string, names: string[]
     "An interim analysis costs credits of its own. The run's final analysis is still made.",
   );
   const ids = await engine.folders.actions.analyseNow(run.id, sampleIds);
-  const views = await follow(invocation, engine, ids);
-  throwIfSignedOut(views);
-  invocation.exitCode = exitCodeOf(engine, views);
-  await conclude(invocation, engine, ids);
+  await seeThrough(invocation, engine, ids);
 }
 
 function runsOf({ folders }: Engine, folder?: string): RunView[] {
-  const runs: RunView[] = [];
-  for (const id of folders.knownIds(folder)) {
-    for (let offset = 0, total = 1; offset < total; offset += PAGE_SIZE) {
-      const page = folders.runs(id, { offset, limit: PAGE_SIZE });
-      runs.push(...page.items);
-      total = page.total;
-    }
-  }
-  return runs;
+  return folders.knownIds(folder).flatMap((id) => folders.runs(id, WHOLE_LIST).items);
 }
 
 function findRun(engine: Engine, given: string): RunView {

@@ -4,7 +4,7 @@ import { remotePatchOf } from '../alert-flags';
 import { limitOf, nonEmpty } from '../flags';
 import { addFolderFlags, folderConfigOf, makeResultsFolder, type FolderFlags } from '../folder-flags';
 import { printFolders } from '../folder-report';
-import { listByDefault } from '../command-group';
+import { listByDefault, subcommandsOf } from '../command-group';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
 import { addRunCommands } from './folder-runs';
@@ -28,19 +28,7 @@ export function addFolders(program: Command, invocation: Invocation): void {
       ),
     );
   listByDefault(folders, list);
-  const subcommand = (name: string, description: string, example: string): Command =>
-    folders
-      .command(name)
-      .description(description)
-      .allowExcessArguments(false)
-      .addHelpText(
-        'after',
-        examples([
-          `${description.charAt(0).toUpperCase()}${description.slice(1)}`,
-          `readlift folders ${name} ${example}`,
-        ]),
-      );
-
+  const subcommand = subcommandsOf(folders);
   subcommand('list', 'list the saved folders (the default)', '--json').action(list);
 
   addFolderFlags(

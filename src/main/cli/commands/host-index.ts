@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { formatBytes, formatCount } from '../../../shared/format';
 import type { HostIndexView } from '../../../shared/host-indexes';
 import type { HostIndexes } from '../../privacy/indexes/host-indexes';
-import { listByDefault } from '../command-group';
+import { listByDefault, subcommandsOf } from '../command-group';
 import { nonEmpty } from '../flags';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
@@ -74,13 +74,7 @@ export function addHostIndex(program: Command, invocation: Invocation): void {
       ),
     );
   listByDefault(group, list);
-  const subcommand = (name: string, description: string, example: string): Command =>
-    group
-      .command(name)
-      .description(description)
-      .allowExcessArguments(false)
-      .addHelpText('after', examples(['For instance', `readlift host-index ${name} ${example}`]));
-
+  const subcommand = subcommandsOf(group);
   subcommand('list', 'list the indexes (the default)', '--json').action(list);
 
   subcommand('add', 'add a Deacon index, or make one from a genome', 'dog dog-genome.fa.gz')

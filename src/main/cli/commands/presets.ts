@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { plural } from '../../../shared/format';
 import { addAnalysisFlags, addSampleFlags, chosenOptionsOf, nonEmpty } from '../flags';
-import { listByDefault } from '../command-group';
+import { listByDefault, subcommandsOf } from '../command-group';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
 import { table } from '../terminal/table';
@@ -41,13 +41,7 @@ export function addPresets(program: Command, invocation: Invocation): void {
       ),
     );
   listByDefault(presets, list);
-  const subcommand = (name: string, description: string, example: string): Command =>
-    presets
-      .command(name)
-      .description(description)
-      .allowExcessArguments(false)
-      .addHelpText('after', examples(['For instance', `readlift presets ${name} ${example}`]));
-
+  const subcommand = subcommandsOf(presets);
   subcommand('list', 'list the presets (the default)', '--json').action(list);
 
   addAnalysisFlags(

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { listByDefault } from '../command-group';
+import { WHOLE_LIST } from '../../../shared/page';
+import { listByDefault, subcommandsOf } from '../command-group';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
-import type { SubmissionAction, SubmissionState, SubmissionView } from '../../../shared/submission';
+import type { SubmissionAction, SubmissionState } from '../../../shared/submission';
 import { Failure } from '../../support/errors';
 import { nonEmpty, timeoutFlag } from '../flags';
 import { conclude, exitCodeOf, follow, throwIfSignedOut } from '../follow';
@@ -25,10 +26,7 @@ const REQUESTS: Request[] = [
   { action: 'link', summary: 'take an analysis on the service as the one for a held submission' },
 ];
 
-const PAGE_SIZE = 1000;
 const EXAMPLE_ID = '3f9a1c';
-
-const sentence = (summary: string): string => `${summary.charAt(0).toUpperCase()}${summary.slice(1)}`;
 
 export function addQueue(program: Command, invocation: Invocation): void {
   const queue = program
@@ -47,48 +45,30 @@ export function addQueue(program: Command, invocation: Invocation): void {
     );
   listByDefault(queue, () => list(invocation));
 
-  queue
-    .command('list')
-    .allowExcessArguments(false)
-    .description('list submissions (the default)')
-    .addHelpText('after', examples(['List them for a script', 'readlift queue list --json']))
-    .action(() => list(invocation));
+  const subcommand = subcommandsOf(queue);
+  subcommand('list', 'list submissions (the default)', '--json').action(() => list(invocation));
 
   for (const request of REQUESTS) {
     const { action, summary } = request;
-    const command = queue
-      .command(action)
-      .summary(summary)
-      .description(`${sentence(summary)}.`)
-      .argument('<id>', 'the submission, as `readlift queue` shows it', nonEmpty);
+    const example = action === 'link' ? `${EXAMPLE_ID} JOB_ID` : EXAMPLE_ID;
+    const command = subcommand(action, summary, example).argument(
+      '<id>',
+      'the submission, as `readlift queue` shows it',
+      nonEmpty,
+    );
     if (action === 'link')
       command.argument('<job-id>', 'one of the analyses that `readlift queue` offers', nonEmpty);
-    command
-      .allowExcessArguments(false)
-      .addOption(timeoutFlag())
-      .addHelpText(
-        'after',
-        examples([
-          sentence(summary),
-          `readlift queue ${action} ${EXAMPLE_ID}${action === 'link' ? ' JOB_ID' : ''}`,
-        ]),
-      )
-      .action(() => {
-        const [id = '', jobId] = command.args;
-        invocation.stopAfter(command.opts<{ timeout?: number }>().timeout);
-        return ask(invocation, request, id, jobId);
-      });
+    command.addOption(timeoutFlag()).action(() => {
+      const [id = '', jobId] = command.args;
+      invocation.stopAfter(command.opts<{ timeout?: number }>().timeout);
+      return ask(invocation, request, id, jobId);
+    });
   }
 }
 
 async function list(invocation: Invocation): Promise<void> {
   const { submissions } = await invocation.localEngine();
-  const views: SubmissionView[] = [];
-  for (;;) {
-    const { items } = submissions.list({ offset: views.length, limit: PAGE_SIZE });
-    views.push(...items);
-    if (items.length < PAGE_SIZE) break;
-  }
+  const views = submissions.list(WHOLE_LIST).items;
   printSubmissions(invocation.output, views, 'The queue is empty. To send reads, run: readlift submit PATH');
 }
 

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { mkdir } from 'node:fs/promises';
 import { plural } from '../../../shared/format';
+import { WHOLE_LIST } from '../../../shared/page';
 import type { DayRange, ReceiptSummary } from '../../../shared/receipt';
 import { SAVED_LABELS, statusInWords } from '../../../shared/receipt-wording';
 import { Failure } from '../../support/errors';
@@ -41,7 +42,7 @@ export function addReceipts(program: Command, invocation: Invocation): void {
       const dir = given === undefined ? null : await writableFolder(given);
       const { records, settings } = await invocation.engine();
       const { output, signal } = invocation;
-      const { items } = records.list(range, { offset: 0, limit: Infinity });
+      const { items } = records.list(range, WHOLE_LIST);
       if (dir !== null) await mkdir(dir, { recursive: true });
       if (keep || stop) {
         await settings.save({ receiptsFolder: dir });

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';
 import { limitOf, limitRateFlag, timeoutFlag } from '../flags';
-import { conclude, exitCodeOf, follow, throwIfSignedOut } from '../follow';
+import { seeThrough } from '../follow';
 import { printSubmissions } from '../submission-report';
 
 export function addResume(program: Command, invocation: Invocation): void {
@@ -29,9 +29,6 @@ export function addResume(program: Command, invocation: Invocation): void {
         printSubmissions(invocation.output, [], 'There is nothing to resume.');
         return;
       }
-      const views = await follow(invocation, engine, ids);
-      throwIfSignedOut(views);
-      invocation.exitCode = exitCodeOf(engine, views);
-      await conclude(invocation, engine, ids);
+      await seeThrough(invocation, engine, ids);
     });
 }

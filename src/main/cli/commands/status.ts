@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { formatCount, plural } from '../../../shared/format';
+import { capitalised, formatCount, plural } from '../../../shared/format';
 import { heardInWords, WORKSTATION_STATE_LABELS, type WorkstationView } from '../../../shared/lab';
 import { RUN_STAGE_LABELS, RUN_STEPS, type Need, type RunRow, type StepView } from '../../../shared/overview';
 import type { Status } from '../../overview/overview';
@@ -97,7 +97,7 @@ function linesOf({ needs, runs, workstations }: Status): string[] {
       { title: 'Run', cell: ({ name }) => name },
       { title: 'Stage', cell: ({ stage }) => RUN_STAGE_LABELS[stage] },
       ...RUN_STEPS.map((step, at) => ({
-        title: step.charAt(0).toUpperCase() + step.slice(1),
+        title: capitalised(step),
         cell: ({ steps, sampleCount }: RunRow) => cellOf(steps[at], sampleCount),
       })),
       { title: 'Changed', cell: ({ changedAt }) => localTime(changedAt) },

@@ -111,7 +111,7 @@ function report({ output }: Invocation, { deliveries }: Engine, notice: Notice):
   // Where results are wanted, a script that sees `finished` can read them.
   const wantsResults = submission !== null && deliveries.stateOf(submission.id) !== null;
   if (type === 'finished' && wantsResults) return;
-  if (!output.json) output.print(...`${localTime(time)}  ${message}`.split('\n'));
+  if (!output.json) output.print(...`${timeToTheSecond(time)}  ${message}`.split('\n'));
   else if (type === 'sign-in-ending' || type === 'credits-low') output.note(message);
   else output.printJson(eventJson(notice));
   if (output.json && type === 'results-saved' && wantsResults)
@@ -119,6 +119,7 @@ function report({ output }: Invocation, { deliveries }: Engine, notice: Notice):
   if (type === 'signed-out' || type === 'sign-in-ending') output.note('To sign in, run: readlift login');
 }
 
-function localTime(time: string): string {
+/** The Swedish form is the international one: "2026-03-01 14:05:09". */
+function timeToTheSecond(time: string): string {
   return new Date(time).toLocaleString('sv-SE');
 }

@@ -1,5 +1,6 @@
 /** The columns that a person can edit, and how text becomes a value of each. */
 import type { DraftView, SampleChange, SampleView } from '../../../shared/draft-view';
+import { capitalised } from '../../../shared/format';
 import {
   choicesOf,
   MOLECULE_TYPE_LABELS,
@@ -98,7 +99,7 @@ function choiceColumn(
 export function metadataColumn({ key, sent }: DraftView['metadataColumns'][number]): Column {
   return {
     id: `metadata:${key}`,
-    label: key.charAt(0).toUpperCase() + key.slice(1).replaceAll('_', ' '),
+    label: capitalised(key.replaceAll('_', ' ').trim()),
     width: 92,
     unsent: !sent,
     read: ({ metadata }) => (Object.hasOwn(metadata, key) ? String(metadata[key]) : ''),
