@@ -20,7 +20,7 @@ export const claimedRules = z.object({
 });
 
 export const claimedPlan = z.object({
-  /** It stays with the plan until a standby that took the claim has made the plan its own. */
+  /** Differs from the claim's holder after a takeover, until the new holder has adopted the plan. */
   author: workstation,
   /** The run's folder as the author mounts it. */
   path: z.string(),
@@ -40,7 +40,7 @@ export const claimedPlan = z.object({
   obstacle: z.string().nullable(),
 });
 
-export const claimEnding = z.object({
+const claimEnding = z.object({
   outcome: z.enum(['sent', 'dismissed', 'cancelled']),
   workstation: z.string(),
   jobIds: z.array(z.string()),

@@ -16,7 +16,7 @@ export type Kind<T> = {
 };
 
 export type Entry<T> = { key: string; value: T };
-export type Flaw = 'empty' | 'torn' | 'foreign' | 'newer' | 'denied';
+type Flaw = 'empty' | 'torn' | 'foreign' | 'newer' | 'denied';
 export type Readable<T> = Entry<T> & { state: 'ok'; path: string };
 export type Unreadable = {
   state: 'unreadable';
@@ -57,13 +57,14 @@ export function placeOf({ name, listed }: Pick<Kind<unknown>, 'name' | 'listed'>
 }
 
 export function textOf<T>(kind: Kind<T>, { key, value }: Entry<T>): string {
+  // Makes every write's text unique, so that a writer can recognise its own file.
   const write = randomBytes(8).toString('hex');
   const text = `${JSON.stringify({ readlift: kind.name, version: kind.version, key, value, write })}\n`;
   if (Buffer.byteLength(text) <= MOST_BYTES) return text;
   throw new Failure('lab-file-too-large', `This is too large for a file of ${kind.name} in the lab folder.`);
 }
 
-/** `belongs` says whether a file with this key has its place here, which a copied or renamed one has not. */
+/** `belongs` says whether the key inside the file matches its path. That of a copied or renamed file does not. */
 export function readingOf<T>(
   kind: Kind<T>,
   path: string,

@@ -38,8 +38,8 @@ type Ports = {
   me: () => Identity;
   /** False with no lab folder, and while the policy stops all work, so that a standby takes over. */
   isWorking: () => boolean;
-  /** Differs whenever the folder has been out of reach, or another was chosen. */
-  spell: () => string;
+  /** Changes whenever the folder has been out of reach, or another was chosen. Silence counts only while it does not. */
+  connection: () => string;
   clock: Clock;
   log: Log;
 };
@@ -95,11 +95,11 @@ export class Heartbeats {
    * the first look, after an outage or a pause of this process, and until three of its beats have been missed.
    */
   async silentFor(id: string): Promise<number> {
-    const { store, clock, spell } = this.ports;
+    const { store, clock, connection } = this.ports;
     this.ticker ??= setInterval(() => this.tick(), TICK_MS).unref();
     const asked = clock.monotonic();
     const found = await store.read(HEARTBEAT, id);
-    const mark = JSON.stringify([found, spell(), this.tick()]);
+    const mark = JSON.stringify([found, connection(), this.tick()]);
     const before = this.heard.get(id);
     if (before?.mark !== mark) {
       this.heard.set(id, { mark, since: clock.monotonic() });

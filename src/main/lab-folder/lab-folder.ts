@@ -50,12 +50,12 @@ export class LabFolder extends DocumentStore {
     this.files = files;
     let chosen = this.path();
     let choices = 0;
-    const spell = (): string => `${choices} ${this.reach.outages}`;
+    const connection = (): string => `${choices} ${this.reach.outages}`;
     this.heartbeats = new Heartbeats({
       store: this,
       me: () => this.me,
       isWorking: () => this.isSet() && !settings.policy.failure(),
-      spell,
+      connection,
       clock,
       log,
     });

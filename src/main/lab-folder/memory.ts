@@ -2,16 +2,19 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { z } from 'zod';
+import { idRow } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { realPathSync } from '../support/files';
 import { digestOf } from './documents';
 
 export type Identity = { id: string; name: string };
 
-const idRow = z.object({ id: z.string() });
 const seedRow = z.object({ seed: z.string() });
 
-/** A copy of the data folder, or of the whole disk, is another workstation. A Mac's name changes with its network. */
+/**
+ * The path and host name enter the id, so that a copy of the data folder or disk is another workstation. A Mac's host
+ * name is left out, as it changes with the network.
+ */
 export function identityOf(ledger: Ledger, home: string): Identity {
   const query = 'SELECT seed FROM workstation';
   if (!ledger.get(seedRow, query))
@@ -26,7 +29,7 @@ export function identityOf(ledger: Ledger, home: string): Identity {
 }
 
 export function rememberedId(ledger: Ledger, path: string): string | null {
-  return ledger.get(idRow, 'SELECT id FROM lab_folders WHERE path = ?', path)?.id ?? null;
+  return ledger.get(idRow, 'SELECT id FROM lab_folders WHERE path = ?', path);
 }
 
 export function rememberId(ledger: Ledger, path: string, id: string): void {

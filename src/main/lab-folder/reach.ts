@@ -28,7 +28,7 @@ export class LabFolderAway extends Failure {
     super(LAB_FOLDER_AWAY, message);
   }
 
-  /** Something answers at its path, which a person can take as the lab folder by starting again. */
+  /** Its path leads to an emptied or different folder, which a person can accept with `startAgain`. */
   isReplaced(): boolean {
     return this.why === 'id-missing' || this.why === 'id-different';
   }
@@ -71,7 +71,7 @@ export class Reach {
     await this.noting(root, () => this.join(root, true));
   }
 
-  /** Tries the folder, and neither starts it nor remembers it. */
+  /** Tests the folder, without giving it an id or remembering the one it has. */
   async examine(
     root: string,
     remembered: string | null,
@@ -111,7 +111,7 @@ export class Reach {
     return this.known;
   }
 
-  /** Null for a folder that is yet to be started. */
+  /** Null for a folder that has no id and may be given one. */
   private async findId(root: string, remembered: string | null, mayRestart: boolean): Promise<Id | null> {
     // Listed first: whoever starts a folder makes its id before anything else.
     const [listing, answer] = await this.perform({
@@ -167,7 +167,7 @@ export class Reach {
       }
       case 'other-id':
         this.known = null;
-        // This says what is wrong. If nothing is, the calls may still have been made, so they are not repeated.
+        // Joining again throws the exact cause. If it finds none, the calls may have been made, so they are not repeated.
         await this.join(root, false);
         throw away('file-error', root, 'it changed while it was being read', 'Try again.');
     }

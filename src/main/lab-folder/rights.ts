@@ -11,7 +11,7 @@ const right = z.object({
   /** The analysis's name. */
   name: z.string(),
   takenAt: z.string(),
-  /** Digests of all of the sample's reads. Two samples that share one are the same throughout. */
+  /** Digests of all of the sample's reads. Two samples that share a digest have exactly the same reads. */
   wholes: z.array(z.string()),
 });
 const outcome = z.object({ jobId: z.string(), sentAt: z.string() });
@@ -60,6 +60,7 @@ export async function takeAll(folder: DocumentStore, rights: ReadonlyMap<string,
   return answers.length === rights.size && answers.every(({ won }) => won);
 }
 
+/** Takes whichever of the rights are free, and leaves the others. */
 export async function takeFree(folder: DocumentStore, rights: ReadonlyMap<string, Right>): Promise<void> {
   await folder.createAll(RIGHT, sorted(rights));
 }

@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { isHidden } from '../support/system-names';
 import type { Answer, Call } from './access/protocol';
 import { placeOf, readingOf, textOf } from './documents';
 import type { Creation, Entry, Kind, Readable, Reading, Unreadable } from './documents';
@@ -6,8 +7,6 @@ import type { Reach } from './reach';
 
 /** Each round trip has the whole deadline, so a slow share still gets through a large run. */
 const CALLS_A_TRIP = { atOnce: 32, inOrder: 8 };
-/** Files that are being written, and what file managers leave behind. */
-const LITTER = /^\.|^(thumbs\.db|desktop\.ini|@eadir)$/i;
 
 /** Documents by kind and key. Every call rejects with `LabFolderAway` while the folder cannot be used. */
 export class DocumentStore {
@@ -65,11 +64,7 @@ export class DocumentStore {
     await this.call(this.root(), writesOf('write', kind, entries));
   }
 
-  /** It is no fault if there is none. */
-  remove<T>(kind: Kind<T>, key: string): Promise<void> {
-    return this.removeAll(kind, [key]);
-  }
-
+  /** Absent ones are no fault. */
   async removeAll<T>(kind: Kind<T>, keys: readonly string[]): Promise<void> {
     await this.call(
       this.root(),
@@ -81,7 +76,7 @@ export class DocumentStore {
     const root = this.root();
     const folder = placeOf(kind, '').slice(0, -1);
     const listing = only(await this.call(root, [{ do: 'list', at: folder }]));
-    const names = (listing.is === 'names' ? listing.names : []).filter((name) => !LITTER.test(name)).sort();
+    const names = (listing.is === 'names' ? listing.names : []).filter((name) => !isHidden(name)).sort();
     const answers = await this.call(
       root,
       names.map((name) => ({ do: 'read', at: [...folder, name] })),

@@ -37,7 +37,7 @@ export async function replaceFile(
   await syncFolder(dirname(path));
 }
 
-/** Replaces a file that only its owner can read. A link stays a link. */
+/** Writes a file that only its owner can read. If the path is a link, the file that it leads to is replaced. */
 export async function writeFileAtomic(path: string, text: string): Promise<void> {
   const target = await realPath(path).catch(() => path);
   await ensureFolder(dirname(target), 0o700);

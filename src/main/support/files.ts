@@ -5,7 +5,7 @@ import { outlastLock } from './locked-files';
 import { absolutePath, speltLike } from './paths';
 import { mkdir, open, readFile, realpath, realpathByLinks, rename, rm, stat } from './shares/disk';
 
-/** Opens for reading without waiting on a named pipe, or on a file that a file server has lent out. */
+/** Opens for reading without waiting on a named pipe, or on a file of which a file server's client holds a lease. */
 export const READ_AT_ONCE = constants.O_RDONLY | constants.O_NONBLOCK;
 
 export function isGone(error: unknown): boolean {

@@ -67,7 +67,7 @@ export function namesBelow(folder: string, path: string, platform = process.plat
   return path.slice(folder.length).split(rulesOf(platform).sep).filter(Boolean);
 }
 
-/** Spells the last names of `path` as `real` does, back to the link or mapped drive where the two part. */
+/** Gives `path` the case and Unicode form of its `real` path, for as many last names as the two have in common. */
 export function speltLike(path: string, real: string, platform = process.platform): string {
   const { sep } = rulesOf(platform);
   const [names, realNames] = [path.split(sep), real.split(sep)];

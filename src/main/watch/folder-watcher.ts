@@ -144,7 +144,7 @@ export class FolderWatcher {
     this.tell('signedOut', !(await signedInOwner(tools, folder)), 'folder-signed-out', signInWanted(folder));
   }
 
-  /** Gives the identity to remember. */
+  /** Throws if the folder is away. Gives the device and inode to remember: those it had when it last held anything. */
   private async checkPresent(before: Scan | null): Promise<string | null> {
     const { identity, isEmpty } = await presenceOf(this.folder.path, before);
     // Another folder is now at this path, and the change events still follow the old one.
@@ -250,6 +250,7 @@ export class FolderWatcher {
     return firstSight(tools, folder, location, false);
   }
 
+  /** Gives each live run a loop, and ends the change events of parked ones. */
   private follow(runs: RunPlaces, found: readonly Location[]): void {
     const parked = new Set(runs.apartFromOthers(runs.parked()).keys());
     if (this.events && this.events !== 'failed') {

@@ -1,8 +1,7 @@
 import type { FolderView, RunAction, RunView } from '../../shared/watch';
-import { isRunning } from '../support/processes';
 import { signInWanted } from './folders/owner';
 import { barOn } from './folders/policy';
-import type { Folder } from './folders/store';
+import { isWatched, type Folder } from './folders/store';
 import type { WatchTools } from './ports';
 import { finalsAt } from './runs/decision';
 import { stagesOf } from './runs/reading';
@@ -16,8 +15,8 @@ export async function folderView(
 ): Promise<FolderView> {
   const { id, path, owner, config, scan } = folder;
   const bar = barOn(settings, folder);
-  const isWatched = !bar && scan !== null && isRunning(scan.pid);
-  const isSignedOut = isWatched && scan.health !== 'lost' && !(owner && (await auth.isSignedIn(owner)));
+  const isActive = !bar && scan !== null && isWatched(folder);
+  const isSignedOut = isActive && scan.health !== 'lost' && !(owner && (await auth.isSignedIn(owner)));
   return {
     id,
     path,
@@ -25,8 +24,8 @@ export async function folderView(
     preset: config.preset === null ? null : presets.find(config.preset),
     ownerEmail: owner?.email ?? null,
     addedAt: new Date(folder.addedAt).toISOString(),
-    health: !isWatched ? 'unwatched' : isSignedOut ? 'signed-out' : scan.health,
-    healthDetail: isSignedOut ? signInWanted(folder) : isWatched ? scan.detail : bar,
+    health: !isActive ? 'unwatched' : isSignedOut ? 'signed-out' : scan.health,
+    healthDetail: isSignedOut ? signInWanted(folder) : isActive ? scan.detail : bar,
     policy: folder.policy === 'declined' ? null : folder.policy,
     lastScanAt: scan && new Date(scan.at).toISOString(),
     counts: runs.counts(id, submissions.collector.needingPerson()),

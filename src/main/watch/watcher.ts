@@ -15,7 +15,7 @@ type Selection = (folders: Folder[]) => Folder[];
 
 const LOOK_FOR_CHANGES_MS = 2000;
 
-/** One process watches a data folder's folders at a time. Any can change them, and this one follows. */
+/** Keeps a `FolderWatcher` for each folder in the ledger. Any process may change the list, but only one watches. */
 export class Watcher {
   private readonly watchers = new Map<string, { watcher: FolderWatcher; stamp: string }>();
   private readonly stopper = new AbortController();
@@ -67,7 +67,9 @@ export class Watcher {
     const { ledger, folders, rules, settings, changed, log } = this.tools;
     for (let version = ledger.foreignVersion(); ;) {
       try {
-        if (version !== (version = ledger.foreignVersion())) changed.emit();
+        const before = version;
+        version = ledger.foreignVersion();
+        if (version !== before) changed.emit();
         const { service } = settings.current();
         void this.policy.follow();
         const allowed = folders

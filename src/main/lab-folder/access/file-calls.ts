@@ -77,7 +77,7 @@ class Folder {
     }
   }
 
-  /** Writes the text under a passing name beside its place, for `publish` to put there whole. */
+  /** Writes the text under a temporary name beside its place, for `publish` to put there whole. */
   private async withPart(
     at: Place,
     text: string,
@@ -110,7 +110,7 @@ class Folder {
       if (!['EEXIST', 'EISDIR'].includes(systemCode(error) ?? '')) throw error;
     }
     const found = await read(path, LOSER_PAUSES_MS);
-    // A request that a share repeats can lose to itself. No two writes have the same text.
+    // A share may repeat a request, which then finds its own file. No two writes have the same text, so that is a win.
     return found.is === 'text' && found.text === text ? { is: 'done' } : found;
   }
 
@@ -119,7 +119,7 @@ class Folder {
     await this.share(path, 0o666);
   }
 
-  /** Never the lab folder itself, which may be a share that is not mounted. */
+  /** Makes folders below the lab folder, but never that itself: it may be missing because its share is not mounted. */
   private async makeFolders(names: Place): Promise<void> {
     let path = this.root;
     for (const name of names) {
@@ -134,8 +134,8 @@ class Folder {
   }
 
   /**
-   * Gives it to the lab folder's group, whatever this account's umask. An account outside that group cannot, and
-   * leaves it to the lab folder's own permissions to keep people out. Many shares ignore or refuse both calls.
+   * Lets the lab folder's group write to the path, whatever this account's umask. An account outside that group opens
+   * it to all instead, and the lab folder's own permissions keep people out. Many shares ignore or refuse both calls.
    */
   private async share(path: string, most: number): Promise<void> {
     if (process.platform === 'win32') return;

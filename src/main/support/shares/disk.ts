@@ -100,7 +100,7 @@ export async function open(path: string, flags: string | number = 'r', mode?: nu
 }
 
 function openIn(thread: FolderThread, descriptor: number): OpenFile {
-  // Once it is closed, its number may be another file's.
+  // After the close, the system may give the descriptor to another file, so later calls must not use it.
   let file = descriptor;
   return {
     read: async (buffer, offset, length, position) => ({

@@ -27,7 +27,7 @@ const ignore = (): void => undefined;
  */
 export class FolderThread {
   hasEnded = false;
-  /** A thread of another kind was left at work in the folder, and may be stuck there. */
+  /** A check or preparation in this folder was aborted, and its thread may be stuck in the share. */
   hasLeftWork = false;
   /** Reads land here first: one that is given up must never write to memory that has been put to another use. */
   private readonly readInto = new Uint8Array(new SharedArrayBuffer(LONGEST_READ));
@@ -40,7 +40,7 @@ export class FolderThread {
   private current: Call | null = null;
   private isHung = false;
   private isOnline = false;
-  /** Since the last call began or ended. Ticks, unlike time, do not pass while the process is paused. */
+  /** Seconds since the last call began or ended. They are counted, so that a pause of the process adds none. */
   private ticks = 0;
   private lastWatch = 0;
 
@@ -114,7 +114,7 @@ export class FolderThread {
     };
   }
 
-  /** Whether it answers at all, if only with an error. Unlike a file's facts, a disk's are not cached. */
+  /** Whether the share answers at all, if only with an error. A `stat` could be answered from a cache. */
   answers(): Promise<boolean> {
     return this.call('statfs', this.folder).then(
       () => true,

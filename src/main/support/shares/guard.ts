@@ -1,6 +1,6 @@
 /**
  * Which folders may lie on a share that hangs. Node has four threads for all file calls, hashing and name look-ups,
- * so four calls to such a share would stop everything. Those are the whole process's, and so is this list.
+ * so four calls to such a share would stop everything. The whole process shares those threads, so it shares this list.
  */
 import { addAbortListener } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -33,7 +33,7 @@ function folderOf(path: string): string | undefined {
   return found;
 }
 
-/** For a guarded folder, or one that is to be. */
+/** The folder's own thread, started if need be. From now on the folder is guarded. */
 export function threadFor(folder: string): FolderThread {
   const known = threads.get(folder);
   if (known && !known.hasEnded) return known;

@@ -11,8 +11,8 @@ import { RunStore } from '../runs/store';
 type Entry = Pick<PolicyFolder, 'policy' | 'account' | 'path'>;
 
 /**
- * A person's own folder that another account's lock no longer covers counts as added now. That account has
- * sent the runs that finished meanwhile, and this ledger knows nothing of it.
+ * When the policy stops locking a person's folder to another account, the folder counts as added now. That account
+ * sent the runs that finished meanwhile, and this ledger, knowing nothing of that, would send them again.
  */
 export function restartFreedFolders(ledger: Ledger, before: Entry[], after: Entry[], now: number): void {
   const [folders, runs] = [new FolderStore(ledger), new RunStore(ledger)];

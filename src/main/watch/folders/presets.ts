@@ -32,7 +32,7 @@ export function foldersUsing(ledger: Ledger, name: string): string[] {
   return usersOf(ledger, name).map(({ path }) => path);
 }
 
-/** A preset that leaves the policy while a person's own folder uses it becomes their own too. */
+/** When the policy drops a preset that a person's own folder uses, it is saved as the person's preset. */
 export function keepUsedPresets(ledger: Ledger, presets: Presets, before: Preset[]): void {
   for (const preset of before) {
     const isUsed = usersOf(ledger, preset.name).some((folder) => !isFromPolicy(folder));

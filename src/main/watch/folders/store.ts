@@ -46,6 +46,10 @@ export const isWatched = ({ scan }: Pick<Folder, 'scan'>): boolean => isRunning(
 /** Whether it is saved or is being watched now. One that a finished command named is neither. */
 export const isInUse = (folder: Folder): boolean => folder.saved || isWatched(folder);
 
+/** Runs that finished before this time are not sent. Null where those are wanted too. */
+export const oldBefore = ({ includeExisting, addedAt }: Folder): number | null =>
+  includeExisting ? null : addedAt;
+
 const SELECT =
   'SELECT id, service, path, owner, saved, added_at AS addedAt, include_existing AS includeExisting, config, scan, policy FROM folders';
 

@@ -6,7 +6,7 @@ import { readSheet } from '../../intake/sheets/read-sheet';
 import { Failure } from '../../support/errors';
 import { accountFor } from '../folders/owner';
 import type { WatchTools } from '../ports';
-import { parkedLookOf } from '../scan/listing';
+import { listingOf, parkedLookOf } from '../scan/listing';
 import { membersOf, sightRun } from '../scan/read-run';
 import { runView } from '../views';
 import type { ClaimKeeper } from './claims/keeper';
@@ -116,12 +116,7 @@ export class RunActions {
     const { tools } = this;
     const before = this.allowed(runId, 'dismiss');
     const sight = await sightRun(tools, tools.rules.of(before).folder, locationOf(before));
-    const listing = sight?.listing ?? {
-      folders: new Map<string, number>(),
-      files: [],
-      passedOver: [],
-      unlisted: [],
-    };
+    const listing = sight?.listing ?? listingOf([]);
     // A run that cannot be read can still be dismissed.
     const reading = await readNow(tools, before).catch(() => null);
     const drafts = reading ? shareOf(tools, before, reading) : [];
@@ -153,7 +148,7 @@ export class RunActions {
     tools.ledger.durably(() => {
       const run = this.request(runId, 'approve', change);
       const stages = stagesOf(tools, tools.rules.of(run).folder, run);
-      // One whose plan is out of date stands still until the watcher has made it anew.
+      // A live run's approval reaches the queue with its next plan. A parked run may get none, so it is passed on here.
       if (run.parked)
         for (const id of finalsAt(run, stages, 'unapproved')) tools.submissions.ask(id, 'approve');
       this.reviews.close(run);

@@ -21,7 +21,7 @@ export type AwaitedRun = {
   cause: Cause | null;
 };
 
-/** The holder of a run's claim tells first. A standby tells too in the end, as the holder may be dead and the takeover put off. */
+/** A standby calls a run overdue this much later than its holder, who should raise the alert but may be dead. */
 const HOLDER_GRACE_SECONDS = 1800;
 
 export function awaitedRuns(tools: WatchTools): AwaitedRun[] {

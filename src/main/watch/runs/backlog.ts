@@ -1,5 +1,5 @@
 /**
- * A folder that is added may hold hundreds of abandoned runs. Those that look it are put on record unread, and are
+ * A folder that is added may hold hundreds of abandoned runs. Those that seem so are recorded unread, and are
  * read once watching has begun, so that no new run waits for them.
  */
 import { systemCode } from '../../support/errors';
@@ -44,7 +44,7 @@ export async function readBacklog(tools: WatchTools, folder: Folder, signal: Abo
       const blank = tools.runs.get(id);
       if (!blank) return [];
       const [met] = sights.get(id) ?? [];
-      // One that has finished since it was put on record is not old.
+      // If it has finished by now, it did so after the folder was added. `hasGrown` keeps it from counting as old.
       if (met?.seen) return [{ ...met, blank, seen: { ...met.seen, hasGrown: true } }];
       // Unparks it, so that its own loop reports that it is gone or unreadable.
       tools.runs.save({ ...blank, parked: null });

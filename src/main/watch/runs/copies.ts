@@ -47,26 +47,26 @@ function meetInFolder(
   isStill: boolean,
 ): Decision | null {
   if (isLive(other)) {
-    if (!isThere) return takeOver(run, other, { type: 'forget', runId: other.id });
+    if (!isThere) return absorb(run, other, { type: 'forget', runId: other.id });
     if (!holdsWork(other)) return null;
     // Of two that are both there, the one that finishes first is sent.
     const hasFinishedFirst = run.record.hasMarker && !other.record.hasMarker;
     if (!hasFinishedFirst) return stay(run, { code: 'copy', of: other.path, isFinal: false });
     const emptied = { ...noting(other, { submissions: {} }), plannedUnder: null };
-    return takeOver(run, other, { type: 'save-other', run: emptied });
+    return absorb(run, other, { type: 'save-other', run: emptied });
   }
 
   const { status } = other.record;
-  // A copy's record says nothing of what became of the run.
+  // The other record is itself only a copy, so it cannot tell whether the run was sent.
   if (status.code === 'copy')
     return isThere ? null : { run, effects: [{ type: 'forget', runId: other.id }], dueInMs: 0 };
-  // A move between disks is a copy, and what has only half arrived would look like other reads.
+  // A move between disks takes time, and a run that has half arrived would seem to differ from the one that was sent.
   if (!isStill) return stay(run, { code: 'quiet' });
   const late = seen.look.bytes !== other.parked?.bytes && seen.late;
   const flag = late ? ({ code: 'late-files', ...late } as const) : null;
   if (isThere) return giveUp(run, flag ?? { code: 'copy', of: other.path, isFinal: true }, seen);
 
-  const moved = takeOver(run, other, { type: 'forget', runId: other.id });
+  const moved = absorb(run, other, { type: 'forget', runId: other.id });
   const { samples, sheet, bytes, finishedReads } = other.record;
   const known = { status: flag ?? status, samples, sheet, bytes };
   return {
@@ -78,8 +78,8 @@ function meetInFolder(
   };
 }
 
-/** The work that was begun elsewhere, and what a person asked there, come here. */
-function takeOver(run: WatchedRun, other: WatchedRun, leaving: Effect): Decision {
+/** Moves another record's submissions and requests to this one. `leaving` disposes of the other record. */
+function absorb(run: WatchedRun, other: WatchedRun, leaving: Effect): Decision {
   const submissions = { ...run.record.submissions, ...other.record.submissions };
   const doubled = finalsOf(run).filter((id) => !Object.values(submissions).includes(id));
   const requests = {

@@ -2,9 +2,9 @@
 import type { Found } from '../../../shared/inputs';
 import { formatCount } from '../../../shared/format';
 import { findReads } from '../../intake/find/find';
-import type { Folder } from '../folders/store';
+import { oldBefore, type Folder } from '../folders/store';
 import type { WatchTools } from '../ports';
-import { parkedLookOf, readsIn, stampedPath, type ListedFile } from '../scan/listing';
+import { listingOf, parkedLookOf, readsIn, stampedPath, type ListedFile } from '../scan/listing';
 import { membersOf, sightRun, type Sight } from '../scan/read-run';
 import { apply, tell } from './apply';
 import { decide } from './decide';
@@ -19,7 +19,7 @@ import type { Location, WatchedRun } from './run';
 /** `seen` is null for a run that joins the backlog, and `blank` is the record of one that leaves it. */
 export type Newcomer = { location: Location; seen: FirstSight | null; blank?: WatchedRun };
 
-const NOTHING_LISTED = parkedLookOf({ folders: new Map(), files: [], passedOver: [], unlisted: [] });
+const NOTHING_LISTED = parkedLookOf(listingOf([]));
 
 /** Enough files for one from each barcode. The last ones are used because no interim analysis holds them. */
 const LAST_FILES = 400;
@@ -125,10 +125,6 @@ async function sighting(sight: Sight, isStart: boolean): Promise<FirstSight> {
     hasGrown: false,
     look: parkedLookOf(sight.listing),
   };
-}
-
-function oldBefore({ includeExisting, addedAt }: Folder): number | null {
-  return includeExisting ? null : addedAt;
 }
 
 /** The last file of each folder that holds one sample's batches, or else any. */

@@ -16,7 +16,7 @@ import { sumOf } from '../../support/collections';
 import { foldersAbove } from '../../support/paths';
 import type { WatchTools } from '../ports';
 import { Arrivals } from '../scan/arrivals';
-import { stampOf, type ListedFile } from '../scan/listing';
+import { listingOf, stampOf, type ListedFile } from '../scan/listing';
 import { endingOf, type Sight } from '../scan/read-run';
 import type { RunFiles } from '../scan/run-files';
 import type { Progress } from './progress';
@@ -42,8 +42,9 @@ const TIME_GRAIN_MS = 2000;
 const seriesIn = (path: string): string => placeInSeries(path)?.series ?? path;
 
 export class Growth {
-  /** What the last look counted, and the outline of the plans that it gave to the queue, if it got so far. */
+  /** What the last look counted. Null if it did not get as far as the checks. */
   progress: Progress | null = null;
+  /** The `outlineOf` the plans that the last look gave to the queue, if it gave any. */
   collected: string | null = null;
   private readonly arrivals: Arrivals;
   private readonly expiresAt: number;
@@ -53,10 +54,10 @@ export class Growth {
   private readonly sight: Pick<Sight, 'ending' | 'pooled'>;
   private takenBytes: number;
   private isEndingChecked = false;
-  /** Since when there is something that only a full look can place. */
+  /** When something first came that only a full look can handle, such as a new barcode or the marker. */
   private oddSince: number | null = null;
 
-  /** `standIns` has each series' one batch. */
+  /** `standIns` has, for each series of batches, the one that stands for them all. */
   private constructor(
     private readonly tools: WatchTools,
     private readonly root: string,
@@ -144,7 +145,7 @@ export class Growth {
       sight: {
         ...this.sight,
         ending,
-        listing: { folders: new Map(), files: [...reads, ...records], passedOver: [], unlisted: [] },
+        listing: listingOf([...reads, ...records]),
       },
       found: this.found.map((part) => withBatches(part, news)),
       look: { ...this.look, bytes, reads: `${this.look.reads} ${String(bytes)}` },
@@ -152,7 +153,7 @@ export class Growth {
     };
   }
 
-  /** A marker that came as the full look listed the folder is in that listing, and so would never arrive. */
+  /** Asked once: a marker written during the full look is already in its listing, so it would never count as new. */
   private async isStillWaiting(): Promise<boolean> {
     if (this.isEndingChecked) return true;
     this.isEndingChecked = true;
@@ -188,7 +189,7 @@ export function outlineOf(plans: ReadonlyMap<string, Plan>): string {
   );
 }
 
-/** Its name alone says which sample it is of, and its number which batch. */
+/** Whether the file's name alone gives its sample and its batch number. */
 function isBatch({ path, batch }: DraftFile): boolean {
   return batchName(stemOf(basename(path))) !== null && placeInSeries(path)?.number === batch;
 }

@@ -41,7 +41,7 @@ export function withApproval(
     only: only === undefined || before?.only === null ? null : [...(before?.only ?? []), only],
     waived: [...new Set([...(before?.waived ?? []), ...waives])],
   };
-  // Should the rules go back to those of an outdated plan, that plan is still not what was approved.
+  // An outdated plan is not what the person approved, so it must not become current again if the rules change back.
   const plannedUnder = isPlanCurrent(run, rules) ? run.plannedUnder : [];
   const { inherited } = run.requests;
   const answered = waives.includes('cannot-follow') && { inherited: withoutObstacle(inherited) };
@@ -75,7 +75,7 @@ export function handOver(
   const astray = cannotFollow(run, seen.plan.recipe);
   if (astray) return stay(run, astray);
 
-  // Once a run is being collected, a part of it that is dropped by hand counts as an interim analysis.
+  // Once a run has a submission, a part of it that someone sends by hand counts as an interim analysis, not a repeat.
   if (repeat && !(repeat.extent === 'part' && holdsWork(run))) {
     if (unready) return stay(run, unready.status, unready.dueInMs);
     const { name, submissionIds, extent, runFolder } = repeat;

@@ -39,11 +39,8 @@ export class RunLoops {
     this.loops.set(id, { path, alarm, done });
   }
 
-  /** True if any run was woken. */
-  wake(isMeant: (path: string) => boolean = () => true): boolean {
-    const meant = [...this.loops.values()].filter(({ path }) => isMeant(path));
-    for (const { alarm } of meant) alarm.ring();
-    return meant.length > 0;
+  wake(isMeant: (path: string) => boolean = () => true): void {
+    for (const { path, alarm } of this.loops.values()) if (isMeant(path)) alarm.ring();
   }
 
   async stopped(): Promise<void> {

@@ -11,7 +11,7 @@ import { sumOf } from '../../support/collections';
 import { isWithin } from '../../support/paths';
 import { readsIn, type Listing } from '../scan/listing';
 
-/** A paused copy causes `missing`, and a resumed one cures it. `doubts` are signs that more may come, though it need not. */
+/** `missing` holds the run until the files come. `doubts` are signs that more may come, and only delay it. */
 type MissingFiles = { missing: string[]; doubts: string[] };
 
 export function missingFilesIn(

@@ -23,7 +23,7 @@ export type RunRules = {
   wasWithheld: boolean;
 };
 
-/** Each of the run's final submissions. One that a former owner of the folder began is not `isOwners`. */
+/** Each of the run's final submissions. `isOwners` is false for one that a former owner of the folder began. */
 export type Stages = Record<string, { stage: Stage; isOwners: boolean; sentBy?: SentBy }>;
 
 /** By the files' own times, which may come from another clock. */
@@ -81,7 +81,7 @@ export type ClaimFacts = { isOfFormer?: true } & (
   | { is: 'away' | 'unreadable'; cause: string }
   /** `from` is the workstation whose plan it carries. */
   | { is: 'mine'; generation: number; from: string | null }
-  /** `isDeserted`: its holder has been silent, or has not seen to it, for the takeover time. */
+  /** `isDeserted`: its holder has been silent, or has not tended the run, for the takeover time. */
   | { is: 'theirs'; workstation: string; isDeserted: boolean; askAgainMs: number }
   | { is: 'ended'; ending: ClaimEnding; hasWitness: boolean; askAgainMs: number }
 );
@@ -124,7 +124,7 @@ export type PlanFacts = {
   recipe: Recipe | null;
   /** A slot tells the analyses of a mixed run apart. */
   analyses: { slot: string; name: string; hasControl: boolean }[];
-  /** Submissions of others that hold these reads, or the run that their headers name. */
+  /** Other submissions that hold these reads, or that hold the run which the reads' headers name. */
   repeat: (SentAs & { extent: 'all' | 'part' | 'derived'; runFolder: string | null }) | null;
 };
 

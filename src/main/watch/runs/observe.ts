@@ -1,4 +1,4 @@
-/** Observes one live run. It remembers what its files have looked like, and holds all that grows with them. */
+/** Reads the disk and the ledger for `decide`, for one live run. All per-file data stays here, out of `decide`'s way. */
 import type { Draft } from '../../../shared/draft';
 import type { Found } from '../../../shared/inputs';
 import type { Ending } from '../../intake/instruments/ending';
@@ -7,6 +7,7 @@ import { remade } from '../../intake/plan/draft';
 import { fillName } from '../../intake/plan/folder-rules';
 import { withMeasures } from '../../intake/plan/measures';
 import type { SheetVersion } from '../../submissions/status';
+import { stat } from '../../support/shares/disk';
 import { accountFor } from '../folders/owner';
 import type { WatchTools } from '../ports';
 import { holdSameReads, isReadsOrPart, parkedLookOf, readsIn } from '../scan/listing';
@@ -25,7 +26,6 @@ import { findCopies, repeatOf } from './elsewhere';
 import { findIn, lateAmong, ownShare, stagesOf, timesOf, withAnySheet, withItsSheet } from './reading';
 import type { InForce } from './rules';
 import { isLive, locationOf, submissionsOf, type WatchedRun } from './run';
-import { stat } from '../../support/shares/disk';
 
 /** One look, which grows as `decide` asks for more. */
 type Looking = Material &
@@ -123,6 +123,7 @@ export class RunObserver {
     return Math.min(this.closesAt, looking.growth?.dueAt ?? Infinity) - tools.clock.monotonic();
   }
 
+  /** Adds to a look the part that `decide` asked for. */
   async deepen(looking: Looking, run: WatchedRun, wanted: NonNullable<Decision['wants']>): Promise<void> {
     const { key = '' } = looking.seen.claimKey ?? {};
     if (wanted === 'claim')

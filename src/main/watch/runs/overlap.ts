@@ -7,24 +7,24 @@ import type { WatchTools } from '../ports';
 import { holdsWork, isLive, type WatchedRun } from './run';
 import { stateOf } from './status';
 
-/** `isPending` while the other folder has yet to hand the run over, and so may still lose it. */
-type Claim = { takes: (sample: DraftSample) => boolean; isPending: boolean };
+/** The samples that another folder sends. It `isPending` until that folder has given the run to the queue. */
+type Reservation = { takes: (sample: DraftSample) => boolean; isPending: boolean };
 
 /**
  * A sample stays with the folder that has begun to upload it. Otherwise the inner folder comes first and, of two
  * that lie apart, the first to see the run. `others` are the run's other records.
  */
-export function claimsOn(
+export function reservationsOn(
   { folders, runs }: WatchTools,
   folder: Folder,
   run: WatchedRun,
   others: readonly WatchedRun[],
   isWatched: (folderId: string) => boolean,
-): Claim[] {
+): Reservation[] {
   const uploading = (holder: WatchedRun) =>
     new Set(holdsWork(holder) ? holder.record.samples.map(({ id }) => id) : []);
   const mine = uploading(run);
-  return folders.all().flatMap((rival): Claim[] => {
+  return folders.all().flatMap((rival): Reservation[] => {
     if (rival.id === folder.id || rival.service !== folder.service) return [];
     const isInner = liesWithin(folder.path, rival.path);
     const chooses = filterOf({ ...rival.config, path: rival.path });

@@ -33,7 +33,7 @@ export class RunPlaces {
     return [...this.places.values()].flatMap((runs) => runs.slice(-1)).filter(({ isParked }) => isParked);
   }
 
-  /** The places of those of `quiet` that hold no other run but quiet ones, and so need not be opened. */
+  /** The folders that a scan can skip: those of the `quiet` runs, unless a live or changed run lies in them. */
   apartFromOthers(quiet: readonly RunOutline[]): Map<string, Location['kind']> {
     const ids = new Set(quiet.map(({ id }) => id));
     const others = [...this.live(), ...this.parked().filter(({ id }) => !ids.has(id))];

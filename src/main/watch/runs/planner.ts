@@ -1,4 +1,4 @@
-/** Answers the queue for the submissions that watched runs planned. */
+/** What the queue asks about a watched run's submission: is its plan current, and is its claim still ours? */
 import type { Planner } from '../../submissions/watched';
 import { messageOf } from '../../support/errors';
 import type { WatchTools } from '../ports';

@@ -1,4 +1,4 @@
-/** Finished means finished: the one rule for when a run is old, abandoned or ready. */
+/** The one rule for when a run is old, abandoned or ready. */
 import type { FolderConfig } from '../../../shared/watch';
 import type { CheckFacts, FirstSight, Look, RunRules, Times } from './observation';
 import type { WatchedRun } from './run';
@@ -6,7 +6,7 @@ import type { RunStatus } from './status';
 
 export type NotReady = { status: RunStatus; dueInMs?: number };
 
-/** How long a copy is given to deliver what may never come. */
+/** How long to wait for missing or damaged files, in case a copy has only paused. */
 export function patienceMs({ quietSeconds }: FolderConfig): number {
   return 10 * quietSeconds * 1000;
 }
@@ -31,7 +31,7 @@ export function abandonment(
     : null;
 }
 
-/** By this workstation's clock: a marker's own time may be skewed, or long past when a backlog is sent. */
+/** When the run ended, by this workstation's clock: a marker's own time may be skewed, or long past when a backlog is sent. */
 export function finishedAt(
   { record, requests }: WatchedRun,
   { ending, look, stillMs }: Look,

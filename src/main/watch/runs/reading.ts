@@ -6,6 +6,7 @@ import { putBackOf, type Found } from '../../../shared/inputs';
 import { readSheet } from '../../intake/sheets/read-sheet';
 import type { SheetVersion } from '../../submissions/status';
 import { Failure } from '../../support/errors';
+import { stat } from '../../support/shares/disk';
 import type { Folder } from '../folders/store';
 import type { WatchTools } from '../ports';
 import { newestOf, readsIn, touchedAt } from '../scan/listing';
@@ -14,12 +15,11 @@ import { sheetFor } from '../scan/run-sheet';
 import { finalsAt } from './decision';
 import { keysOf } from './keys';
 import type { DraftFacts, LateFiles, SentAs, Stages, Times } from './observation';
-import { claimsOn } from './overlap';
+import { reservationsOn } from './overlap';
 import { chosenSamples } from './parts';
 import { draftsOf, withoutTaken } from './planning';
 import type { InForce } from './rules';
 import { finalsOf, type WatchedRun } from './run';
-import { stat } from '../../support/shares/disk';
 
 export function stagesOf({ submissions }: WatchTools, { owner }: Folder, run: WatchedRun): Stages {
   return Object.fromEntries(
@@ -72,6 +72,7 @@ export function findIn(
 
 export type Sheeted = { drafts: Draft[]; sheet: SheetVersion | null; passedOver: string | null };
 
+/** The run's drafts, named from its sheet: one attached by hand, inherited with a claim, or in the sheets folder. */
 export async function withItsSheet(
   tools: WatchTools,
   run: WatchedRun,
@@ -125,14 +126,15 @@ export function ownShare(
       ? withoutTaken(all, ({ files }) => files.some(({ fingerprint }) => gone.has(fingerprint)))
       : all;
   const others = tools.runs.withKeys(run, keysOf(all)).filter(({ folderId }) => folderId !== run.folderId);
-  const claims = claimsOn(tools, folder, run, others, isWatched);
-  const drafts = withoutTaken(rest, (sample) => claims.some(({ takes }) => takes(sample)));
+  const reservations = reservationsOn(tools, folder, run, others, isWatched);
+  const drafts = withoutTaken(rest, (sample) => reservations.some(({ takes }) => takes(sample)));
   const isAllTaken =
     drafts.some((draft, index) => draft !== rest[index]) && chosenSamples(drafts).length === 0;
-  const isPending = claims.some((claim) => claim.isPending);
+  const isPending = reservations.some((reservation) => reservation.isPending);
   return { drafts, fixed, leftToOthers: !isAllTaken ? 'no' : isPending ? 'pending' : 'taken' };
 }
 
+/** Those of these files that no submission holds, or null if there are none. */
 export function lateAmong(
   { submissions }: WatchTools,
   { service }: Folder,

@@ -4,8 +4,8 @@ import { isControl } from '../../../shared/draft-sample';
 import { errorsIn } from '../../../shared/problem';
 import { planDraft } from '../../intake/plan/plan';
 import { Failure } from '../../support/errors';
-import { isRunning } from '../../support/processes';
 import { accountFor } from '../folders/owner';
+import { isWatched } from '../folders/store';
 import type { WatchTools } from '../ports';
 import { parkedLookOf, readsIn, stampOf } from '../scan/listing';
 import { sightRun } from '../scan/read-run';
@@ -51,9 +51,10 @@ export async function readNow(
   };
 }
 
+/** As `ownShare`, for a process that need not be the one that is watching. */
 export function shareOf(tools: WatchTools, run: WatchedRun, { rules, drafts }: Reading): Draft[] {
-  const isWatched = (id: string): boolean => isRunning(tools.folders.get(id)?.scan?.pid ?? null);
-  return ownShare(tools, run, rules, drafts, isWatched).drafts;
+  return ownShare(tools, run, rules, drafts, (id) => isWatched(tools.folders.get(id) ?? { scan: null }))
+    .drafts;
 }
 
 export class Reviews {
@@ -62,7 +63,7 @@ export class Reviews {
 
   constructor(private readonly tools: WatchTools) {}
 
-  /** Gives the drafts' ids. A run that the watcher has done with opens as a drop would, less what was sent. */
+  /** Gives the drafts' ids. A run that the watcher has finished with opens like a drop, without the samples already sent. */
   async open(run: WatchedRun): Promise<string[]> {
     const reading = await readNow(this.tools, run);
     return this.isOwn(run) ? [...this.show(run.id, reading).keys()] : this.openRest(run, reading);

@@ -8,7 +8,7 @@ import type { Ledger } from '../../ledger/ledger';
 import type { Settings } from '../../settings/settings';
 import { Failure } from '../../support/errors';
 import type { FolderPresets } from '../folders/presets';
-import type { Folder, FolderStore } from '../folders/store';
+import { oldBefore, type Folder, type FolderStore } from '../folders/store';
 import { following } from './claims/follow';
 import type { RunRules } from './observation';
 import type { WatchedRun } from './run';
@@ -74,7 +74,7 @@ export class RulesInForce {
       folder,
       locked,
       config: folder.config,
-      oldBefore: folder.includeExisting ? null : folder.addedAt,
+      oldBefore: oldBefore(folder),
       stamps: [
         stampOf(folder.config),
         stampOf(following(this.tools.configs.inForce(saved.config), inherited)),
@@ -94,7 +94,9 @@ export class RulesInForce {
 
   private editsOf(draftId: string): Edit[] {
     const { ledger, drafts } = this.tools;
-    if (this.ledgerVersion !== (this.ledgerVersion = ledger.foreignVersion())) this.knownEdits.clear();
+    const version = ledger.foreignVersion();
+    if (version !== this.ledgerVersion) this.knownEdits.clear();
+    this.ledgerVersion = version;
     const edits = this.knownEdits.get(draftId) ?? drafts.editsOf(draftId) ?? [];
     this.knownEdits.set(draftId, edits);
     return edits;

@@ -21,19 +21,20 @@ export const parkedLook = z.object({
   newestMs: z.number(),
   /** For loose files, which share their folder with later batches: each one's stamp and fingerprint. */
   members: z.array(z.string()),
-  /** It only looked old; growth before this time shows that it is not. */
+  /** For a run that seemed old but may still be growing: new reads before this time make it live. */
   provisionalUntil: z.number().nullable(),
 });
 
-/** A run's claim in the lab folder, until that has been told how the run ended. */
+/** This workstation's record of a run's claim. It is dropped once the claim says how the run ended. */
 const standing = z.object({
   key: z.string(),
   /** The generation of the claim that this workstation took, or 0 if it took none. */
   generation: z.number(),
+  /** One file's fingerprint, which tells the run from another that has the same id. */
   witness: z.string().nullable(),
   /** As the watcher has them, with the flags that hold in its process only. */
   rules: claimedRules,
-  /** Another's claim on the run as it looked then. A key from content changes with each file that comes or goes. */
+  /** The key of another workstation's claim, and how the run looked then: a run with no id changes key as it grows. */
   met: z.object({ key: z.string(), look: parkedLook }).optional(),
 });
 
@@ -108,9 +109,9 @@ export type WatchedRun = {
   kind: Location['kind'];
   record: RunRecord;
   requests: z.infer<typeof runRequests>;
-  /** Null while it is looked at whenever it changes. */
+  /** How it looked when the watcher stopped reading it. Null until then. */
   parked: ParkedLook | null;
-  /** The stamps of the rules that its plan was made under. Null when no change of rules can matter to it. */
+  /** The stamps of the rules that its plan was made under. Empty asks for a new plan; null means rules cannot matter. */
   plannedUnder: string[] | null;
 };
 
@@ -144,6 +145,7 @@ export function finalsOf({ record }: WatchedRun): string[] {
   return Object.values(record.submissions);
 }
 
+/** Whether it has a submission, not counting interim analyses. */
 export function holdsWork(run: WatchedRun): boolean {
   return finalsOf(run).length > 0;
 }

@@ -53,7 +53,7 @@ const LISTS = [`record, '$.submissions'`, `requests, '$.interim'`, `record, '$.s
 const anySubmission = (test: string, lists = LISTS): string =>
   lists.map((list) => `EXISTS (SELECT 1 FROM json_each(${list}) WHERE value ${test})`).join(' OR ');
 
-/** A run needs a person, whatever its own state, if one of the submissions in ?1 is its. */
+/** ?1 lists the submissions that need a person. A run that has one of them needs a person too. */
 const SHOWN_STATE = `iif(?1 != '[]' AND state != 'old' AND (${anySubmission('IN (SELECT value FROM json_each(?1))')}), 'attention', state)`;
 
 /** The ledger's record of the runs in watched folders. */
@@ -96,7 +96,7 @@ export class RunStore {
     return this.ledger.all(run, `${SELECT} WHERE folder_id = ? AND path = ? ORDER BY id`, folderId, path);
   }
 
-  /** The runs that a person has asked something of, and that can still answer. */
+  /** The runs with a person's request that the watcher may still have to act on. */
   asked(folderId: string): WatchedRun[] {
     const sql = `${SELECT} WHERE folder_id = ? AND state != 'old' AND (parked IS NULL OR planned_under IS NOT NULL)
       AND (requests != ? OR planned_under = '[]')`;

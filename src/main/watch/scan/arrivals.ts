@@ -13,7 +13,7 @@ import { isReads, statsOf, type ListedFile, type Listing } from './listing';
 /** A folder's time can be too coarse to show a second change, so it is listed once more at `listAgainAt`. */
 type Folder = { mtimeMs: number; names: Set<string>; listAgainAt: number };
 
-/** `reads` are all that have not been taken yet. `isOdd` says that something else came or went. */
+/** `reads` are those not yet given to `take`. `isOdd` says that something other than reads came or went. */
 type Arrived = { reads: ListedFile[]; records: ListedFile[]; isOdd: boolean };
 
 /**

@@ -14,6 +14,7 @@ import type { Location, ParkedLook } from '../runs/run';
 
 export type ListedFile = StatedPath;
 export type Listing = {
+  /** Each folder's modification time, by its path relative to the run. */
   folders: Map<string, number>;
   files: readonly ListedFile[];
   /** What lies in its folder and is not its own: saved results, and other runs. */
@@ -29,6 +30,11 @@ const HASHED_AT_ONCE = 200;
 
 const NEVER_SENT = /(^|[\\/])unclassified([\\/]|$)/;
 
+/** A listing of these files alone, with no folders. */
+export function listingOf(files: Listing['files']): Listing {
+  return { folders: new Map(), files, passedOver: [], unlisted: [] };
+}
+
 export function isReads(path: string): boolean {
   return formatOf(path) !== null && !isHidden(basename(path));
 }
@@ -38,6 +44,7 @@ export function isReadsOrPart(path: string): boolean {
   return /\.(f(ast)?q|bam)(\.|$)/i.test(basename(path));
 }
 
+/** Equal for as long as a file keeps its path, size and modification time. */
 export function stampOf({ path, size, mtimeMs }: Omit<ListedFile, 'ctimeMs'>): string {
   return `${path} ${String(size)} ${String(mtimeMs)}`;
 }
@@ -51,7 +58,7 @@ export async function listRun(
   { path: root, kind }: Pick<Location, 'path' | 'kind'>,
   isResult: IsResult,
 ): Promise<Listing | null> {
-  const listing: Listing = { folders: new Map(), files: [], passedOver: [], unlisted: [] };
+  const listing = listingOf([]);
   const { folders, passedOver, unlisted } = listing;
   const paths: string[] = [];
   let isOtherRun: ReturnType<typeof otherRunsIn> | undefined;
@@ -118,6 +125,7 @@ export function holdSameReads(before: Listing, now: Listing): boolean {
   );
 }
 
+/** A copy may set an old modification time, but its change time shows when it came. */
 export function touchedAt({ mtimeMs, ctimeMs }: Pick<ListedFile, 'mtimeMs' | 'ctimeMs'>): number {
   return Math.max(mtimeMs, ctimeMs);
 }

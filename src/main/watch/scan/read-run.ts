@@ -15,13 +15,13 @@ import { unlessGone } from '../../support/files';
 import { liesWithin, pathKey } from '../../support/paths';
 import { readdir } from '../../support/shares/disk';
 import { allFiles, withoutFiles, type Part } from '../runs/parts';
-import type { Folder } from '../folders/store';
+import { oldBefore, type Folder } from '../folders/store';
 import { isReads, listRun, readsIn, stampOf, type IsResult, type Listing } from './listing';
 import type { WatchTools } from '../ports';
 import { hasMark } from '../runs/keys';
 import type { Location } from '../runs/run';
 
-/** `pooled` is the run's mark, where others share its folder. */
+/** A run's ending and files, with no reads opened. Where runs share a folder, `pooled` is the end of this one's id. */
 export type Sight = { ending: RunEnding; listing: Listing; pooled: string | null };
 
 /**
@@ -62,9 +62,19 @@ export async function sightRun(
   if (location.kind === 'instrument') return sightInstrumentRun(tools, location, isResult);
   const all = await listRun(location, isResult);
   if (!all) return null;
-  const done = location.kind === 'loose' && !withDone ? tools.runs.looseMembers(folder.id) : new Set();
+  const done = dealtWith(tools, folder, location, withDone);
   const listing = { ...all, files: all.files.filter((file) => !done.has(stampOf(file))) };
   return { ending: await strayEnding(listing.files.map(({ path }) => path)), listing, pooled: null };
+}
+
+/** The stamps and fingerprints of the loose files that earlier batches took, and that a look therefore leaves out. */
+function dealtWith(
+  { runs }: WatchTools,
+  folder: Pick<Folder, 'id'>,
+  { kind }: Pick<Location, 'kind'>,
+  withDone: boolean,
+): Set<string> {
+  return kind === 'loose' && !withDone ? runs.looseMembers(folder.id) : new Set();
 }
 
 async function sightInstrumentRun(
@@ -101,14 +111,14 @@ export async function readRun(
     paths.length > 0 ? (await findReads(paths, { checker, platform, passOver, putBack, signal })).found : [];
   const parts = all.filter(({ run: found }) => pooled === null || found?.id?.endsWith(pooled));
   const isResult = resultsIn(tools, folder.path);
-  const done = run.kind === 'loose' && !withDone ? tools.runs.looseMembers(folder.id) : new Set();
+  const done = dealtWith(tools, folder, run, withDone);
   const own = parts.map((part) => {
     // Other reads that lay in a run's folder before it was watched are no part of what has finished since.
     const isStranger = part.run === null && parts.some(({ run: found }) => found?.folder === run.path);
-    const oldBefore = isStranger && !folder.includeExisting ? folder.addedAt : -Infinity;
+    const since = (isStranger ? oldBefore(folder) : null) ?? -Infinity;
     return withoutFiles(
       part,
-      ({ path, fingerprint, mtimeMs }) => done.has(fingerprint) || mtimeMs < oldBefore || isResult(path),
+      ({ path, fingerprint, mtimeMs }) => done.has(fingerprint) || mtimeMs < since || isResult(path),
     );
   });
   return own.filter(
@@ -118,6 +128,7 @@ export async function readRun(
 
 export type ReadOptions = { putBack?: string[]; checker?: Checker; signal?: AbortSignal; withDone?: boolean };
 
+/** What a batch of loose files is remembered by, so that the next batch leaves them out even if they are renamed. */
 export function membersOf(listing: Listing, parts: readonly Part[]): string[] {
   return [...readsIn(listing).map(stampOf), ...allFiles(parts).map(({ fingerprint }) => fingerprint)];
 }

@@ -1,4 +1,4 @@
-/** What the holder of a run's claim leaves in it, as the ledger has the run now. */
+/** A bequest is what the holder writes into a run's claim: the plan that a standby would need, or how the run ended. */
 import { isDeepStrictEqual } from 'node:util';
 import { readSheet } from '../../../intake/sheets/read-sheet';
 import type { ClaimedPlan, ClaimEnding } from '../../../lab-folder/claims';
@@ -15,7 +15,7 @@ export type Bequest =
   | { plan: ClaimedPlan; sheet: { path: string; fingerprint: string | null; isAttached: boolean } | null };
 
 export function bequestOf(tools: WatchTools, run: WatchedRun, standing: Standing): Bequest {
-  const ending = endingOf(tools, run, standing);
+  const ending = claimEndingOf(tools, run, standing);
   if (ending) return { ending };
   const { submissions, labFolder } = tools;
   const { record, requests } = run;
@@ -57,7 +57,7 @@ export function bequestOf(tools: WatchTools, run: WatchedRun, standing: Standing
  * Adds the sheet's content to the plan. It is read again only if it differs from that in `before`, the claim's
  * present plan.
  */
-export async function withItsSheet(
+export async function withSheetContent(
   { plan, sheet }: Extract<Bequest, { plan: unknown }>,
   before: ClaimedPlan | null,
 ): Promise<ClaimedPlan> {
@@ -77,7 +77,7 @@ export async function withItsSheet(
   }
 }
 
-function endingOf(
+function claimEndingOf(
   { submissions, labFolder }: WatchTools,
   run: WatchedRun,
   { witness }: Standing,

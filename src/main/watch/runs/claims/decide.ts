@@ -51,14 +51,14 @@ export function meetClaim(
       return standBy(waiting, seen, claim.workstation, claim.askAgainMs);
     }
     case 'ended': {
-      // Files that came since are then late ones, or a batch of their own, as they are to the holder.
+      // The run is parked as it looked under the old key, so files that came since count as late, as they do for the holder.
       const look = claim.isOfFormer && met ? met.look : seen.look;
       return onEnded(run, { ...seen, look }, claim, !unready || isAbandoned);
     }
   }
 }
 
-/** A run with no id that grows after it was dismissed here has a new key, under which the others must learn of that. */
+/** A run with no id gets a new key when it grows. If it was dismissed here, that is published under the new key too. */
 export function keepDismissed(run: WatchedRun, claimKey: ClaimKey | null, rules: RunRules): WatchedRun {
   const { status } = run.record;
   if (!claimKey?.isOfContent || status.code !== 'dismissed' || status.workstation !== undefined) return run;

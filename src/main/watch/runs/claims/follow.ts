@@ -4,7 +4,7 @@ import { WATCH_MODES, type FolderConfig } from '../../../../shared/watch';
 import type { Inherited, WatchedRun } from '../run';
 import type { RunStatus } from '../status';
 
-/** The holder's options, but never with less kept back, or less asked, than this folder's own rules say. */
+/** The former holder's rules, except where this folder's own are stricter about privacy, approval, sheet or control. */
 export function following(own: FolderConfig, inherited: Inherited | undefined): FolderConfig {
   if (!inherited) return own;
   const { options, join, mode, requireSheet, requireControl } = inherited.rules;

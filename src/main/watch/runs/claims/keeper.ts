@@ -9,7 +9,7 @@ import type { WatchTools } from '../../ports';
 import { finalsAt, noting, planAgain, REVISABLE } from '../decision';
 import { stagesOf } from '../reading';
 import { finalsOf, holdsWork, isLive, type WatchedRun } from '../run';
-import { bequestOf, withItsSheet, type Bequest } from './bequest';
+import { bequestOf, withSheetContent, type Bequest } from './bequest';
 
 const ROUND_MS = 1000;
 const REST_MS = 100;
@@ -56,7 +56,8 @@ export class ClaimKeeper {
   async holds({ record: { claim } }: WatchedRun): Promise<boolean> {
     if (!claim || !this.tools.labFolder.isSet()) return true;
     if (claim.generation === 0) return false;
-    // An answer is stale at once if this process was stopped while it came. On a slow share every answer is.
+    // If this process was paused during a check, its answer is already stale, so it asks again. Only once more, since
+    // on a slow share every answer is stale.
     for (let tries = 0; tries < 2 && this.ageOf(claim.key) > FRESH_MS; tries++) await this.check(claim.key);
     return this.checks.get(claim.key)?.isHeld === true;
   }
@@ -82,7 +83,7 @@ export class ClaimKeeper {
     if (keys.size > 0)
       labFolder.heartbeats.start(Math.min(Math.max(takeover.ms / 4, BEAT.leastMs), BEAT.mostMs));
 
-    const tended = own.filter((run) => this.isSeenTo(run)).flatMap(({ record }) => record.claim?.key ?? []);
+    const tended = own.filter((run) => this.canTend(run)).flatMap(({ record }) => record.claim?.key ?? []);
     const mark = JSON.stringify([labFolder.path(), labFolder.id(), tended]);
     if (mark !== this.tended) await claims.tend(tended);
     this.tended = mark;
@@ -100,7 +101,7 @@ export class ClaimKeeper {
    * Whether this workstation can work on the run. False when it is signed out, has lost the folder or is stopped by
    * policy, so that a standby takes over.
    */
-  private isSeenTo(run: WatchedRun): boolean {
+  private canTend(run: WatchedRun): boolean {
     const { rules, submissions, settings } = this.tools;
     if (settings.policy.failure()) return false;
     const { scan } = rules.shown(run.folderId);
@@ -131,7 +132,7 @@ export class ClaimKeeper {
     return checking;
   }
 
-  /** Of a run's records here, such as its copies, the one that is being sent speaks for all. */
+  /** Copies of a run share its claim. The copy that is being sent is the one that the claim describes. */
   private current(key: string): { run: WatchedRun; generation: number; bequest: Bequest } | null {
     const records = this.tools.runs
       .claimed()
@@ -159,7 +160,7 @@ export class ClaimKeeper {
     if ('ending' in bequest) await this.end(key, latest, isHeld, { plan: null, ending: bequest.ending });
     else if (!isHeld) this.lose(key);
     else {
-      const plan = await withItsSheet(bequest, before?.plan ?? null);
+      const plan = await withSheetContent(bequest, before?.plan ?? null);
       const isKnown =
         before?.ending === null && isDeepStrictEqual(before.plan, JSON.parse(JSON.stringify(plan)));
       if (!isKnown) await claims.update(key, generation, { plan, ending: null });

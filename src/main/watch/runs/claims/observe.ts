@@ -13,7 +13,7 @@ import { allFiles, hasFile } from '../parts';
 import type { InForce } from '../rules';
 import type { WatchedRun } from '../run';
 
-/** The holder's list of the runs that it sees to follows its claims by a moment. */
+/** A holder lists a run as tended only a moment after it claims it, so a short absence from the list means nothing. */
 const LEAST_NEGLECT_MS = 10_000;
 /** A file that is being made can be read half written. */
 const BEING_WRITTEN_MS = 5000;
@@ -70,7 +70,7 @@ export class ClaimObserver {
     const generation = readKey === key ? next : 1;
     const held = { plan: latest?.state === 'ok' ? latest.claim.plan : null, ending: null };
     return this.unlessAway(async () => {
-      // The former claim is taken too, so that its holder stops when it wakes.
+      // If the run's key has changed, the claim under the old key is taken too, so that its holder stops when it wakes.
       const isWon =
         (await claims.take(readKey, next, held)) && (readKey === key || (await claims.take(key, 1, held)));
       if (!isWon) return { is: 'contested', askAgainMs: ASK_AGAIN.leastMs };
