@@ -1,6 +1,7 @@
 import { getRequestListener } from '@hono/node-server';
 import type { RequestListener } from 'node:http';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import type { JobStatus } from '../shared/service/enums';
 import type { SubmitJobRequest } from '../shared/service/requests';
 import type { Lab } from '../shared/service/responses';
@@ -38,6 +39,8 @@ export type Practice = {
   storageUrl: string;
   /** Every job, oldest first, with checksums of the stored bytes. */
   jobs(): Promise<ReceivedJob[]>;
+  /** The stored bytes of a job's inputs, by file name. */
+  inputsOf(id: string): Promise<Map<string, Buffer>>;
   /** Puts a job in a state and leaves it there. */
   setJobStatus(id: string, status: JobStatus): Promise<void>;
   /** Ends a job successfully with these outputs. */
@@ -122,6 +125,11 @@ async function assemble(
     profile: { baseUrl: apiServer.url, authUrl: authServer.url, clientId: CLIENT_ID, redirectUri },
     storageUrl: storageServer.url,
     jobs: () => receivedJobs(jobs, storage, checksums),
+    inputsOf: async (id) => {
+      const inputs = new Map<string, Buffer>();
+      for (const { key, filename } of jobs.details(id).inputs) inputs.set(filename, await buffer(storage.read(key)));
+      return inputs;
+    },
     setJobStatus: (id, status) => runner.setStatus(id, status),
     setJobOutputs: (id, outputs) => runner.setOutputs(id, outputs),
     replaceLabs: (next) => {

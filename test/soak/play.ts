@@ -105,7 +105,7 @@ class Game {
     const outcomes = runs.flatMap((row) => row.outcomes);
     expectOutcomes(outcomes, jobs[0], run.samples, schedule);
     const codeOf = (name: string) => outcomes.find(({ sample }) => sample === name).remoteName;
-    expectReads(site, jobs[0], run.samples, schedule, schedule.codedNames ? codeOf : undefined);
+    await expectReads(site, jobs[0], run.samples, schedule, schedule.codedNames ? codeOf : undefined);
     expect(senders[0].stagedFiles(), 'staged files left behind').toEqual([]);
     // Where a run grows, is prepared or is raced for, a fault's moment may never come.
     if (run.folder === '') expect(faults.struck.length, 'faults that struck').toBe(schedule.faults.length);

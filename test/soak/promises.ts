@@ -1,12 +1,11 @@
 /** The promises, as checks of what the service was given and of what a person is shown. */
 import { createHash } from 'node:crypto';
-import { constants, inflateRawSync } from 'node:zlib';
+import { constants, gunzipSync, inflateRawSync } from 'node:zlib';
 import { expect } from 'vitest';
 import type { ReceivedJob } from '../../src/practice/start';
 import type { Outcome } from '../../src/shared/outcome';
 import { groupBy } from '../../src/main/support/collections';
 import type { Seen } from '../support/faults';
-import { storedReads } from '../support/staging';
 import type { Sending } from './schedule';
 import type { Site } from './site';
 import { IDENTIFYING, type Read, type ReadsFile, type Sample } from './sources';
@@ -41,7 +40,7 @@ function parseReads(fastq: Buffer) {
 }
 
 /** The job holds each sample's reads and no others, in order, under that sample's name and as the right mate. */
-export function expectReads(
+export async function expectReads(
   site: Site,
   job: ReceivedJob,
   samples: Sample[],
@@ -57,10 +56,10 @@ export function expectReads(
       return `${name}, mate ${mateOf(joined[0].name)}: ${content}`;
     }),
   );
-  const stored = isPrepared(sending) && storedReads(site, job);
+  const stored = isPrepared(sending) && (await site.service.inputsOf(job.id));
   const found = job.inputs.map(({ filename, sha256 }) => {
     const owners = sent.map(({ name }) => name).filter((name) => filename.startsWith(remoteNameOf(name)));
-    const content = stored ? digestOfReads(parseReads(stored[filename]), sending) : sha256;
+    const content = stored ? digestOfReads(parseReads(gunzipSync(stored.get(filename))), sending) : sha256;
     return `${owners.join(' and ') || filename}, mate ${mateOf(filename)}: ${content}`;
   });
   expect(found.sort(), 'the reads of each sample').toEqual(wanted.sort());

@@ -17,9 +17,8 @@ type Options = { share?: Share; overhear?: (request: Seen, body: Buffer) => void
 
 async function openSite(dir: string, { share, overhear }: Options) {
   let storage!: FaultProxy;
-  const serviceDir = join(dir, 'service');
   const service = await startPractice({
-    dir: serviceDir,
+    dir: join(dir, 'service'),
     analyse: false,
     jobStepMs: Infinity,
     pickPort: reservePort,
@@ -31,7 +30,7 @@ async function openSite(dir: string, { share, overhear }: Options) {
   return {
     dir,
     reads,
-    service: { ...service, dir: serviceDir },
+    service,
     api,
     storage,
     stations: [] as Workstation[],

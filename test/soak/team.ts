@@ -65,7 +65,7 @@ async function play(site: Site, schedule: TeamSchedule) {
       made.length === 1 || (made.length === 0 && alerts > 0),
       `${made.length} jobs, ${alerts} alerts`,
     ).toBe(true);
-    for (const job of made) expectReads(site, job, run.samples);
+    for (const job of made) await expectReads(site, job, run.samples);
     return {
       jobs: made.length,
       alerts,

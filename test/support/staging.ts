@@ -47,7 +47,7 @@ export function filesUnder(folder: string): string[] {
 export const stagedFiles = (lab: TestLab) => filesUnder(join(lab.env.READLIFT_HOME, 'staged'));
 
 /** A job's inputs as they are stored, inflated, by file name. */
-export function storedReads(lab: { service: { dir: string } }, { inputs }): Record<string, Buffer> {
+export function storedReads(lab: TestLab, { inputs }): Record<string, Buffer> {
   const stored = new Map(
     filesUnder(lab.service.dir).map((path) => {
       const bytes = readFileSync(path);
