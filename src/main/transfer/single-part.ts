@@ -5,7 +5,7 @@ import type { Lease } from './pool';
 import { Presigned } from './presigned';
 import { orRelease, sendLease } from './send';
 import { postFile } from './storage';
-import { confirmPieces, hashContent } from './unchanged';
+import { confirmPiecesIn } from './unchanged';
 import type { Upload } from './upload-store';
 
 /** Carries one submission's small files, each in one request. */
@@ -23,8 +23,6 @@ export class SinglePartSender {
     const { client, hasher, store, observer, clock } = context;
     const request = { filename: upload.remoteName, storage_region: context.storageRegion ?? undefined };
     const losses = { count: 0 };
-    if (content.pieces)
-      await confirmPieces(context, content, await hashContent(context, content, signal), signal);
     await observer.calm(signal);
     await retrying(
       async () => {
@@ -36,6 +34,7 @@ export class SinglePartSender {
         try {
           const target = await orRelease(lease, form.take());
           await orRelease(lease, content.read(lease.buffer, 0));
+          await orRelease(lease, confirmPiecesIn(context, content, lease.buffer));
           const hash = hasher.stream();
           const digests = Promise.all([hash.update(lease.buffer), hash.finish()]);
           digests.catch(() => undefined);

@@ -1,9 +1,11 @@
 /** Proof that local files still hold the bytes that were sent. */
 import type { SourceFile } from '../../shared/source-file';
+import type { HashStream } from '../reads/hasher';
 import { snapshot } from '../reads/snapshot';
 import { Content } from './content';
 import type { TransferTools } from './context';
 import { partRange, PART_SIZE } from './part-plan';
+import type { Piece } from './piece-store';
 import { sourceChanged, usingSource } from './source-failure';
 import { StagedFileFailure } from './staged';
 
@@ -45,6 +47,16 @@ export async function confirmUnchanged(
   for (const { source, ctimeMs } of touched) tools.store.sources.confirm(source, ctimeMs);
 }
 
+/** These bytes, which are all of a prepared upload and are about to be sent, must be what was prepared. */
+export async function confirmPiecesIn({ hasher }: TransferTools, content: Content, bytes: Buffer): Promise<void> {
+  let offset = 0;
+  for (const piece of piecesOf(content)) {
+    const hash = hasher.stream();
+    const [, found] = await Promise.all([hash.update(bytes.subarray(offset, (offset += piece.size))), hash.finish()]);
+    if (found !== piece.sha256) throw new StagedFileFailure(piece, 'was damaged');
+  }
+}
+
 /** What was read for a prepared upload, which has this SHA-256, must be what was prepared. */
 export async function confirmPieces(
   tools: TransferTools,
@@ -52,20 +64,39 @@ export async function confirmPieces(
   sha256: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const pieces = content.pieces?.filter(({ size }) => size > 0) ?? [];
-  for (const piece of pieces) {
-    const alone = new Content(content.sources.slice(piece.position, piece.position + 1), true, [piece]);
-    const found = pieces.length === 1 ? sha256 : await hashContent(tools, alone, signal);
-    if (found === piece.sha256) continue;
+  const [first, ...others] = piecesOf(content);
+  if (!first) return;
+  const damaged = (piece: Piece): StagedFileFailure => {
     tools.store.restart(piece.uploadId);
-    throw new StagedFileFailure(piece, 'was damaged');
+    return new StagedFileFailure(piece, 'was damaged');
+  };
+  if (others.length === 0) {
+    if (sha256 !== first.sha256) throw damaged(first);
+    return;
+  }
+  // One more reading shows both that each piece is right, and that together they are what was sent.
+  const whole = tools.hasher.stream();
+  try {
+    for (const piece of [first, ...others]) {
+      const alone = new Content(content.sources.slice(piece.position, piece.position + 1), true, [piece]);
+      if ((await hashContent(tools, alone, signal, whole)) !== piece.sha256) throw damaged(piece);
+    }
+    if ((await whole.finish()) !== sha256) throw damaged(first);
+  } finally {
+    whole.discard();
   }
 }
 
+function piecesOf({ pieces }: Content): Piece[] {
+  return pieces?.filter(({ size }) => size > 0) ?? [];
+}
+
+/** The same bytes are fed to `also`. */
 export async function hashContent(
   { pool, hasher }: TransferTools,
   content: Content,
   signal: AbortSignal,
+  also?: HashStream,
 ): Promise<string> {
   const hash = hasher.stream();
   try {
@@ -77,7 +108,7 @@ export async function hashContent(
       const lease = await pool.acquire(range.length, FIRST, signal);
       try {
         await content.read(lease.buffer, range.offset);
-        await hash.update(lease.buffer);
+        await Promise.all([hash.update(lease.buffer), also?.update(lease.buffer)]);
       } finally {
         lease.release();
       }

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { submissionTask } from '../../../src/main/cli/submission-report';
 import { recordedParts } from '../../support/data-folder';
-import { partNumberOf, postingForm, puttingPart } from '../../support/faults';
+import { partNumberOf, posting, postingForm, puttingPart, s3Error } from '../../support/faults';
 import { FLAGS, OPTIONS, startLab, submitIn } from '../../support/lab';
 import { MIB, sha256Of, writeFastq, writePair } from '../../support/reads';
 import { writeFileIn } from '../../support/runs';
@@ -199,6 +200,45 @@ test.each([
   expect(stored.map((reads) => basesIn(reads).join())).toEqual(
     times === 1 ? [basesIn(readFileSync(path)).join()] : [],
   );
+});
+
+test('a small staged file that changes between two tries is made again, and its new bytes never leave', async () => {
+  const lab = await startLab({ analyse: false });
+  const path = join(lab.reads, 'small.fastq');
+  const own = writeMixed(path, { other: 20 });
+  lab.storage.fail(postingForm, () => {
+    const [staged] = stagedFiles(lab);
+    writeFileSync(staged, readFileSync(staged).fill(0, 100, 200));
+    return s3Error(500, 'InternalError');
+  });
+
+  expect(await (await submitIn(lab, [path], CODED)).done).toMatchObject({ state: 'submitted' });
+  const [job] = await lab.service.jobs();
+  expect(Object.values(storedReads(lab, job)).map(basesIn)).toEqual([own]);
+  expect(lab.storage.count(postingForm)).toBe(2);
+});
+
+test('a joined upload begins again if a piece was wrong when it was read, though it is right by the end', async () => {
+  const lab = await startLab({ analyse: false });
+  const paths = [1, 2].map((lane) =>
+    writeFastq(join(lab.reads, `big_S1_L00${lane}_R1_001.fastq`), { bytes: 10 * MIB }),
+  );
+  const flipping = ({ forward }) => {
+    for (const staged of stagedFiles(lab)) {
+      const bytes = readFileSync(staged);
+      bytes[100] ^= 1;
+      writeFileSync(staged, bytes, { flag: 'r+' });
+    }
+    return forward();
+  };
+  lab.api.fail(posting('/multipart/init'), flipping);
+  lab.storage.fail(puttingPart(1), flipping);
+
+  const { done } = await submitIn(lab, paths, { ...CODED, join: true });
+  const { jobId } = await done;
+  const [stored] = (await lab.service.inputsOf(jobId)).values();
+  expect(basesIn(gunzipSync(stored))).toHaveLength(paths.flatMap((path) => basesIn(readFileSync(path))).length);
+  expect(lab.storage.count(puttingPart(1))).toBe(2);
 });
 
 test('stored files serve again under their recipe alone', async () => {
