@@ -127,7 +127,8 @@ async function assemble(
     jobs: () => receivedJobs(jobs, storage, checksums),
     inputsOf: async (id) => {
       const inputs = new Map<string, Buffer>();
-      for (const { key, filename } of jobs.details(id).inputs) inputs.set(filename, await buffer(storage.read(key)));
+      for (const { key, filename } of jobs.details(id).inputs)
+        inputs.set(filename, await buffer(storage.read(key)));
       return inputs;
     },
     setJobStatus: (id, status) => runner.setStatus(id, status),

@@ -216,7 +216,7 @@ class Game {
       if (schedule.isHasty || schedule.layout === 'illumina') await delay(BETWEEN_BATCHES_MS);
       else
         await this.until(`batch ${batch} was taken up`, () =>
-          watchers.some((one) => one.sourceCount() >= written),
+          watchers.some((one) => (schedule.join ? one.sourceCount() : one.storedCount()) >= written),
         );
     }
     await delay(BETWEEN_BATCHES_MS);

@@ -164,6 +164,7 @@ export async function addWorkstation(site: Site, options: Options) {
     runs,
     states,
     sourceCount: () => ledgerSays('SELECT position FROM sources').length,
+    storedCount: () => ledgerSays('SELECT id FROM uploads WHERE sha256 IS NOT NULL').length,
     hasUnprepared: () =>
       ledgerSays('SELECT upload_id, position FROM sources EXCEPT SELECT upload_id, position FROM pieces')
         .length > 0,

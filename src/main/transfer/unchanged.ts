@@ -48,11 +48,18 @@ export async function confirmUnchanged(
 }
 
 /** These bytes, which are all of a prepared upload and are about to be sent, must be what was prepared. */
-export async function confirmPiecesIn({ hasher }: TransferTools, content: Content, bytes: Buffer): Promise<void> {
+export async function confirmPiecesIn(
+  { hasher }: TransferTools,
+  content: Content,
+  bytes: Buffer,
+): Promise<void> {
   let offset = 0;
   for (const piece of piecesOf(content)) {
     const hash = hasher.stream();
-    const [, found] = await Promise.all([hash.update(bytes.subarray(offset, (offset += piece.size))), hash.finish()]);
+    const [, found] = await Promise.all([
+      hash.update(bytes.subarray(offset, (offset += piece.size))),
+      hash.finish(),
+    ]);
     if (found !== piece.sha256) throw new StagedFileFailure(piece, 'was damaged');
   }
 }

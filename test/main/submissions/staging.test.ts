@@ -237,7 +237,9 @@ test('a joined upload begins again if a piece was wrong when it was read, though
   const { done } = await submitIn(lab, paths, { ...CODED, join: true });
   const { jobId } = await done;
   const [stored] = (await lab.service.inputsOf(jobId)).values();
-  expect(basesIn(gunzipSync(stored))).toHaveLength(paths.flatMap((path) => basesIn(readFileSync(path))).length);
+  expect(basesIn(gunzipSync(stored))).toHaveLength(
+    paths.flatMap((path) => basesIn(readFileSync(path))).length,
+  );
   expect(lab.storage.count(puttingPart(1))).toBe(2);
 });
 
