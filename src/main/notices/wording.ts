@@ -159,8 +159,8 @@ const ofPlace =
     return [{ type, title, message: word(data), path: data.path, lapse }];
   };
 
-const named = ({ name, message }: Place): string =>
-  message.includes(name) ? message : `${name}: ${message}`;
+/** News of a whole folder has the folder's path for a name, and its message already says where. */
+const named = ({ name, path, message }: Place): string => (name === path ? message : `${name}: ${message}`);
 
 const ofUser =
   (type: NoticeType, title: string): Teller<EventData<'sign-in-needed'>> =>

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openLedger } from '../../../src/main/ledger/ledger';
 import { systemClock } from '../../../src/main/support/clock';
 import { OPTIONS, startLab, submitIn } from '../../support/lab';
 import { writeReads } from '../../support/runs';
@@ -108,4 +109,13 @@ test('the end of a sign-in is warned of daily, from five days before', async () 
   expect(await startingAt(25.1)).toEqual(['within 5 days']);
   expect(await startingAt(25.9)).toEqual(['within 5 days']);
   expect(await startingAt(26.2)).toEqual(['within 4 days', 'within 5 days']);
+});
+
+test('an alert names its run, also when the name is a word of the message', async () => {
+  const lab = await startLab({ analyse: false });
+  const ledger = openLedger(join(lab.env.READLIFT_HOME, 'ledger.sqlite'));
+  const { notices } = await lab.engine({ ledger });
+  const data = { folderId: 'f', path: join(lab.reads, 'run'), name: 'run', message: 'The run has stalled.' };
+  ledger.record({ type: 'run-attention', data });
+  expect(notices.list(PAGE).items).toMatchObject([{ message: 'run: The run has stalled.' }]);
 });
