@@ -88,7 +88,18 @@ function stateOf(run: RunView): string {
   return STATE_LABELS[isHeld(run) ? 'attention' : run.state];
 }
 
-function runJson({ id, folderId, path, name, state, code, detail, actions, samples, submissions }: RunView) {
+export function runJson({
+  id,
+  folderId,
+  path,
+  name,
+  state,
+  code,
+  detail,
+  actions,
+  samples,
+  submissions,
+}: RunView) {
   return {
     id,
     folderId,

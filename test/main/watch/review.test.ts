@@ -11,7 +11,11 @@ const PLACES = {
     submissions.submitDraft(view.id, { version: view.version, again: false }),
   'on the run': ({ folders }, run) => folders.actions.approve(run.id),
   'in the queue': ({ submissions }, run) => submissions.ask(run.submissions[0].id, 'approve'),
-  'on the command line': (_, run, __, lab) => lab.run('folders', 'approve', String(run.id)),
+  'on the command line': async (_, run, __, lab) => {
+    const { stdout, stderr } = await lab.run('folders', 'approve', String(run.id));
+    // The watcher has yet to act, and the run's state until then would only ask for the approval again.
+    expect([stdout, stderr]).toEqual(['', expect.stringContaining(`Noted for ${run.name}.`)]);
+  },
 };
 
 test.each([

@@ -8,7 +8,7 @@ import { Failure } from '../../support/errors';
 import { isSamePath } from '../../support/paths';
 import type { Subcommand } from '../command-group';
 import { nonEmpty, timeoutFlag } from '../flags';
-import { printRuns } from '../folder-report';
+import { printRuns, runJson } from '../folder-report';
 import { seeThrough } from '../follow';
 import type { Invocation } from '../invocation';
 
@@ -26,15 +26,19 @@ export function addRunCommands(subcommand: Subcommand, invocation: Invocation): 
     const engine = await invocation.engine();
     const run = findRun(engine, given);
     await request(engine, run);
-    printRuns(
-      output,
-      runsOf(engine, run.folderId).filter(({ id }) => id === run.id),
+    // The run keeps its state until the watcher looks, so to a person it would seem to ask the same again.
+    output.result(
+      runsOf(engine, run.folderId)
+        .filter(({ id }) => id === run.id)
+        .map(runJson),
+      [],
     );
-    if ((await engine.folders.list()).some(({ id, health }) => id === run.folderId && health === 'unwatched'))
-      output.note(
-        'Noted. Nothing is watching its folder now; to go on, start the Readlift app or run: readlift watch',
-      );
-    else output.note('Noted. The watcher goes on from here.');
+    const folder = (await engine.folders.list()).find(({ id }) => id === run.folderId);
+    const next =
+      folder?.health === 'unwatched'
+        ? 'Nothing is watching its folder now; to go on, start the Readlift app or run: readlift watch'
+        : 'The watcher goes on from here.';
+    output.note(`Noted for ${run.name}. ${next}`);
   }
 
   subcommand('runs', 'list the runs, and what each is waiting for', '/data/minknow')
@@ -49,13 +53,11 @@ export function addRunCommands(subcommand: Subcommand, invocation: Invocation): 
     }),
   );
 
-  forRun(
-    'submit-now',
-    'submit what there is of a run that will never get its marker, or all its files',
-  ).action((given: string) =>
-    ask(given, ({ folders }, { id }) => {
-      folders.actions.submitNow(id);
-    }),
+  forRun('submit-now', 'submit the whole files of a run that has stalled or waits for more files').action(
+    (given: string) =>
+      ask(given, ({ folders }, { id }) => {
+        folders.actions.submitNow(id);
+      }),
   );
 
   forRun('dismiss', 'send nothing more of a run, and take its flag off').action((given: string) =>
