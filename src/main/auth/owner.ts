@@ -1,5 +1,8 @@
+import { z } from 'zod';
+
 /** One user of one service. `service` is a `serviceKey`. */
-export type Owner = { service: string; userId: string; email: string };
+export type Owner = z.infer<typeof ownerRow>;
+export const ownerRow = z.object({ service: z.string(), userId: z.string(), email: z.string() });
 
 export type TokenSource = {
   /** Throws a Failure of kind `sign-in` when a person is needed, and a RequestFailure when a retry may do. */

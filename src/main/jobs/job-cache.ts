@@ -2,24 +2,18 @@
 import { z } from 'zod';
 import { nameWithCode } from '../../shared/codebook';
 import type { JobListRequest } from '../../shared/jobs';
-import { hasEnded, JOB_STATUSES } from '../../shared/service/enums';
 import { job, jobResults, parseServiceTime, type Job, type JobResults } from '../../shared/service/responses';
 import type { Owner } from '../auth/auth';
-import { flag, json } from '../ledger/columns';
+import { ownerRow } from '../auth/owner';
+import { json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
+import { ENDED } from '../ledger/sql-lists';
 import { withLocalNames } from '../samples/coded-names';
 
 const statusRow = z.object({ status: z.string() });
 const copyRow = z.object({ listing: json(job).nullable(), results: json(jobResults).nullable() });
 const listingRow = z.object({ listing: json(job) });
-const trackedRow = z.object({ tracked: flag });
-const liveRow = z.object({
-  service: z.string(),
-  userId: z.string(),
-  email: z.string(),
-  jobId: z.string(),
-  status: z.string().nullable(),
-});
+const liveRow = ownerRow.extend({ jobId: z.string(), status: z.string().nullable() });
 
 const VISIBLE = `FROM job_viewers AS viewer JOIN jobs ON jobs.service = viewer.service AND jobs.id = viewer.job_id
   WHERE viewer.service = ? AND viewer.user_id = ?`;
@@ -32,9 +26,11 @@ export class JobCache {
   }
 
   isTracked(service: string, jobId: string): boolean {
-    return this.ledger
-      .all(trackedRow, 'SELECT tracked FROM job_viewers WHERE service = ? AND job_id = ?', service, jobId)
-      .some(({ tracked }) => tracked);
+    return this.ledger.has(
+      'SELECT 1 FROM job_viewers WHERE service = ? AND job_id = ? AND tracked',
+      service,
+      jobId,
+    );
   }
 
   /** Tracked jobs that are not known to have ended. */
@@ -44,8 +40,7 @@ export class JobCache {
         liveRow,
         `SELECT viewer.service, user_id AS userId, email, job_id AS jobId, status
          FROM job_viewers AS viewer LEFT JOIN jobs ON jobs.service = viewer.service AND jobs.id = viewer.job_id
-         WHERE tracked AND (status IS NULL OR status NOT IN (SELECT value FROM json_each(?)))`,
-        JSON.stringify(JOB_STATUSES.filter(hasEnded)),
+         WHERE tracked AND (status IS NULL OR status NOT IN ${ENDED})`,
       )
       .map(({ jobId, status, ...owner }) => ({ owner, jobId, status }));
   }

@@ -1,12 +1,13 @@
 /** A success can be withdrawn, so those that a lab may be relying on are asked after daily for a while. */
 import { z } from 'zod';
 import type { Owner } from '../auth/auth';
+import { ownerRow } from '../auth/owner';
 import type { JobPorts } from './types';
 
 const DAY_MS = 24 * 60 * 60_000;
 const WATCHED_FOR_MS = 30 * DAY_MS;
 
-const dueRow = z.object({ service: z.string(), userId: z.string(), email: z.string(), ids: z.string() });
+const dueRow = ownerRow.extend({ ids: z.string() });
 
 /** The days count from the job's end or its last saving. `abs` lets a clock that was set back do no harm. */
 const DUE = `

@@ -5,6 +5,7 @@ import { CREDIT_USES, creditsFor, creditUseOf, type CreditUse } from '../../shar
 import { plural } from '../../shared/format';
 import type { Credit } from '../../shared/service/responses';
 import type { Owner } from '../auth/auth';
+import { ownerRow } from '../auth/owner';
 import { groupBy } from '../support/collections';
 import { needsSignIn } from '../support/errors';
 import type { WatchPorts } from '../watch/ports';
@@ -13,7 +14,6 @@ import type { NoticeStore } from './store';
 /** While they are low, so that a top-up is seen even if the next run uses it all. */
 const RECHECK_MS = 3_600_000;
 
-const ownerRow = z.object({ service: z.string(), userId: z.string(), email: z.string() });
 const sentRow = ownerRow.extend({ sampleType: z.string(), labId: z.string().nullable() });
 
 const keyOf = ({ service, userId }: Owner): string => `${service} ${userId}`;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { formatBytes } from '../../shared/format';
 import type { LowDisk } from '../../shared/notice';
 import { isUnwritable } from '../ledger/failures';
-import { FAILED } from '../ledger/job-statuses';
+import { FAILED } from '../ledger/sql-lists';
 import { groupBy } from '../support/collections';
 import { FULL_BYTES } from '../support/disk-room';
 import { Emitter } from '../support/emitter';

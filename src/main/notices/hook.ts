@@ -46,8 +46,7 @@ export class Hook {
     // A process with a command keeps the lock, so that one without cannot pass over its alerts.
     if (!(this.lock ??= tryLock(this.lockPath))) return;
     for (const notice of unrecorded) await this.runFor(notice, signal);
-    if (cursor.get() === null)
-      cursor.set(store.after(0).findLast(({ eventSeq }) => eventSeq < firstEvent)?.id ?? 0);
+    if (cursor.get() === null) cursor.set(store.lastBefore(firstEvent));
     for (let alert = next(); alert && !signal.aborted; alert = next()) {
       // Marked first: a command that is cut short is not run a second time.
       cursor.set(alert.id);

@@ -5,8 +5,9 @@ import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
 import type { Overdue } from '../../shared/notice';
 import { waitInWords, type SubmissionView } from '../../shared/submission';
 import { OVERDUE_SECONDS } from '../../shared/watch';
+import { ownerRow } from '../auth/owner';
 import type { Jobs } from '../jobs/jobs';
-import { ENDED } from '../ledger/job-statuses';
+import { ENDED, OPEN_STATES } from '../ledger/sql-lists';
 import { Emitter } from '../support/emitter';
 import { Failure } from '../support/errors';
 import type { Folders } from '../watch/folders/folders';
@@ -35,15 +36,10 @@ const REFRESH_MS = 10_000;
 
 const time = z.string().transform((text) => Date.parse(text));
 const joblessRow = z.object({ id: z.string(), since: time });
-const liveRow = joblessRow.extend({
-  service: z.string(),
-  userId: z.string(),
-  email: z.string(),
-  jobId: z.string(),
-});
+const liveRow = joblessRow.extend({ ...ownerRow.shape, jobId: z.string() });
 
 const JOBLESS = `SELECT id, created_at AS since FROM submission_facts
-  WHERE state IN ('collecting', 'uploading', 'submitting', 'paused', 'held') AND job_id IS NULL`;
+  WHERE state IN ${OPEN_STATES} AND job_id IS NULL`;
 const LIVE = `SELECT id, service, user_id AS userId, email, job_id AS jobId,
     coalesce((SELECT max(time) FROM events WHERE submission_id = own.id AND type IN ('submitted', 'link')), created_at) AS since
   FROM submission_facts AS own

@@ -1,9 +1,9 @@
 /** Records the troubles with sign-ins that leave no event of their own. */
-import { z } from 'zod';
 import { RENEWAL_WARNING_MS } from '../../shared/sign-in';
 import { plural } from '../../shared/format';
 import type { Auth, Owner } from '../auth/auth';
-import { FAILED } from '../ledger/job-statuses';
+import { ownerRow } from '../auth/owner';
+import { FAILED } from '../ledger/sql-lists';
 import type { Ledger } from '../ledger/ledger';
 import type { Submissions } from '../submissions/submissions';
 import type { Clock } from '../support/clock';
@@ -13,7 +13,6 @@ import { lapseMark, type NoticeStore } from './store';
 const DAY_MS = 86_400_000;
 const LOOK_EVERY_MS = 60_000;
 
-const ownerRow = z.object({ service: z.string(), userId: z.string(), email: z.string() });
 const AWAITING_RESULTS = `SELECT DISTINCT service, user_id AS userId, email
   FROM deliveries CROSS JOIN submission_facts ON id = submission_id
   WHERE deliveries.state != 'saved' AND job_id IS NOT NULL AND coalesce(job_status, '') NOT IN ${FAILED}`;

@@ -40,6 +40,15 @@ export class NoticeStore {
     return this.ledger.one(number, 'SELECT coalesce(max(id), 0) AS value FROM notices');
   }
 
+  /** The last notice of what happened before this event, or 0. */
+  lastBefore(eventSeq: number): number {
+    return this.ledger.one(
+      number,
+      'SELECT coalesce(max(id), 0) AS value FROM notices WHERE event_seq < ?',
+      eventSeq,
+    );
+  }
+
   add({ seq, time }: RecordedEvent, wording: Wording): void {
     const { type, title, message, path = null, submissionId = null, code = null, lapse = null } = wording;
     const isRepeat = lapse !== null && this.mark(lapse) !== null;
@@ -77,11 +86,7 @@ export class NoticeStore {
   }
 
   countAlerts(afterId = 0): number {
-    return this.ledger.one(
-      number,
-      'SELECT count(*) AS value FROM notices WHERE is_listed AND id > ?',
-      afterId,
-    );
+    return this.ledger.count('notices WHERE is_listed AND id > ?', afterId);
   }
 
   mark(name: string): number | null {

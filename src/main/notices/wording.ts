@@ -9,6 +9,7 @@ import { FAILED_QC, passedInWords } from '../../shared/limits';
 import type { NoticeType } from '../../shared/notice';
 import { sampleInWords } from '../../shared/receipt-wording';
 import { hasEnded, hasFailed } from '../../shared/service/enums';
+import { idRow } from '../ledger/columns';
 import { isEventType, type EventData, type EventType } from '../ledger/events';
 import type { Ledger, RecordedEvent } from '../ledger/ledger';
 import { EMPTIED } from '../samples/outcomes';
@@ -23,7 +24,6 @@ type Told<Data> = { seq: number; type: EventType; submissionId: string | null; d
 type Teller<Data> = (tools: Tools, event: Told<Data>) => Wording[];
 type Place = EventData<'folder-lost'>;
 
-const idRow = z.object({ id: z.string() });
 const pathRow = z.object({ path: z.string() });
 
 function about({ ledger, submissions }: Tools, submissionId: string) {
@@ -103,7 +103,7 @@ const ofJob: Teller<EventData<'job-status'>> = (tools, { data: { service, jobId,
   if (!hasEnded(status) || (status === 'failure' && hasFailed(previous ?? ''))) return [];
   return tools.ledger
     .all(idRow, 'SELECT id FROM submission_facts WHERE service = ? AND job_id = ?', service, jobId)
-    .map(({ id }) => ending(tools, id, status));
+    .map((id) => ending(tools, id, status));
 };
 
 const ofUnsent: Teller<EventData<'samples-not-sent'>> = (

@@ -1,10 +1,11 @@
 /** The submissions that have something left to do. */
 import { z } from 'zod';
-import { FAILED } from '../ledger/job-statuses';
+import { ownerRow } from '../auth/owner';
+import { FAILED, OPEN_STATES } from '../ledger/sql-lists';
 import type { Ledger } from '../ledger/ledger';
 
-const inHand = z
-  .object({ id: z.string(), service: z.string(), userId: z.string(), email: z.string(), state: z.string() })
+const inHand = ownerRow
+  .extend({ id: z.string(), state: z.string() })
   .transform(({ id, state, ...owner }) => ({ id, state, owner }));
 export type InHand = z.infer<typeof inHand>;
 
@@ -13,7 +14,7 @@ const COLUMNS = 'own.seq, own.id, own.service, user_id AS userId, email, own.sta
 export function submissionsInHand(ledger: Ledger): InHand[] {
   return ledger.all(
     inHand,
-    `SELECT ${COLUMNS} FROM submission_facts AS own WHERE state IN ('collecting', 'uploading', 'submitting', 'paused', 'held')
+    `SELECT ${COLUMNS} FROM submission_facts AS own WHERE state IN ${OPEN_STATES}
      UNION SELECT ${COLUMNS} FROM jobs INDEXED BY jobs_without_success
        CROSS JOIN submission_facts AS own ON own.service = jobs.service AND job_id = jobs.id
        WHERE jobs.status != 'success' AND jobs.status NOT IN ${FAILED}

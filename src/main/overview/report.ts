@@ -5,7 +5,7 @@ import { parseServiceTime } from '../../shared/service/responses';
 import type { Account } from '../account/account';
 import type { Auth } from '../auth/auth';
 import { idRow } from '../ledger/columns';
-import { ENDED } from '../ledger/job-statuses';
+import { ENDED } from '../ledger/sql-lists';
 import type { Ledger } from '../ledger/ledger';
 import type { Records } from '../records/records';
 import type { Clock } from '../support/clock';

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Outcome } from '../../shared/outcome';
 import type { SubmissionView } from '../../shared/submission';
 import type { RunView } from '../../shared/watch';
-import { flag } from '../ledger/columns';
+import { flag, idRow } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import type { DeliveryState } from '../results/deliveries';
 import { savedResultsOf, type SavedResults } from '../results/saved-results';
@@ -16,7 +16,6 @@ import type { OverviewPorts } from './ports';
 
 const text = z.string().nullable();
 const keyRow = z.object({ runKey: z.string() });
-const idRow = z.object({ id: z.string() });
 const sentRow = z.object({
   id: z.string(),
   runKey: z.string(),
@@ -156,7 +155,7 @@ function analysisOf(
   const view = submissions.get(sent.id);
   const samplesWith = (condition: string): Set<string> => {
     const sql = `SELECT DISTINCT sample_id AS id FROM uploads WHERE submission_id = ? AND ${condition}`;
-    return new Set(view.jobId === null ? ledger.all(idRow, sql, sent.id).map(({ id }) => id) : []);
+    return new Set(view.jobId === null ? ledger.all(idRow, sql, sent.id) : []);
   };
   return {
     ...sent,

@@ -10,7 +10,7 @@ import { isUnsent } from '../../shared/outcome';
 import { flawInWords, type Kind } from '../lab-folder/documents';
 import type { LabFolder } from '../lab-folder/lab-folder';
 import { json, textRow } from '../ledger/columns';
-import { ENDED } from '../ledger/job-statuses';
+import { ENDED } from '../ledger/sql-lists';
 import type { Ledger } from '../ledger/ledger';
 import { keepSentElsewhere } from '../samples/elsewhere';
 import { rowsOfRuns } from '../samples/rows';

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { CopyStatus } from '../../shared/receipt';
 import { idRow } from '../ledger/columns';
-import { ENDED } from '../ledger/job-statuses';
+import { ENDED } from '../ledger/sql-lists';
 import type { Ledger } from '../ledger/ledger';
 import type { Settings } from '../settings/settings';
 import { Chore } from '../support/chore';
@@ -47,10 +47,7 @@ export class ReceiptCopies {
   /** For news that mostly tells of progress: it looks only when there is a new job. */
   nudgeIfSubmitted(): void {
     if (this.folder === null) return;
-    const { count } = this.ports.ledger.one(
-      z.object({ count: z.number() }),
-      `SELECT count(*) AS count FROM submission_facts WHERE state = 'submitted'`,
-    );
+    const count = this.ports.ledger.count(`submission_facts WHERE state = 'submitted'`);
     if (count !== this.withJobs) this.nudge();
     this.withJobs = count;
   }

@@ -5,6 +5,7 @@ import { pageOf, WHOLE_LIST, type Page, type PageRequest } from '../../shared/pa
 import type { DayRange, History, Receipt, ReceiptFormat, ReceiptSummary } from '../../shared/receipt';
 import { hasEnded } from '../../shared/service/enums';
 import type { Owner } from '../auth/auth';
+import { ownerRow } from '../auth/owner';
 import { saveExport } from '../support/export-file';
 import { findMatches, historyOf } from './history';
 import { receiptOf } from './receipt';
@@ -38,7 +39,7 @@ export class Records {
   /** Asks briefly how these submissions' jobs are. False when the service could not say for all. */
   async refresh(ids: string[]): Promise<boolean> {
     const owners = this.ports.ledger.all(
-      z.object({ service: z.string(), userId: z.string(), email: z.string(), jobIds: z.string() }),
+      ownerRow.extend({ jobIds: z.string() }),
       `SELECT service, user_id AS userId, email, group_concat(job_id, char(10)) AS jobIds FROM submission_facts
        WHERE job_id IS NOT NULL AND id IN (SELECT value FROM json_each(?)) GROUP BY service, user_id`,
       JSON.stringify(ids),

@@ -5,6 +5,7 @@ import type { DownloadOutcome, Named } from '../../shared/jobs';
 import { hasFailed } from '../../shared/service/enums';
 import type { JobResults } from '../../shared/service/responses';
 import type { Owner } from '../auth/auth';
+import { ownerRow } from '../auth/owner';
 import type { Jobs } from '../jobs/jobs';
 import { pollDelayMs } from '../jobs/poller';
 import { incompleteDownload, isResultSet, saveResultSet, type ResultSetOptions } from './result-set';
@@ -24,14 +25,7 @@ const stateRow = z.object({
   detail: z.string().nullable(),
   jobStatus: z.string().nullable(),
 });
-const dueRow = z.object({
-  id: z.string(),
-  dir: z.string(),
-  jobId: z.string(),
-  service: z.string(),
-  userId: z.string(),
-  email: z.string(),
-});
+const dueRow = ownerRow.extend({ id: z.string(), dir: z.string(), jobId: z.string() });
 
 export type DeliveryState = Omit<z.infer<typeof stateRow>, 'jobStatus'>;
 type Due = z.infer<typeof dueRow>;

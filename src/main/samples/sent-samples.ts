@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { sourceFile } from '../../shared/source-file';
 import type { TopUp } from '../../shared/top-up';
 import { json } from '../ledger/columns';
-import { FAILED } from '../ledger/job-statuses';
+import { FAILED } from '../ledger/sql-lists';
 import type { Ledger } from '../ledger/ledger';
 import { groupBy, sumOf } from '../support/collections';
 

@@ -4,6 +4,7 @@ import { recipe, type Recipe } from '../../shared/privacy';
 import type { Owner } from '../auth/auth';
 import { flag, json } from '../ledger/columns';
 import type { Ledger, SqlValue } from '../ledger/ledger';
+import { OPEN_STATES } from '../ledger/sql-lists';
 import { checkDepth } from '../reads/report';
 import { jobRequest, type JobRequest } from '../service/remote-name';
 import { Emitter } from '../support/emitter';
@@ -47,7 +48,7 @@ type NewSubmission = Omit<Submission, 'seq' | 'priority' | 'wantedAt' | 'activit
 const SELECT = `SELECT seq, id, service, user_id AS userId, email, created_at AS createdAt, name, lab_name AS labName,
   sample_count AS sampleCount, storage_region AS storageRegion, checks, content_key AS contentKey, options_key AS optionsKey,
   run_folder AS runFolder, recipe, status, priority, acknowledged, wanted_at AS wantedAt, activity FROM submissions`;
-const OPEN = `state IN ('collecting', 'uploading', 'submitting', 'paused', 'held')`;
+const OPEN = `state IN ${OPEN_STATES}`;
 
 /** The ledger's record of submissions. */
 export class SubmissionStore {

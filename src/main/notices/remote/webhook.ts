@@ -117,8 +117,7 @@ export class Webhook {
   private next(): { signal: Signal; pass: () => void } | null {
     const { store, unrecorded } = this;
     const { done } = this.marks;
-    if (done.get() === null)
-      done.set(store.after(0).findLast(({ eventSeq }) => eventSeq < this.firstEvent)?.id ?? 0);
+    if (done.get() === null) done.set(store.lastBefore(this.firstEvent));
     const alert = store.nextAlert(done.get() ?? 0);
     const [loose] = unrecorded;
     if (loose && (!alert || alert.id > loose.after))

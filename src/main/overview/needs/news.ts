@@ -6,7 +6,7 @@ import type { Need } from '../../../shared/overview';
 import { sampleInWords } from '../../../shared/receipt-wording';
 import { json } from '../../ledger/columns';
 import type { EventType } from '../../ledger/events';
-import { FAILED } from '../../ledger/job-statuses';
+import { FAILED } from '../../ledger/sql-lists';
 import { savedResultsOf } from '../../results/saved-results';
 import { deciding, type SampleRow } from '../../samples/outcomes';
 import { rowsOfRuns } from '../../samples/rows';

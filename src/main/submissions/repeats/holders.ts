@@ -67,7 +67,7 @@ export class Holders {
   }
 
   knowsRuns(): boolean {
-    return this.ledger.get(idRow, `SELECT id FROM submissions WHERE run_marks != '[]' LIMIT 1`) !== null;
+    return this.ledger.has(`SELECT 1 FROM submissions WHERE run_marks != '[]' LIMIT 1`);
   }
 
   /** A submission's own files. `readsKey` is known once a file has been checked in full. */

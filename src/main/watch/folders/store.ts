@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { POLICY_RULES } from '../../../shared/settings';
 import { folderConfig } from '../../../shared/watch';
+import { ownerRow } from '../../auth/owner';
 import { flag, json } from '../../ledger/columns';
 import type { Ledger } from '../../ledger/ledger';
 import { isSamePath } from '../../support/paths';
@@ -27,7 +28,7 @@ const folder = z.object({
   id: z.string(),
   service: z.string(),
   path: z.string(),
-  owner: json(z.object({ service: z.string(), userId: z.string(), email: z.string() })).nullable(),
+  owner: json(ownerRow).nullable(),
   saved: flag,
   addedAt: z.number(),
   includeExisting: flag,
