@@ -61,3 +61,11 @@ function atLeastZero(amount: number): number {
 }
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** "2026-03-01 14:05 UTC", from an ISO time in UTC. */
+export const minuteInUtc = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;
+
+/** Null while nothing moves. */
+export function secondsLeftOf(bytesLeft: number, bytesPerSecond: number): number | null {
+  return bytesPerSecond > 0 ? Math.ceil(bytesLeft / bytesPerSecond) : null;
+}

@@ -1,4 +1,5 @@
 /** The engine says what is wrong, with a code. Which flag puts it right is the command line's to say. */
+import { FAILED_QC } from '../../shared/limits';
 import { INCOMPLETE_RUN } from '../../shared/problem';
 import { describeRepeats, type RepeatQuestion } from '../../shared/repeats';
 import { SENT_BEFORE } from '../../shared/top-up';
@@ -8,7 +9,7 @@ const REMEDIES: Partial<Record<string, string>> = {
   'platform-needed': 'Give it with --platform.',
   'sample-type-needed': 'Give it with --sample-type.',
   [SENT_BEFORE]: 'To do so, give --top-up, and --again once these reads have gone alone.',
-  'failed-qc': 'To send what failed a limit that is not locked, add --override-qc REASON.',
+  [FAILED_QC]: 'To send what failed a limit that is not locked, add --override-qc REASON.',
   [INCOMPLETE_RUN]: 'To send the run as it is, give --allow-incomplete.',
   'preset-exists': 'To replace, add --replace.',
 };

@@ -1,6 +1,6 @@
 /** Waiting for analyses and saving their outputs, for `submit` and `download`. */
 import { mkdir } from 'node:fs/promises';
-import { plural } from '../../shared/format';
+import { plural, secondsLeftOf } from '../../shared/format';
 import type { DownloadOutcome, DownloadProgress } from '../../shared/jobs';
 import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
 import { hasFailed } from '../../shared/service/enums';
@@ -99,7 +99,7 @@ function createMeter(): { update: (progress: DownloadProgress) => void; transfer
         bytes,
         bytesDone,
         bytesPerSecond,
-        secondsLeft: bytesPerSecond > 0 ? (bytes - bytesDone) / bytesPerSecond : null,
+        secondsLeft: secondsLeftOf(bytes - bytesDone, bytesPerSecond),
       };
     },
   };

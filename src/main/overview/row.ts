@@ -1,5 +1,5 @@
 /** How far a run has got. Pure. */
-import { formatCount, plural } from '../../shared/format';
+import { formatCount, plural, secondsLeftOf } from '../../shared/format';
 import { isUnsent, wasLeftToOther } from '../../shared/outcome';
 import {
   RUN_STEPS,
@@ -170,6 +170,6 @@ function uploadOf(open: SubmissionView[]): RunRow['upload'] {
   // The last bytes may have left long before the storage answers for them.
   if (bytesSent >= bytes && moving.every(({ filesStored, fileCount }) => filesStored >= fileCount))
     return null;
-  const secondsLeft = bytesPerSecond > 0 ? Math.ceil((bytes - bytesSent) / bytesPerSecond) : null;
+  const secondsLeft = secondsLeftOf(bytes - bytesSent, bytesPerSecond);
   return { bytes, bytesSent, bytesPerSecond, secondsLeft };
 }

@@ -1,3 +1,4 @@
+import { minuteInUtc } from '../../shared/format';
 import {
   OUTGOING_TITLE,
   outgoingFacts,
@@ -19,9 +20,8 @@ export async function outgoingPdf(report: OutgoingReport, madeAt: Date): Promise
   paper.paragraph(OUTGOING_TITLE, 18);
   paper.paragraph(subject, 11);
   paper.paragraph(basis, SIZE, MUTED);
-  const time = madeAt.toISOString().slice(0, 16).replace('T', ' ');
   paper.paragraph(
-    `Made ${time} UTC. It holds the lab’s own names, so keep it as you would a worksheet.`,
+    `Made ${minuteInUtc(madeAt.toISOString())}. It holds the lab’s own names, so keep it as you would a worksheet.`,
     SIZE,
     MUTED,
   );

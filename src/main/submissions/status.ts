@@ -140,6 +140,14 @@ export function canReopen(now: Status): boolean {
   return now.state === 'held' && wasNeverPosted(now);
 }
 
+/**
+ * The files whose new content a person accepts by answering the hold. A hold for a missing file names none: it never
+ * told them that the file has other reads now.
+ */
+export function pathsToTakeAsTheyAre({ hold: held }: Status): string[] {
+  return held && held.code !== SOURCE_UNREADABLE ? held.paths : [];
+}
+
 export function allowedActions({
   state,
   approved,
@@ -215,8 +223,7 @@ export function advance(now: Status, transition: Transition): Status | null {
       return when(may('retry'), {
         ...goOn,
         reaccept: !now.unsettled,
-        // To be told that a file is missing is not to be told that it holds other reads.
-        mayHaveChanged: now.hold && now.hold.code !== SOURCE_UNREADABLE ? now.hold.paths : [],
+        mayHaveChanged: pathsToTakeAsTheyAre(now),
         sheet: now.hold?.code === SHEET_CHANGED ? null : now.sheet,
       });
     case 'send-anyway':

@@ -1,6 +1,8 @@
+import { secondsLeftOf } from '../../shared/format';
 import type { Page, PageRequest } from '../../shared/page';
 import type { QueueSummary, SubmissionView, UploadView, Wait } from '../../shared/submission';
 import { runWaitInWords, runWaitOf } from '../samples/run-wait';
+import { sumOf } from '../support/collections';
 import { isEmptied } from '../transfer/upload-store';
 import type { Activity } from './send/activity';
 import type { Tools } from './ports';
@@ -13,10 +15,6 @@ const FRESH_MS = 5000;
 function movementOf({ transfer }: Tools, { activity, status }: Submission): Activity['moving'] {
   const moving = isActive(status.state) ? (activity?.moving ?? null) : null;
   return moving && Math.abs(transfer.clock.now() - moving.at) < FRESH_MS ? moving : null;
-}
-
-function secondsLeft(bytesLeft: number, bytesPerSecond: number): number | null {
-  return bytesPerSecond > 0 ? Math.ceil(bytesLeft / bytesPerSecond) : null;
 }
 
 function waitOf({ status, activity }: Submission): Wait | null {
@@ -33,7 +31,7 @@ export function viewOf(tools: Tools, submission: Submission): SubmissionView {
   const totals = tools.transfer.store.totals(id);
   const emptied = submission.recipe?.host ? tools.transfer.store.countEmptied(id) : 0;
   const moving = movementOf(tools, submission);
-  const inFlight = Object.values(moving?.inFlight ?? {}).reduce((sum, bytes) => sum + bytes, 0);
+  const inFlight = sumOf(Object.values(moving?.inFlight ?? {}), (bytes) => bytes);
   const bytesSent = Math.min(totals.bytes, totals.bytesStored + inFlight);
   const bytesPerSecond = moving?.bytesPerSecond ?? 0;
   const waitingFor = waitOf(submission);
@@ -66,7 +64,7 @@ export function viewOf(tools: Tools, submission: Submission): SubmissionView {
     bytes: totals.bytes,
     bytesSent,
     bytesPerSecond,
-    secondsLeft: secondsLeft(totals.bytes - bytesSent, bytesPerSecond),
+    secondsLeft: secondsLeftOf(totals.bytes - bytesSent, bytesPerSecond),
   };
 }
 
@@ -97,8 +95,7 @@ export function uploadsOf(tools: Tools, submission: Submission, page: PageReques
 
 export function summarise(open: readonly SubmissionView[]): QueueSummary {
   const active = open.filter(({ state }) => isActive(state));
-  const total = (key: 'bytes' | 'bytesSent' | 'bytesPerSecond'): number =>
-    active.reduce((sum, view) => sum + view[key], 0);
+  const total = (key: 'bytes' | 'bytesSent' | 'bytesPerSecond'): number => sumOf(active, (view) => view[key]);
   const [bytes, bytesSent, bytesPerSecond] = [total('bytes'), total('bytesSent'), total('bytesPerSecond')];
   return {
     active: active.length,
@@ -106,7 +103,7 @@ export function summarise(open: readonly SubmissionView[]): QueueSummary {
     bytes,
     bytesSent,
     bytesPerSecond,
-    secondsLeft: secondsLeft(bytes - bytesSent, bytesPerSecond),
+    secondsLeft: secondsLeftOf(bytes - bytesSent, bytesPerSecond),
     offline: active.some(({ waitingFor }) => waitingFor === 'network'),
   };
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
-import { formatBytes, formatCount } from '../../../shared/format';
+import { formatBytes, formatCount, secondsLeftOf } from '../../../shared/format';
 import type { HostIndexView } from '../../../shared/host-indexes';
 import type { HostIndexes } from '../../privacy/indexes/host-indexes';
 import { listByDefault, subcommandsOf } from '../command-group';
@@ -48,7 +48,7 @@ export function addHostIndex(program: Command, invocation: Invocation): void {
       const at = performance.now();
       if (step !== began.step || began.done === 0) began = { step, done, at };
       const bytesPerSecond = done > began.done ? (1000 * (done - began.done)) / (at - began.at) : 0;
-      const secondsLeft = bytesPerSecond > 0 ? (total - done) / bytesPerSecond : null;
+      const secondsLeft = secondsLeftOf(total - done, bytesPerSecond);
       const movesBytes = total > 0 && step !== 'building';
       const transfer = movesBytes ? { bytes: total, bytesDone: done, bytesPerSecond, secondsLeft } : null;
       return [{ id: 'index', title: now.name, status: INDEX_STEPS[step], transfer }];

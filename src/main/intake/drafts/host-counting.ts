@@ -1,6 +1,6 @@
 /** Counts a draft's host reads in the background, one file or pair at a time. Nothing is written. */
 import { addAbortListener } from 'node:events';
-import type { DraftFile, DraftSample } from '../../../shared/draft-sample';
+import { included, type DraftFile, type DraftSample } from '../../../shared/draft-sample';
 import type { HostCounts } from '../../../shared/privacy';
 import { warningProblem, type Problem } from '../../../shared/problem';
 import { sumOf } from '../../support/collections';
@@ -38,7 +38,7 @@ export class HostCounting {
   follow(samples: readonly DraftSample[]): void {
     if (samples === this.followed) return;
     this.followed = samples;
-    const units = samples.flatMap(({ exclusion, files }) => (exclusion ? [] : readTogether(files)));
+    const units = included(samples).flatMap(({ files }) => readTogether(files));
     this.waiting = new Map(units.map((files) => [keyOf(files), files]));
     for (const key of this.found.keys()) this.waiting.delete(key);
     if (this.waiting.size > 0) this.running ??= this.run();

@@ -3,6 +3,7 @@ import type { Draft } from '../../../shared/draft';
 import { included, isControl, type DraftSample } from '../../../shared/draft-sample';
 import { firstFew } from '../../../shared/format';
 import type { Edit } from '../../../shared/inputs';
+import { FAILED_QC } from '../../../shared/limits';
 import { errorProblem, type Problem } from '../../../shared/problem';
 import type { TopUp, TopUpView } from '../../../shared/top-up';
 import type { Ledger } from '../../ledger/ledger';
@@ -134,7 +135,7 @@ function byRuns(topUps: readonly TopUp[]): string {
 function specimensOf({ samples, run }: Draft): DraftSample[] {
   return samples.filter(
     (sample) =>
-      (!sample.exclusion || sample.exclusion.code === 'failed-qc') &&
+      (!sample.exclusion || sample.exclusion.code === FAILED_QC) &&
       !isControl(sample) &&
       isGivenName({ ...sample, flowCell: run?.flowCell ?? null }),
   );

@@ -89,7 +89,7 @@ function copiesAmong(drafts: readonly Draft[]): Map<Draft, Problem> {
   const earlier = new Map<string, string>();
   const problems = new Map<Draft, Problem>();
   for (const draft of drafts.length > 1 ? drafts : []) {
-    const files = draft.samples.flatMap((sample) => (sample.exclusion ? [] : sample.files));
+    const files = included(draft.samples).flatMap((sample) => sample.files);
     const copy = files.find(({ fingerprint }) => earlier.has(fingerprint));
     if (copy) {
       const message = `${copy.path} has the same content as ${earlier.get(copy.fingerprint) ?? ''}, so it would be analysed twice. Choose only one of the two folders.`;

@@ -1,6 +1,6 @@
 /** What a webhook is told. Every word is chosen from the tables here, so no name or path of a notice can get in. */
 import { hostname } from 'node:os';
-import { plural } from '../../../shared/format';
+import { minuteInUtc, plural } from '../../../shared/format';
 import type { NoticeType } from '../../../shared/notice';
 
 /** All that is known here of a notice. */
@@ -105,7 +105,7 @@ export function bodyFor(url: string, { type, code, time, counts }: Signal): obje
     ...counts,
   };
   // An alert that had to wait arrives late, so it says when it was raised.
-  const raised = `Raised ${time.slice(0, 16).replace('T', ' ')} UTC.`;
+  const raised = `Raised ${minuteInUtc(time)}.`;
   const note = problem ? `${raised} Open Readlift on that computer for the details.` : raised;
 
   if (!TEAMS_HOST.test(new URL(url).hostname)) {

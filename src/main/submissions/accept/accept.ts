@@ -3,7 +3,7 @@ import type { Plan } from '../../intake/plan/plan';
 import type { Tools } from '../ports';
 import { consentTo, type Consent } from '../repeats/answers';
 import { compareAll } from '../repeats/compare';
-import { uploadKeyOf } from '../repeats/identity';
+import { namedKeyOf } from '../repeats/identity';
 import type { Findings } from '../repeats/investigate';
 import { FILES_REFUSED } from '../status';
 import type { Submission } from '../store';
@@ -84,11 +84,9 @@ export function retry({ ledger, store, transfer }: Tools, { id, status }: Submis
 /** Asking for the same thing again carries on with it, from wherever its files are now. */
 function carryOn(tools: Tools, earlier: Submission, plan: Plan, again: boolean): void {
   const { store, transfer } = tools;
-  const planned = new Map(
-    plan.uploads.map((upload) => [`${upload.remoteName} ${uploadKeyOf(upload)}`, upload.sources]),
-  );
+  const planned = new Map(plan.uploads.map((upload) => [namedKeyOf(upload), upload.sources]));
   const moves = transfer.store.withSources(earlier.id).flatMap((upload) => {
-    const files = planned.get(`${upload.remoteName} ${uploadKeyOf(upload)}`);
+    const files = planned.get(namedKeyOf(upload));
     return upload.sources.map((source, index) =>
       transfer.store.replaceSource(source, files?.[index] ?? source),
     );

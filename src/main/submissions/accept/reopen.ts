@@ -3,9 +3,8 @@ import type { SourceFile } from '../../../shared/source-file';
 import type { Plan } from '../../intake/plan/plan';
 import { snapshot } from '../../reads/snapshot';
 import { Failure } from '../../support/errors';
-import { SOURCE_UNREADABLE } from '../../transfer/source-failure';
 import type { EntryTools, Tools } from '../ports';
-import { canReopen, wasNeverPosted } from '../status';
+import { canReopen, pathsToTakeAsTheyAre, wasNeverPosted } from '../status';
 import type { Submission } from '../store';
 import { inputsToReopen, optionsSent } from './reopened-inputs';
 
@@ -42,16 +41,11 @@ export async function backToDraft(tools: EntryTools, held: Submission): Promise<
       'not-possible',
       `“${name}” cannot go back to a draft. Only a held submission can, and only if the service certainly has no analysis of it.`,
     );
-  // As on a retry, the files that the hold told of are taken as they are now.
-  const told = status.hold && status.hold.code !== SOURCE_UNREADABLE ? status.hold.paths : [];
   const mended: SourceFile[] = [];
-  for (const path of told)
-    mended.push(
-      ...(await snapshot(path).then(
-        (file) => [file],
-        () => [],
-      )),
-    );
+  for (const path of pathsToTakeAsTheyAre(status)) {
+    const file = await snapshot(path).catch(() => null);
+    if (file) mended.push(file);
+  }
   return tools.drafts.open({
     id: `held-${id}`,
     inputs: inputsToReopen(tools, held, mended),

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Owner } from '../../auth/auth';
 import type { Plan } from '../../intake/plan/plan';
 import type { PlannedUpload } from '../../intake/plan/remote-names';
-import { uploadKeyOf } from '../repeats/identity';
+import { namedKeyOf, uploadKeyOf } from '../repeats/identity';
 import type { Tools } from '../ports';
 import { FILES_REFUSED } from '../status';
 import type { Submission } from '../store';
@@ -20,13 +20,11 @@ export function reusableFor(
   owner: Owner,
   { reuses, storageRegion, recipe }: Plan,
 ): (upload: PlannedUpload) => boolean {
-  const keyOf = (upload: Pick<PlannedUpload, 'remoteName' | 'sources'>): string =>
-    `${upload.remoteName} ${uploadKeyOf(upload)}`;
   const stored = reuses
     .filter((id) => mayShare({ owner, storageRegion, recipe }, store.get(id)))
     .flatMap((id) => transfer.store.withSources(id).filter(({ sha256 }) => sha256 !== null));
-  const keys = new Set(stored.map(keyOf));
-  return (upload) => keys.has(keyOf(upload));
+  const keys = new Set(stored.map(namedKeyOf));
+  return (upload) => keys.has(namedKeyOf(upload));
 }
 
 /** Lets a new submission use what an earlier one stored, wherever owner, region, recipe, name and content are the same. */

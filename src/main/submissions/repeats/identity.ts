@@ -14,6 +14,11 @@ export function uploadKeyOf({ sources }: Pick<UploadContent, 'sources'>): string
   return sources.map(({ fingerprint }) => fingerprint).join('+');
 }
 
+/** The same files under the same name at the service. */
+export function namedKeyOf(upload: Pick<NamedUpload, 'remoteName' | 'sources'>): string {
+  return `${upload.remoteName} ${uploadKeyOf(upload)}`;
+}
+
 /** The content key of a submission that has grown since it was last planned whole. */
 export const NO_KEY_YET = '';
 

@@ -19,6 +19,7 @@ export async function isFreeToPost(work: Work): Promise<boolean> {
   const began = clock.monotonic();
   for (let pause = FIRST_LOOK_MS; ; pause = Math.min(pause * 2, LONGEST_LOOK_MS)) {
     const verdict = await unlessAborted(rights.verdictOn(id), signal);
+    // After any wait, the caller's listing of the service's jobs is out of date.
     if (verdict.type === 'free') return pause === FIRST_LOOK_MS;
     const patienceMs =
       verdict.type === 'no-outcome'

@@ -1,5 +1,5 @@
 /** What the rights of others mean for some samples. Pure. */
-import { firstFew } from '../../../shared/format';
+import { firstFew, minuteInUtc } from '../../../shared/format';
 import type { SentBy } from '../../../shared/submission';
 import { flawInWords, type Unreadable } from '../../lab-folder/documents';
 import type { Outcome, Right, Taken } from '../../lab-folder/rights';
@@ -69,14 +69,14 @@ export function holdFor(verdict: Sent | Doubt): Hold {
       const instead = isWhole ? 'Cancel this' : 'Take this back to a draft and leave those out, or cancel it';
       return {
         code: POSSIBLE_DUPLICATE,
-        message: `${isWhole ? 'These reads' : which} were sent from ${by.workstation} by ${by.email} on ${inUtc(by.sentAt)}, as “${by.name}” (analysis ${by.jobId}). ${instead}, or send anyway, which costs credits again.`,
+        message: `${isWhole ? 'These reads' : which} were sent from ${by.workstation} by ${by.email} on ${minuteInUtc(by.sentAt)}, as “${by.name}” (analysis ${by.jobId}). ${instead}, or send anyway, which costs credits again.`,
       };
     }
     case 'no-outcome': {
       const { workstation, email, name, takenAt } = verdict.right;
       return {
         code: RIGHT_TAKEN,
-        message: `${workstation} began to send these reads for ${email} on ${inUtc(takenAt)}, as “${name}”, and has not said whether that made an analysis. Start Readlift on ${workstation}, and this settles itself. If that cannot be done, ask ${email} to look under Analyses: cancel this if it is there, and send anyway if it is not.`,
+        message: `${workstation} began to send these reads for ${email} on ${minuteInUtc(takenAt)}, as “${name}”, and has not said whether that made an analysis. Start Readlift on ${workstation}, and this settles itself. If that cannot be done, ask ${email} to look under Analyses: cancel this if it is there, and send anyway if it is not.`,
       };
     }
     case 'unreadable': {
@@ -91,5 +91,3 @@ export function holdFor(verdict: Sent | Doubt): Hold {
     }
   }
 }
-
-const inUtc = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;
