@@ -57,7 +57,7 @@ export class DiskLookout {
   private isHomeLow = false;
   private lastLow = '';
 
-  /** `word` makes the notices of the events so far. */
+  /** `word` turns the events so far into notices. */
   constructor(
     private readonly ports: DiskPorts,
     private readonly store: NoticeStore,
@@ -88,7 +88,9 @@ export class DiskLookout {
       }
     }
     const low = disks.flatMap(({ low }) => (low ? [low.path, low.code] : [])).join();
-    if (this.lastLow !== (this.lastLow = low)) this.changed.emit();
+    if (low === this.lastLow) return;
+    this.lastLow = low;
+    this.changed.emit();
   }
 
   private judge({ marks, low, isRecovered }: Disk): void {

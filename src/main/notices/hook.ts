@@ -2,6 +2,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { eventJson, type Notice } from '../../shared/notice';
 import type { Settings } from '../settings/settings';
+import { withDeadline } from '../support/abort';
 import { systemCode } from '../support/errors';
 import { tryLock, type Lock } from '../support/lock';
 import type { Log } from '../support/log';
@@ -64,13 +65,16 @@ export class Hook {
     const { notifyCommand, notifySeconds } = this.ports.settings.current();
     if (notifyCommand === null) return;
     const input = `${JSON.stringify(eventJson(notice))}\n`;
-    const fault = await run(notifyCommand, input, notifySeconds * 1000, signal);
+    const fault = await withDeadline(
+      { limitMs: notifySeconds * 1000, closing: signal, graceMs: CLOSING_GRACE_MS },
+      (deadline) => run(notifyCommand, input, deadline),
+    );
     if (fault !== null) this.ports.log.warn('The notification command failed', { notice: notice.id, fault });
   }
 }
 
 /** Gives what went wrong, or null. What the command prints is dropped: it could hold a sample's name. */
-function run(command: string, input: string, limitMs: number, signal: AbortSignal): Promise<string | null> {
+function run(command: string, input: string, deadline: AbortSignal): Promise<string | null> {
   return new Promise((resolve) => {
     const child = spawn(command, {
       shell: true,
@@ -78,26 +82,15 @@ function run(command: string, input: string, limitMs: number, signal: AbortSigna
       windowsHide: true,
       detached: !IS_WINDOWS,
     });
-    const stopAfter = (ms: number): NodeJS.Timeout =>
-      setTimeout(() => {
-        kill(child);
-        finish('out of time');
-      }, ms);
-    const timers = [stopAfter(limitMs)];
-    const hurry = (): void => {
-      timers.push(stopAfter(CLOSING_GRACE_MS));
-    };
-    function finish(fault: string | null): void {
-      timers.forEach(clearTimeout);
-      signal.removeEventListener('abort', hurry);
-      resolve(fault);
-    }
-    signal.addEventListener('abort', hurry);
+    deadline.addEventListener('abort', () => {
+      kill(child);
+      resolve('out of time');
+    });
     child.on('error', (error) => {
-      finish(systemCode(error) ?? 'not started');
+      resolve(systemCode(error) ?? 'not started');
     });
     child.on('exit', (code, killedBy) => {
-      finish(code === 0 ? null : `exit ${String(code ?? killedBy)}`);
+      resolve(code === 0 ? null : `exit ${String(code ?? killedBy)}`);
     });
     // A command need not read its input.
     child.stdin.on('error', () => undefined).end(input);

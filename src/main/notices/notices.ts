@@ -180,7 +180,7 @@ export class Notices {
   }
 
   /** Turns new events into notices. On a full disk they wait, and the existing notices can still be read. */
-  private catchUp(): void {
+  catchUp(): void {
     const last = this.ports.ledger.eventsRecorded();
     if (last === this.seen.event) return;
     try {

@@ -12,3 +12,31 @@ export function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promis
     });
   });
 }
+
+/** Runs `work` with a signal that aborts after `limitMs`, or `graceMs` after `closing` does. */
+export async function withDeadline<T>(
+  { limitMs, closing, graceMs }: { limitMs: number; closing: AbortSignal | undefined; graceMs: number },
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const stopper = new AbortController();
+  const timers: NodeJS.Timeout[] = [];
+  const stopAfter = (ms: number): void => {
+    timers.push(
+      setTimeout(() => {
+        stopper.abort();
+      }, ms),
+    );
+  };
+  stopAfter(limitMs);
+  const listener =
+    closing &&
+    addAbortListener(closing, () => {
+      stopAfter(graceMs);
+    });
+  try {
+    return await work(stopper.signal);
+  } finally {
+    timers.forEach(clearTimeout);
+    listener?.[Symbol.dispose]();
+  }
+}

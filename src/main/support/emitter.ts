@@ -28,3 +28,26 @@ export class Emitter<T = void> {
     }).then(() => signal?.throwIfAborted());
   }
 }
+
+/** Passes on a stream of news at most once in `everyMs`, and that long after the first of it. */
+export class SlowEmitter extends Emitter {
+  private timer: NodeJS.Timeout | undefined;
+  private isClosed = false;
+
+  constructor(private readonly everyMs: number) {
+    super();
+  }
+
+  emitSoon(): void {
+    if (this.isClosed) return;
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.emit();
+    }, this.everyMs).unref();
+  }
+
+  close(): void {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+  }
+}

@@ -8,7 +8,7 @@ import type { CheckDepth } from '../../reads/report';
 import { statisticsOf } from '../../reads/statistics';
 import { addTallies, emptyTally, type Tally } from '../../reads/tally';
 import { groupBy, sumOf } from '../../support/collections';
-import { Emitter } from '../../support/emitter';
+import { Emitter, SlowEmitter } from '../../support/emitter';
 import { fileCause } from '../../support/errors';
 import { outlastLock } from '../../support/locked-files';
 import { measureIn, withMeasures } from '../plan/measures';
@@ -33,8 +33,7 @@ type Study = {
 
 /** Checks and measures a draft's samples in the background. */
 export class Examination {
-  /** At most twice a second. */
-  readonly changed = new Emitter();
+  readonly changed = new SlowEmitter(NEWS_MS);
   /** By the path of each file: a file is in one study at a time. */
   private readonly studies = new Map<string, Study>();
   private readonly waiting = new Map<Unit, Study>();
@@ -43,7 +42,6 @@ export class Examination {
   private readonly settled = new Emitter();
   private readonly work = { bytesDone: 0, bytes: 0 };
   private lastProblems: { studies: Study[]; problems: Problem[] } | null = null;
-  private newsTimer: NodeJS.Timeout | null = null;
   private isClosed = false;
 
   constructor(
@@ -104,7 +102,7 @@ export class Examination {
     this.isClosed = true;
     this.waiting.clear();
     for (const { controller } of this.running.values()) controller.abort();
-    if (this.newsTimer) clearTimeout(this.newsTimer);
+    this.changed.close();
     this.settled.emit();
   }
 
@@ -204,10 +202,7 @@ export class Examination {
     if (this.depth === 'full' && study.unitsLeft === 0 && study.units.every(hasPassed))
       study.stats = statisticsOf(study.tally);
     this.lastProblems = null;
-    this.newsTimer ??= setTimeout(() => {
-      this.newsTimer = null;
-      this.changed.emit();
-    }, NEWS_MS).unref();
+    this.changed.emitSoon();
   }
 }
 

@@ -4,7 +4,7 @@ import { included, type DraftFile, type DraftSample } from '../../../shared/draf
 import type { HostCounts } from '../../../shared/privacy';
 import { warningProblem, type Problem } from '../../../shared/problem';
 import { sumOf } from '../../support/collections';
-import { Emitter } from '../../support/emitter';
+import { SlowEmitter } from '../../support/emitter';
 import { Failure, fileCause } from '../../support/errors';
 import { readTogether } from './examination';
 import type { Foresight } from './outgoing';
@@ -15,15 +15,13 @@ const keyOf = (files: readonly DraftFile[]): string =>
   files.map(({ fingerprint, mtimeMs, path }) => `${fingerprint} ${String(mtimeMs)} ${path}`).join('\n');
 
 export class HostCounting {
-  /** At most twice a second. */
-  readonly changed = new Emitter();
+  readonly changed = new SlowEmitter(NEWS_MS);
   /** Text says why a file could not be counted. */
   private readonly found = new Map<string, HostCounts | string>();
   private readonly controller = new AbortController();
   private waiting = new Map<string, DraftFile[]>();
   private followed: readonly DraftSample[] = [];
   private running: Promise<void> | null = null;
-  private newsTimer: NodeJS.Timeout | null = null;
 
   constructor(
     private readonly foresight: Pick<Foresight, 'countHost'>,
@@ -91,7 +89,7 @@ export class HostCounting {
   close(): void {
     this.waiting.clear();
     this.controller.abort();
-    if (this.newsTimer) clearTimeout(this.newsTimer);
+    this.changed.close();
   }
 
   private async run(): Promise<void> {
@@ -110,16 +108,8 @@ export class HostCounting {
           ),
       );
       this.waiting.delete(key);
-      this.announce();
+      this.changed.emitSoon();
     }
     this.running = null;
-  }
-
-  private announce(): void {
-    if (this.controller.signal.aborted) return;
-    this.newsTimer ??= setTimeout(() => {
-      this.newsTimer = null;
-      this.changed.emit();
-    }, NEWS_MS).unref();
   }
 }

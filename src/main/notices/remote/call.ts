@@ -1,6 +1,7 @@
 /** One request to a secret address. Its fault is worded here from codes, since a reply or an error may quote the address. */
 import { retryAfterMs, statusRetryClass } from '../../http/retry';
 import { RequestFailure, type HttpResponse, type Transport } from '../../http/transport';
+import { withDeadline } from '../../support/abort';
 import { hostOf } from './addresses';
 
 export type Fault = {
@@ -25,21 +26,11 @@ export async function call(
   body: object | null,
   closing?: AbortSignal,
 ): Promise<Fault | null> {
-  const stopper = new AbortController();
-  const stopAfter = (ms: number): NodeJS.Timeout =>
-    setTimeout(() => {
-      stopper.abort();
-    }, ms);
-  const timers = [stopAfter(LIMIT_MS)];
-  const hurry = (): void => {
-    timers.push(stopAfter(CLOSING_GRACE_MS));
-  };
-  closing?.addEventListener('abort', hurry);
-  try {
+  const request = async (signal: AbortSignal): Promise<Fault | null> => {
     const response = await transport.request({
       url,
       method: body ? 'POST' : 'GET',
-      signal: stopper.signal,
+      signal,
       // After a minute's silence a kept connection is as likely dead as not.
       freshConnection: true,
       ...(body && {
@@ -49,12 +40,12 @@ export async function call(
     });
     const status = Number(TEAMS_ERROR.exec(await startOf(response))?.[1] ?? response.status);
     return status >= 200 && status < 300 ? null : refusal(hostOf(url), status, response);
+  };
+  try {
+    return await withDeadline({ limitMs: LIMIT_MS, closing, graceMs: CLOSING_GRACE_MS }, request);
   } catch (error) {
     closing?.throwIfAborted();
     return unreached(hostOf(url), error instanceof RequestFailure ? error : null);
-  } finally {
-    timers.forEach(clearTimeout);
-    closing?.removeEventListener('abort', hurry);
   }
 }
 

@@ -13,5 +13,5 @@ export type RemotePorts = {
   log: Log;
   submissions: Pick<Submissions, 'get'>;
   folders: Pick<Folders, 'changed' | 'isWatchingWell'>;
-  notices: Pick<Notices, 'changed' | 'unrecorded' | 'unread' | 'nudge' | 'lowDisks'>;
+  notices: Pick<Notices, 'changed' | 'unrecorded' | 'catchUp' | 'nudge' | 'lowDisks'>;
 };

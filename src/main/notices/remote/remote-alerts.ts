@@ -94,8 +94,8 @@ export class RemoteAlerts {
     const { saved } = this.webhooks;
     const { before, after } = await this.file.update((addresses) => {
       if (addresses.notifyUrl === null && patch.notifyUrl) {
-        // Called for its side effect: it turns all events so far into notices, so that they are skipped as history.
-        this.ports.notices.unread();
+        // An event that became a notice only later would not be skipped.
+        this.ports.notices.catchUp();
         saved.skipHistory();
       }
       return patched(addresses, patch);

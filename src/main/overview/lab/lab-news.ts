@@ -57,7 +57,9 @@ export class LabNews {
       });
     let path = labFolder.path();
     labFolder.changed.on(() => {
-      if (path !== (path = labFolder.path())) for (const own of this.chores) own.nudge();
+      if (path === labFolder.path()) return;
+      path = labFolder.path();
+      for (const own of this.chores) own.nudge();
     });
   }
 
