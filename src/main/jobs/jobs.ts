@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { JobFilter, JobListRequest, JobScan, JobScanRequest, Named, Staleness } from '../../shared/jobs';
-import { hasEnded, hasFailed } from '../../shared/service/enums';
+import { hasFailed } from '../../shared/service/enums';
 import type { Job, JobResults } from '../../shared/service/responses';
 import type { Owner } from '../auth/auth';
 import { retrying } from '../http/retry';
@@ -16,19 +16,16 @@ import { leaveNotices } from './folder-notices';
 import { JobCache } from './job-cache';
 import { Lifetime } from './lifetime';
 import { originOf } from './origin';
-import { pollDelayMs, Poller } from './poller';
+import { Poller } from './poller';
 import { fetchPreview } from './preview';
 import { recheckDue } from './rechecks';
 import { scanJobs, type JobPage } from './scan';
 import { Statuses } from './statuses';
 import type { AskOptions, JobPorts, Jobs, ReadOptions, WaitOptions } from './types';
+import { pollUntilEnded } from './wait';
 
 export type { DownloadOptions, Jobs } from './types';
 
-/** A job that was only just made may not be readable yet. */
-const APPEAR_WITHIN_MS = 5 * 60_000;
-/** A job's outputs may be listed a little after its success. */
-const OUTPUTS_WITHIN_MS = 2 * 60_000;
 /** How often to look for daily checks that have come due. */
 const RECHECK_EVERY_MS = 10 * 60_000;
 /** A share that hangs does not keep a command from ending. */
@@ -186,34 +183,15 @@ export function createJobs(ports: JobPorts): Jobs {
     });
   }
 
-  async function waitUntilEnded(
-    owner: Owner,
-    jobId: string,
-    { signal, forOutputs }: WaitOptions,
-  ): Promise<JobResults> {
-    let missingForMs = 0;
-    let unlistedForMs = 0;
-    let status: string | undefined;
-    for (let quietRounds = 0; ; quietRounds++) {
-      try {
-        const results = await ask({ signal, patience: 'endless' }, (signal) =>
-          fetchResults(owner, jobId, signal),
-        );
-        if (results.job_status !== status) quietRounds = 0;
-        status = results.job_status;
-        if (hasEnded(status)) {
-          const isUnlisted = forOutputs && status === 'success' && !results.outputs?.length;
-          if (!isUnlisted || unlistedForMs > OUTPUTS_WITHIN_MS) return results;
-          unlistedForMs += pollDelayMs(quietRounds);
-        }
-      } catch (error) {
-        const isMissing = error instanceof RequestFailure && error.facts.status === 404;
-        if (!isMissing || !cache.isTracked(owner.service, jobId) || missingForMs > APPEAR_WITHIN_MS)
-          throw error;
-        missingForMs += pollDelayMs(quietRounds);
-      }
-      await clock.sleep(pollDelayMs(quietRounds), signal);
-    }
+  function waitUntilEnded(owner: Owner, jobId: string, options: WaitOptions = {}): Promise<JobResults> {
+    return lifetime.run(options.signal, (signal) =>
+      pollUntilEnded({
+        fetch: () => ask({ signal, patience: 'endless' }, (signal) => fetchResults(owner, jobId, signal)),
+        sleep: (ms) => clock.sleep(ms, signal),
+        isOurs: () => cache.isTracked(owner.service, jobId),
+        forOutputs: options.forOutputs ?? false,
+      }),
+    );
   }
 
   const resultsUrl = (owner: Owner, jobId: string): string | null =>
@@ -226,8 +204,7 @@ export function createJobs(ports: JobPorts): Jobs {
     statusOf: (service, jobId) => cache.statusOf(service, jobId),
     originOf: (service, jobId) => originOf(ledger, service, jobId),
     refresh: (owner, ids, signal) => lifetime.run(signal, (signal) => fetchAll(owner, { ids }, signal)),
-    waitUntilEnded: (owner, jobId, options) =>
-      lifetime.run(options?.signal, (signal) => waitUntilEnded(owner, jobId, { ...options, signal })),
+    waitUntilEnded,
     scan,
     preview: (owner, jobId, filename, options = {}) =>
       ask(options, (signal) => fetchPreview(ports, owner, { jobId, filename }, signal)),
