@@ -167,7 +167,7 @@ export class Reach {
       }
       case 'other-id':
         this.known = null;
-        // Joining again throws the exact cause. If it finds none, the calls may have been made, so they are not repeated.
+        // This throws the exact cause. If it finds none, the calls may have been made, so they are not repeated.
         await this.join(root, false);
         throw away('file-error', root, 'it changed while it was being read', 'Try again.');
     }

@@ -31,7 +31,7 @@ export function abandonment(
     : null;
 }
 
-/** When the run ended, by this workstation's clock: a marker's own time may be skewed, or long past when a backlog is sent. */
+/** When the run ended, by this workstation's clock: a marker's time may be skewed or, in a backlog, long past. */
 export function finishedAt(
   { record, requests }: WatchedRun,
   { ending, look, stillMs }: Look,

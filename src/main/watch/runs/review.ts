@@ -63,7 +63,7 @@ export class Reviews {
 
   constructor(private readonly tools: WatchTools) {}
 
-  /** Gives the drafts' ids. A run that the watcher has finished with opens like a drop, without the samples already sent. */
+  /** Gives the drafts' ids. A run that the watcher has finished with opens like a drop, less the samples sent. */
   async open(run: WatchedRun): Promise<string[]> {
     const reading = await readNow(this.tools, run);
     return this.isOwn(run) ? [...this.show(run.id, reading).keys()] : this.openRest(run, reading);

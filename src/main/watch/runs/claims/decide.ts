@@ -51,7 +51,7 @@ export function meetClaim(
       return standBy(waiting, seen, claim.workstation, claim.askAgainMs);
     }
     case 'ended': {
-      // The run is parked as it looked under the old key, so files that came since count as late, as they do for the holder.
+      // It is parked as it looked under the old key, so newer files count as late here, as they do for the holder.
       const look = claim.isOfFormer && met ? met.look : seen.look;
       return onEnded(run, { ...seen, look }, claim, !unready || isAbandoned);
     }
