@@ -4,6 +4,7 @@ import type { Outcome } from '../../shared/outcome';
 import type { Need, RunPage, RunRow } from '../../shared/overview';
 import type { Page, PageRequest } from '../../shared/page';
 import { serviceKey } from '../settings/service-key';
+import type { Detail } from '../samples/rows';
 import { Emitter } from '../support/emitter';
 import { Failure } from '../support/errors';
 import { FolderStore, isWatched, type Folder } from '../watch/folders/store';
@@ -46,7 +47,7 @@ export class Overview {
   async runs({ offset, limit }: PageRequest): Promise<Page<RunRow>> {
     const troubles = await this.troubles();
     const keys = this.inOrder(troubles, '', offset + limit).slice(offset);
-    return { items: this.read(keys).map((run) => this.rowOf(run, troubles)), total: this.keys.total() };
+    return { items: this.read(keys, 'fates').map((run) => this.rowOf(run, troubles)), total: this.keys.total() };
   }
 
   /** With the runs that changed in the last `spanMs`, and all that are not at their end. */
@@ -55,7 +56,7 @@ export class Overview {
     const since = new Date(Math.max(0, this.ports.clock.now() - spanMs)).toISOString();
     return {
       needs: troubles.map(({ need }) => need),
-      runs: this.read(this.inOrder(troubles, since, Infinity)).map((run) => ({
+      runs: this.read(this.inOrder(troubles, since, Infinity), 'whole').map((run) => ({
         ...this.rowOf(run, troubles),
         outcomes: run.samples.map(({ outcome }) => outcome),
       })),
@@ -65,7 +66,7 @@ export class Overview {
 
   async run(key: string): Promise<RunPage> {
     const troubles = await this.troubles();
-    const run = readRun(this.ports, key);
+    const run = readRun(this.ports, key, 'whole');
     if (!run)
       throw new Failure(
         'unknown-run',
@@ -131,8 +132,8 @@ export class Overview {
     return [...keys].slice(0, most);
   }
 
-  private read(keys: readonly string[]): Run[] {
-    return keys.flatMap((key) => readRun(this.ports, key) ?? []);
+  private read(keys: readonly string[], detail: Detail): Run[] {
+    return keys.flatMap((key) => readRun(this.ports, key, detail) ?? []);
   }
 
   private rowOf(run: Run, troubles: readonly Trouble[]): RunRow {

@@ -9,7 +9,7 @@ import type { DeliveryState } from '../results/deliveries';
 import { savedResultsOf, type SavedResults } from '../results/saved-results';
 import { runKeyOf } from '../samples/manifest';
 import { deciding, type SampleRow } from '../samples/outcomes';
-import { rowsOfRuns } from '../samples/rows';
+import { rowsOfRuns, type Detail } from '../samples/rows';
 import { groupBy } from '../support/collections';
 import { runIdOf, runKeyIn } from './keys';
 import type { OverviewPorts } from './ports';
@@ -56,7 +56,7 @@ export type Run = {
   moving: Sample[];
 };
 
-export function readRun(ports: OverviewPorts, key: string): Run | null {
+export function readRun(ports: OverviewPorts, key: string, detail: Detail): Run | null {
   const { ledger } = ports;
   const runId = runIdOf(key);
   const watched = runId === null ? null : watchedOf(ports, runId);
@@ -80,7 +80,7 @@ export function readRun(ports: OverviewPorts, key: string): Run | null {
   if (!watched && analyses.length === 0) return null;
 
   const byId = new Map<string | null, Analysis>(analyses.map((analysis) => [analysis.id, analysis]));
-  const rows = rowsOfRuns(ledger, runKeys).filter(
+  const rows = rowsOfRuns(ledger, runKeys, detail).filter(
     ({ submissionId }) => submissionId === null || byId.has(submissionId),
   );
   const sampleOf = ({ id, outcome, submissionId }: SampleRow): Sample => ({

@@ -3,8 +3,8 @@ import type { MessagePort } from 'node:worker_threads';
 import { md5sOf } from './md5-lanes';
 
 export type HashRequest = {
-  /** The file whose SHA-256 the bytes continue; null asks for each span's MD5. */
-  stream: number | null;
+  /** The file whose SHA-256 the bytes continue; null asks for each span's MD5, and `whole` for both of one span. */
+  stream: number | null | 'whole';
   /** Offsets and lengths in the memory. None ends the stream and asks for its SHA-256. */
   spans: [number, number][];
   /** Sent only when it is another than last time: each new handle to it makes the thread collect garbage. */
@@ -19,6 +19,8 @@ export function serveHashes(port: MessagePort): void {
     shared = memory ?? shared;
     const parts = spans.map((span) => new Uint8Array(shared, ...span));
     if (stream === null) return md5sOf(parts);
+    if (stream === 'whole')
+      return parts.flatMap((bytes) => ['md5', 'sha256'].map((kind) => createHash(kind).update(bytes).digest('hex')));
     const sha256 = streams.get(stream) ?? createHash('sha256');
     for (const bytes of parts) sha256.update(bytes);
     if (parts.length > 0) streams.set(stream, sha256);

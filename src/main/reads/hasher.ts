@@ -36,6 +36,12 @@ export class Hasher {
     return this.md5s.ask(null, [bytes]).then(digestAt(0));
   }
 
+  /** For a small file, in one message: its messages cost more than its hashing. */
+  async whole(bytes: Uint8Array): Promise<{ md5: string; sha256: string }> {
+    const digests = await this.md5s.ask('whole', [bytes]);
+    return { md5: digestAt(0)(digests), sha256: digestAt(1)(digests) };
+  }
+
   stream(): HashStream {
     const stream = ++this.lastStream;
     const { deaths } = this.sha256s;
@@ -97,7 +103,7 @@ class HashThread {
   constructor(private readonly workerPath: string) {}
 
   /** The parts must share one memory. */
-  ask(stream: number | null, parts: readonly Uint8Array[]): Promise<string[]> {
+  ask(stream: HashRequest['stream'], parts: readonly Uint8Array[]): Promise<string[]> {
     const request: HashRequest = {
       stream,
       spans: parts.map(({ byteOffset, length }) => [byteOffset, length]),

@@ -6,7 +6,7 @@ import { flag, json } from '../ledger/columns';
 import type { Ledger } from '../ledger/ledger';
 import { EMPTIED, fateOf, type SampleRow } from './outcomes';
 import { RUN_NEEDS_PERSON, runWaitInWords, runWaitOf } from './run-wait';
-import { yieldsOf } from './yields';
+import { emptiedOf, yieldsOf } from './yields';
 
 const RUN_WAITS = { outcome: 'waiting', reason: RUN_NEEDS_PERSON } as const;
 
@@ -53,8 +53,11 @@ const manifestRow = z.object({
   samples: json(z.array(sampleRow)),
 });
 
+/** With `fates`, a sample that has no job yet lacks its statistics and remote name, which cost most of the reading. */
+export type Detail = 'whole' | 'fates';
+
 /** The rows of these runs, oldest manifest first. */
-export function rowsOfRuns(ledger: Ledger, runKeys: readonly string[]): SampleRow[] {
+export function rowsOfRuns(ledger: Ledger, runKeys: readonly string[], detail: Detail = 'whole'): SampleRow[] {
   return ledger
     .all(
       manifestRow,
@@ -67,10 +70,10 @@ export function rowsOfRuns(ledger: Ledger, runKeys: readonly string[]): SampleRo
        WHERE run_key IN (SELECT value FROM json_each(?)) ORDER BY manifests.seq`,
       JSON.stringify(runKeys),
     )
-    .flatMap((found) => rowsOf(ledger, found));
+    .flatMap((found) => rowsOf(ledger, found, detail));
 }
 
-function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[] {
+function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>, detail: Detail): SampleRow[] {
   const { manifest, submissionId, runKey, run, interim, state, jobId } = found;
   const isOpen = found.sealed === false && state !== 'cancelled';
   const wait = isOpen && submissionId !== null ? runWaitOf(ledger, submissionId) : null;
@@ -82,7 +85,9 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
   const mayGetReads = isOpen && !(wait?.hasEnded && wait.needsPerson);
   const noReadsYet = { outcome: 'waiting', reason: runWait ?? NO_READS_YET } as const;
   // Statistics are stored with the job. Until then they are read from the checks made so far.
-  const soFar = submissionId !== null && jobId === null ? yieldsOf(ledger, submissionId) : null;
+  const isUnposted = submissionId !== null && jobId === null;
+  const soFar = isUnposted && detail === 'whole' ? yieldsOf(ledger, submissionId) : null;
+  const emptied = isUnposted && found.sealed ? emptiedOf(ledger, submissionId) : null;
   return found.samples.map(
     ({
       id,
@@ -101,7 +106,7 @@ function rowsOf(ledger: Ledger, found: z.infer<typeof manifestRow>): SampleRow[]
       const now = soFar?.get(id);
       const planned =
         unsent === 'no-reads' && mayGetReads ? noReadsYet : unsent && { outcome: unsent, reason };
-      const own = now?.emptied && found.sealed ? EMPTIED : planned;
+      const own = emptied?.has(id) ? EMPTIED : planned;
       const [readsIn, removed] = [now?.reads ?? reads, now?.hostReads ?? hostReads];
       return {
         manifest,

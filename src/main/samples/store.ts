@@ -4,7 +4,7 @@ import type { Ledger } from '../ledger/ledger';
 import { provenance, sentSample, unsentSample, type Manifest } from './manifest';
 import { deciding, EMPTIED, inNoAnalysis } from './outcomes';
 import { rowsOfRuns } from './rows';
-import { yieldsOf } from './yields';
+import { emptiedOf, yieldsOf } from './yields';
 
 const seqRow = z.object({ seq: z.number() });
 const keyRow = z.object({ runKey: z.string() });
@@ -55,7 +55,7 @@ export class SampleStore {
   /** A submission has got its job: its statistics are final, and a sample that a sheet listed in vain is told of. */
   submitted(submissionId: string): void {
     const { ledger } = this;
-    const yields = yieldsOf(ledger, submissionId);
+    const [yields, emptied] = [yieldsOf(ledger, submissionId), emptiedOf(ledger, submissionId)];
     // By position, as only that is indexed: by id, each would be a search through all the run's samples.
     const own = 'manifest = ? AND position = ?';
     const sent = `SELECT manifest, position, id FROM samples
@@ -72,7 +72,7 @@ export class SampleStore {
         manifest,
         position,
       );
-      if (found.emptied)
+      if (emptied.has(id))
         ledger.run(
           `UPDATE samples SET stem = NULL, unsent = ?, code = ?, reason = ?, listed = 1 WHERE ${own}`,
           EMPTIED.outcome,
@@ -87,7 +87,7 @@ export class SampleStore {
 
   /** The ids of those of which host removal left nothing. */
   emptied(submissionId: string): Set<string> {
-    return new Set([...yieldsOf(this.ledger, submissionId)].flatMap(([id, own]) => (own.emptied ? id : [])));
+    return emptiedOf(this.ledger, submissionId);
   }
 
   runKey(submissionId: string): string {

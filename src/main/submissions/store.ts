@@ -39,6 +39,8 @@ const submission = z
   })
   .transform(({ service, userId, email, ...rest }) => ({ ...rest, owner: { service, userId, email } }));
 
+const regionRow = z.object({ region: z.string().nullable() });
+
 export type Submission = z.infer<typeof submission>;
 type NewSubmission = Omit<Submission, 'seq' | 'priority' | 'wantedAt' | 'activity'> & {
   request: JobRequest;
@@ -93,6 +95,11 @@ export class SubmissionStore {
 
   get(id: string): Submission {
     return this.ledger.one(submission, `${SELECT} WHERE id = ?`, id);
+  }
+
+  /** Asked for every file and part, where reading the whole row would cost a tenth of a small file's upload. */
+  storageRegion(id: string): string | null {
+    return this.ledger.one(regionRow, 'SELECT storage_region AS region FROM submissions WHERE id = ?', id).region;
   }
 
   has(id: string): boolean {

@@ -35,13 +35,12 @@ export class SinglePartSender {
           const target = await orRelease(lease, form.take());
           await orRelease(lease, content.read(lease.buffer, 0));
           await orRelease(lease, confirmPiecesIn(context, content, lease.buffer));
-          const hash = hasher.stream();
-          const digests = Promise.all([hash.update(lease.buffer), hash.finish()]);
+          const digests = hasher.whole(lease.buffer);
           digests.catch(() => undefined);
-          const md5 = async (): Promise<string> => (await digests)[0];
+          const md5 = async (): Promise<string> => (await digests).md5;
           await sendLease(context, { uploadId: upload.id, lease, md5, signal, losses }, async (sending) => {
             const { verified } = await postFile(context.transport, target, upload.remoteName, sending);
-            const [, sha256] = await digests;
+            const { sha256 } = await digests;
             store.markStored(upload.id, content, { fileId: target.fileId, sha256, verified });
           });
         } finally {

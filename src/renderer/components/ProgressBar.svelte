@@ -23,7 +23,6 @@
   .fill {
     height: 100%;
     background: var(--tone);
-    transition: width 0.25s linear;
   }
   @media (forced-colors: active) {
     .fill {

@@ -6,6 +6,9 @@ import { bridge, messageOf } from '../bridge';
 /** How often a screen asks for what can change at the service without a word to Readlift. */
 export const ON_SCREEN_MS = 30_000;
 const FIRST_RETRY_MS = 2000;
+/** The main process also does the uploading, so news is taken up less often where the answer is costly. */
+const REST_PER_MS = 10;
+const LONGEST_REST_MS = 2000;
 
 type Options<T> = {
   /** Pushed topics that make the value stale. */
@@ -31,9 +34,10 @@ export class Query<T> {
   readonly #options: Options<T>;
   #active = false;
   /** The request on its way, if its answer is still wanted. */
-  #pending: { again: boolean } | null = null;
+  #pending: { again: boolean; hasNews: boolean } | null = null;
   #failures = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
+  #restsUntil = 0;
 
   constructor(load: () => Promise<T>, options: Options<T> = {}) {
     const { topics = [], key, subject, enabled, everyMs } = options;
@@ -53,7 +57,7 @@ export class Query<T> {
       if (request === null) return;
       this.#active = true;
       untrack(this.refresh);
-      const stops = topics.map((topic) => bridge.on(topic, this.refresh));
+      const stops = topics.map((topic) => bridge.on(topic, this.#takeNews));
       if (everyMs) stops.push(on(document, 'visibilitychange', this.#refreshIfSeen));
       return () => {
         this.#active = false;
@@ -79,12 +83,23 @@ export class Query<T> {
     this.refresh();
   }
 
+  readonly #takeNews = (): void => {
+    const restMs = this.#restsUntil - performance.now();
+    if (this.#pending) this.#pending.hasNews = true;
+    else if (restMs <= 0) this.refresh();
+    else {
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(this.refresh, restMs);
+    }
+  };
+
   readonly #refreshIfSeen = (): void => {
     if (!document.hidden) this.refresh();
   };
 
   async #fetch(): Promise<void> {
-    const pending = { again: false };
+    const pending = { again: false, hasNews: false };
+    const began = performance.now();
     this.#pending = pending;
     clearTimeout(this.#timer);
     try {
@@ -99,7 +114,10 @@ export class Query<T> {
       this.#failures += 1;
     }
     this.#pending = null;
+    const ended = performance.now();
+    this.#restsUntil = ended + Math.min(LONGEST_REST_MS, REST_PER_MS * (ended - began));
     if (pending.again) this.refresh();
+    else if (pending.hasNews) this.#takeNews();
     else this.#planNext();
   }
 

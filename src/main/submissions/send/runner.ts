@@ -95,7 +95,7 @@ export class Runner {
     const { work } = this;
     const { storageRegion } = this.seen;
     // A watcher may move it to another region a moment before this runner is stopped.
-    const regionNow = (): string | null => work.store.get(work.id).storageRegion;
+    const regionNow = (): string | null => work.store.storageRegion(work.id);
     const beforeSending = async (): Promise<void> => {
       await confirmClaim(work);
       confirmRules(work.planner, work.id);
