@@ -12,8 +12,8 @@ import { startRig, type Link } from './rig';
 
 const LONG_LINK = { megabits: 200, connectionMegabits: 20, roundTripMs: 80 };
 const SLOW_LINK = { megabits: 10, roundTripMs: 80 };
-/** A peer that would need minutes has shown its rate by then. */
-const PEER_SECONDS = 15;
+/** A peer that would need minutes has shown its rate by then, and a quick one has sent all the small files. */
+const PEER_SECONDS = 22;
 
 function oneFile(bytes) {
   const path = join(scratchDir(), 'sample.fastq');
@@ -62,7 +62,8 @@ async function raceOver(link: Link, { path, isFolder, bytes }) {
     const detail = isStopped
       ? `stopped after ${seconds.toFixed(0)} s`
       : `${seconds.toFixed(1)} s, ${((100 * carried) / bytes).toFixed(1)}% of the bytes sent`;
-    console.info(`  ${name}: ${(100 * share).toFixed(1)}% of the link (${detail})`);
+    const lag = start.delay ? `; event loop delay ${start.delay.p99Ms.toFixed(0)} ms` : '';
+    console.info(`  ${name}: ${(100 * share).toFixed(1)}% of the link (${detail}${lag})`);
   }
   return rig;
 }
