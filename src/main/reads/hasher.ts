@@ -5,11 +5,11 @@ import { MD5_LANES } from './md5-lanes';
 /** A part's MD5. Asking for it has it worked out at once, if it had been put off. */
 export type Md5 = () => Promise<string>;
 
-/** One file's SHA-256, fed in order. Each update gives the MD5 of just those bytes. */
+/** One file's SHA-256, fed in order. */
 export type HashStream = {
-  update(bytes: Uint8Array): Promise<string>;
-  /** The same, but the MD5 is put off until it is asked for or can be worked out with others, at half the cost. */
-  updateUnhurried(bytes: Uint8Array): Md5;
+  update(bytes: Uint8Array): Promise<void>;
+  /** Also gives these bytes' MD5, which is put off until it is asked for or can be worked out with others, at half the cost. */
+  updateWithMd5(bytes: Uint8Array): Md5;
   finish(): Promise<string>;
   discard(): void;
 };
@@ -54,8 +54,8 @@ export class Hasher {
         : Promise.reject(new Error('Hashing was interrupted.'));
     };
     return {
-      update: async (bytes) => (await Promise.all([this.md5(bytes), feed([bytes])]))[0],
-      updateUnhurried: (bytes) => {
+      update: async (bytes) => void (await feed([bytes])),
+      updateWithMd5: (bytes) => {
         const [md5, fed] = [this.gather(bytes), feed([bytes])];
         // A failure is met by whoever asks for the MD5.
         fed.catch(() => undefined);
@@ -110,8 +110,8 @@ class HashThread {
     };
     const [bytes] = parts;
     if (bytes && bytes.buffer !== this.memory) request.memory = this.memory = bytes.buffer;
-    if (stream !== null && bytes) this.openStreams.add(stream);
-    else if (stream !== null) this.openStreams.delete(stream);
+    if (typeof stream === 'number' && bytes) this.openStreams.add(stream);
+    else if (typeof stream === 'number') this.openStreams.delete(stream);
     clearTimeout(this.idleTimer);
     const worker = (this.worker ??= this.start());
     worker.ref();

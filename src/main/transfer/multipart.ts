@@ -100,7 +100,7 @@ export class MultipartUpload {
 
   private async read(content: Content, range: PartRange, lease: Lease): Promise<Md5> {
     const read = orRelease(lease, content.read(lease.buffer, range.offset)).then(() =>
-      this.hash.updateUnhurried(lease.buffer),
+      this.hash.updateWithMd5(lease.buffer),
     );
     this.reading = read.catch(() => undefined);
     const md5 = await read;

@@ -35,11 +35,13 @@ test('each part gets its own MD5, whether it has company or not, and in whatever
     (index < 7 ? memory : other).subarray(index * 10_000, (index + 1) * 10_000),
   );
   const stream = hasher.stream();
-  const lone = await stream.updateUnhurried(parts[0])();
-  const later = parts.slice(1).map((bytes) => stream.updateUnhurried(bytes));
+  const lone = await stream.updateWithMd5(parts[0])();
+  const later = parts.slice(1).map((bytes) => stream.updateWithMd5(bytes));
   const found = await Promise.all(later.reverse().map((md5) => md5()));
   expect([lone, ...found.reverse()]).toEqual(parts.map((bytes) => digest('md5', bytes)));
   expect(await stream.finish()).toBe(digest('sha256', Buffer.concat(parts)));
+  for (const bytes of [parts[1], memory.subarray(0, 0)])
+    expect(await hasher.whole(bytes)).toEqual({ md5: digest('md5', bytes), sha256: digest('sha256', bytes) });
 });
 
 test('idle hashing threads end, but never one that holds an unfinished file', async () => {
@@ -56,15 +58,15 @@ test('idle hashing threads end, but never one that holds an unfinished file', as
   const bytes = Buffer.from(new SharedArrayBuffer(1000));
   noise.copy(bytes);
   const [stream, unbegun] = [hasher.stream(), hasher.stream()];
-  await stream.update(bytes);
+  await stream.updateWithMd5(bytes)();
   vi.advanceTimersByTime(60_000);
-  expect(await stream.update(bytes)).toBe(digest('md5', bytes));
+  expect(await stream.updateWithMd5(bytes)()).toBe(digest('md5', bytes));
   expect(await stream.finish()).toBe(digest('sha256', Buffer.concat([bytes, bytes])));
 
   const running = started.filter(({ threadId }) => threadId >= 0);
   vi.advanceTimersByTime(60_000);
   await Promise.all(running.map((worker) => once(worker, 'exit')));
-  await unbegun.update(bytes);
+  await unbegun.updateWithMd5(bytes)();
   expect(await unbegun.finish()).toBe(digest('sha256', bytes));
   expect(started).toHaveLength(5);
 });
