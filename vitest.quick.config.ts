@@ -14,7 +14,5 @@ export default defineConfig({
       'test/main/transfer/{part-plan,pool}.test.ts',
       'test/compatibility/{formats,policy-1}.test.ts',
     ],
-    // Loading the engine afresh for each file would take longer than its tests.
-    isolate: false,
   },
 });

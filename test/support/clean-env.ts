@@ -1,5 +1,6 @@
-// A developer's own service, proxy and keychain must play no part in a test.
-const personal = /^(READLIFT_.*|(HTTPS?|ALL|NO)_PROXY|ELECTRON_RUN_AS_NODE|ELECTRON_RENDERER_URL)$/i;
+// A developer's own service, proxy, certificates and keychain must play no part in a test.
+const personal =
+  /^(READLIFT_.*|(HTTPS?|ALL|NO)_PROXY|ELECTRON_RUN_AS_NODE|ELECTRON_RENDERER_URL|NODE_EXTRA_CA_CERTS)$/i;
 
 for (const name of Object.keys(process.env)) {
   if (personal.test(name)) Reflect.deleteProperty(process.env, name);

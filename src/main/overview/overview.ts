@@ -47,7 +47,10 @@ export class Overview {
   async runs({ offset, limit }: PageRequest): Promise<Page<RunRow>> {
     const troubles = await this.troubles();
     const keys = this.inOrder(troubles, '', offset + limit).slice(offset);
-    return { items: this.read(keys, 'fates').map((run) => this.rowOf(run, troubles)), total: this.keys.total() };
+    return {
+      items: this.read(keys, 'fates').map((run) => this.rowOf(run, troubles)),
+      total: this.keys.total(),
+    };
   }
 
   /** With the runs that changed in the last `spanMs`, and all that are not at their end. */

@@ -20,7 +20,9 @@ export function serveHashes(port: MessagePort): void {
     const parts = spans.map((span) => new Uint8Array(shared, ...span));
     if (stream === null) return md5sOf(parts);
     if (stream === 'whole')
-      return parts.flatMap((bytes) => ['md5', 'sha256'].map((kind) => createHash(kind).update(bytes).digest('hex')));
+      return parts.flatMap((bytes) =>
+        ['md5', 'sha256'].map((kind) => createHash(kind).update(bytes).digest('hex')),
+      );
     const sha256 = streams.get(stream) ?? createHash('sha256');
     for (const bytes of parts) sha256.update(bytes);
     if (parts.length > 0) streams.set(stream, sha256);

@@ -57,7 +57,11 @@ const manifestRow = z.object({
 export type Detail = 'whole' | 'fates';
 
 /** The rows of these runs, oldest manifest first. */
-export function rowsOfRuns(ledger: Ledger, runKeys: readonly string[], detail: Detail = 'whole'): SampleRow[] {
+export function rowsOfRuns(
+  ledger: Ledger,
+  runKeys: readonly string[],
+  detail: Detail = 'whole',
+): SampleRow[] {
   return ledger
     .all(
       manifestRow,

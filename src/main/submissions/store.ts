@@ -99,7 +99,8 @@ export class SubmissionStore {
 
   /** Asked for every file and part, where reading the whole row would cost a tenth of a small file's upload. */
   storageRegion(id: string): string | null {
-    return this.ledger.one(regionRow, 'SELECT storage_region AS region FROM submissions WHERE id = ?', id).region;
+    return this.ledger.one(regionRow, 'SELECT storage_region AS region FROM submissions WHERE id = ?', id)
+      .region;
   }
 
   has(id: string): boolean {
