@@ -90,6 +90,9 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
      FROM submission_facts AS own WHERE id = ?`,
     id,
   );
+  // A sample of which host removal left nothing stays in the manifest's `sent` until the job is made.
+  const emptied = own.recipe?.host && own.sealed && !job ? samples.emptied(id) : null;
+  const going = sent.filter((sample) => !emptied?.has(sample.id));
   const supersedes = job && earlier?.reason ? earlier : null;
   return {
     schemaVersion: 1,
@@ -99,7 +102,7 @@ export function receiptOf(ledger: Ledger, id: string, now: number): Receipt {
     ...machine,
     ...own,
     optionsPosted: job !== null && job.foundBy !== 'link',
-    samples: sent.map(({ name, stem, barcode, role, metadata }) => ({
+    samples: going.map(({ name, stem, barcode, role, metadata }) => ({
       name,
       ...(summary.codedName !== null && { code: stem }),
       barcode,

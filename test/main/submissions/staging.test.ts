@@ -6,7 +6,7 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { submissionTask } from '../../../src/main/cli/submission-report';
 import { recordedParts } from '../../support/data-folder';
-import { partNumberOf, posting, postingForm, puttingPart, s3Error } from '../../support/faults';
+import { apiError, partNumberOf, posting, postingForm, puttingPart, s3Error } from '../../support/faults';
 import { FLAGS, OPTIONS, startLab, submitIn } from '../../support/lab';
 import { MIB, sha256Of, writeFastq, writePair } from '../../support/reads';
 import { writeFileIn } from '../../support/runs';
@@ -101,6 +101,20 @@ test('with nothing at all left there is no job, and a person is told', async () 
   expect([await lab.service.jobs(), lab.storage.seen]).toEqual([[], []]);
   expect(outcomeOf(engine, 'Hosty')).toMatchObject({ outcome: 'no-reads', hostReads: 5 });
   expect(engine.notices.list(ALL).items).toMatchObject([{ type: 'held' }]);
+});
+
+test('a receipt without a job keeps each sample beside its own outcome when one was all host', async () => {
+  const { lab, engine, folder, command } = await startWindow();
+  await addHost(engine);
+  writeMixed(join(folder, 'Hosty.fastq'), { host: 5 });
+  writeMixed(join(folder, 'Mixed.fastq'), { host: 1, other: 3 });
+  lab.api.fail(posting('/v1/jobs/'), apiError(402));
+  const [{ id, state }] = await command(FILTERED);
+
+  // The screen and the PDF take each outcome's metadata from the sample at the same place.
+  const { samples, outcomes } = engine.records.receipt(id);
+  expect([state, outcomes.map(({ sample }) => sample)]).toEqual(['held', ['Mixed', 'Hosty']]);
+  expect(samples.map(({ name }) => name)).toEqual(['Mixed']);
 });
 
 test('a damaged source holds, and none of it leaves', async () => {
