@@ -1,7 +1,15 @@
 /** A receipt in words, the same on screen, on paper and in a spreadsheet. */
 import { firstFew, formatCount, plural } from './format';
 import { JOB_STATUS_LABELS, labelOf, type Labels } from './labels';
-import { isUnsent, wasLeftToOther, type Outcome, type OutcomeKind, type SampleRole } from './outcome';
+import { isUnsent, type Outcome } from './outcome';
+import {
+  notSentInWords,
+  outcomeInWords,
+  ROLE_LABELS,
+  sampleInWords,
+  whyInWords,
+  yieldInWords,
+} from './outcome-wording';
 import type {
   AddedRun,
   PreparedSource,
@@ -44,61 +52,6 @@ const TRANSFERS: Labels<ReceiptFile['transfer']> = {
   linked: 'Uploaded, but the linked analysis may use another copy',
   'not-stored': 'Not stored',
 };
-
-const OUTCOMES: Labels<OutcomeKind> = {
-  waiting: 'Waiting',
-  analysing: 'Being analysed',
-  analysed: 'Analysed',
-  'analysis-failed': 'Analysis failed',
-  superseded: 'Superseded',
-  cancelled: 'Cancelled',
-  'no-reads': 'Not sent',
-  'failed-qc': 'Not sent',
-  'left-out': 'Not sent',
-};
-
-const ROLES: Labels<SampleRole> = {
-  sample: '',
-  'negative-control': 'Negative control',
-  'positive-control': 'Positive control',
-};
-
-export function outcomeInWords(outcome: Outcome): string {
-  if (wasLeftToOther(outcome)) return SENT_ELSEWHERE;
-  return `${OUTCOMES[outcome.outcome]}${outcome.interim && !isUnsent(outcome) ? ' (interim)' : ''}`;
-}
-
-export function whyInWords({ outcome, reason }: Outcome): string {
-  return outcome === 'superseded' ? `Corrected: ${reason ?? ''}` : (reason ?? '');
-}
-
-/** "P-7 (barcode07)", or the name alone where the barcode would only repeat it. */
-export function sampleInWords({ sample, barcode }: Pick<Outcome, 'sample' | 'barcode'>): string {
-  return barcode === null || barcode === sample ? sample : `${sample} (${barcode})`;
-}
-
-export function notSentInWords(unsent: readonly Outcome[]): string {
-  return `${plural(unsent.length, 'sample')} not sent: ${firstFew(unsent.map(sampleInWords), 5)}.`;
-}
-
-/** Empty without host removal. */
-export function removalInWords({ hostReads, readsSent, jobId }: Outcome): string[] {
-  if (hostReads === null || readsSent === undefined) return [];
-  return [
-    `${formatCount(hostReads)} removed as host`,
-    `${formatCount(readsSent)} ${jobId === null ? 'left' : 'sent'}`,
-  ];
-}
-
-function yieldInWords(outcome: Outcome): string[] {
-  const { reads, bases, meanQuality } = outcome;
-  return [
-    reads === null ? [] : plural(reads, 'read'),
-    bases === null ? [] : plural(bases, 'base'),
-    meanQuality === null ? [] : `Mean quality ${meanQuality.toFixed(1)}`,
-    removalInWords(outcome),
-  ].flat();
-}
 
 export function statusInWords({ job, state, sentFrom }: ReceiptSummary): string {
   if (sentFrom) return SENT_ELSEWHERE;
@@ -288,7 +241,7 @@ export function sectionsOf(receipt: Receipt): Section[] {
 }
 
 function sampleSections({ samples, outcomes, sealed }: Receipt): Section[] {
-  const named = ({ sample, role }: Outcome): string[] => [sample, ROLES[role]].filter(Boolean);
+  const named = ({ sample, role }: Outcome): string[] => [sample, ROLE_LABELS[role]].filter(Boolean);
   const unsent: Section = {
     title: 'Samples not sent',
     columns: [

@@ -7,7 +7,7 @@ import { firstFew, formatBytes, plural } from '../../shared/format';
 import { JOB_STATUS_LABELS, labelOf } from '../../shared/labels';
 import { FAILED_QC, passedInWords } from '../../shared/limits';
 import type { NoticeType } from '../../shared/notice';
-import { sampleInWords } from '../../shared/receipt-wording';
+import { sampleInWords } from '../../shared/outcome-wording';
 import { hasEnded, hasFailed } from '../../shared/service/enums';
 import { idRow } from '../ledger/columns';
 import { isEventType, type EventData, type EventType } from '../ledger/events';

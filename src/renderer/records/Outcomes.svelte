@@ -3,7 +3,7 @@
   import { formatCount } from '../../shared/format';
   import { isUnsent, type Outcome } from '../../shared/outcome';
   import { pageOf } from '../../shared/page';
-  import { removalInWords, whyInWords } from '../../shared/receipt-wording';
+  import { removalInWords, whyInWords } from '../../shared/outcome-wording';
   import Badge from '../components/Badge.svelte';
   import Code from '../components/Code.svelte';
   import Pager from '../components/Pager.svelte';

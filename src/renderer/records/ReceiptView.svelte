@@ -3,7 +3,8 @@
   import Download from '@lucide/svelte/icons/download';
   import { isUnsent } from '../../shared/outcome';
   import { RECEIPT_FORMATS, type Receipt, type ReceiptFormat } from '../../shared/receipt';
-  import { factsOf, notSentInWords, sectionsOf } from '../../shared/receipt-wording';
+  import { notSentInWords } from '../../shared/outcome-wording';
+  import { factsOf, sectionsOf } from '../../shared/receipt-wording';
   import { call } from '../bridge';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';

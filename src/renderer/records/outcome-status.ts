@@ -2,7 +2,7 @@ import Ban from '@lucide/svelte/icons/ban';
 import Send from '@lucide/svelte/icons/send';
 import { plural } from '../../shared/format';
 import { wasLeftToOther, type Outcome, type OutcomeKind } from '../../shared/outcome';
-import { outcomeInWords } from '../../shared/receipt-wording';
+import { outcomeInWords } from '../../shared/outcome-wording';
 import { SENT_ELSEWHERE } from '../../shared/submission';
 import { greenIfAllSent, jobStatus, SUPERSEDED } from '../analyses/job-status';
 import type { Status } from '../components/appearance';

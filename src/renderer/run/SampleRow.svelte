@@ -1,18 +1,11 @@
 <script lang="ts">
   import { formatCount, plural } from '../../shared/format';
-  import type { SampleRole } from '../../shared/outcome';
-  import { removalInWords } from '../../shared/receipt-wording';
+  import { removalInWords, ROLE_LABELS } from '../../shared/outcome-wording';
   import Badge from '../components/Badge.svelte';
   import Code from '../components/Code.svelte';
   import { outcomeStatus } from '../records/outcome-status';
   import { formatBases } from '../wording';
   import type { ListedSample } from './sample-list';
-
-  const ROLES: Record<SampleRole, string | null> = {
-    sample: null,
-    'negative-control': 'Negative control',
-    'positive-control': 'Positive control',
-  };
 
   type Props = { sample: ListedSample; why: string; columns: Record<'barcode' | 'why' | 'outputs', boolean> };
   const { sample, why, columns }: Props = $props();
@@ -23,7 +16,7 @@
   <th scope="row" class="name">
     {name}
     <Code code={remoteName === name ? null : remoteName} />
-    {#if ROLES[role]}<span class="muted small nowrap">{ROLES[role]}</span>{/if}
+    {#if ROLE_LABELS[role]}<span class="muted small nowrap">{ROLE_LABELS[role]}</span>{/if}
   </th>
   {#if columns.barcode}<td>{sample.barcode}</td>{/if}
   <td class="figure">

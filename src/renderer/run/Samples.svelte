@@ -2,7 +2,7 @@
 <script lang="ts">
   import { formatCount, plural } from '../../shared/format';
   import { pageOf } from '../../shared/page';
-  import { outcomeInWords, whyInWords } from '../../shared/receipt-wording';
+  import { outcomeInWords, whyInWords } from '../../shared/outcome-wording';
   import Pager from '../components/Pager.svelte';
   import { commonReason, listed, type ListedSample } from './sample-list';
   import SampleRow from './SampleRow.svelte';

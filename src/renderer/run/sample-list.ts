@@ -1,5 +1,5 @@
 import { isUnsent, wasLeftToOther, type Outcome } from '../../shared/outcome';
-import { whyInWords } from '../../shared/receipt-wording';
+import { whyInWords } from '../../shared/outcome-wording';
 
 export type ListedSample = Outcome & { outputs?: string[] };
 

@@ -9,7 +9,8 @@ import {
   type LeftOutPath,
   type RunStanding,
 } from '../../../shared/receipt';
-import { sampleInWords, SAVED_LABELS, standingInWords, statusInWords } from '../../../shared/receipt-wording';
+import { sampleInWords } from '../../../shared/outcome-wording';
+import { SAVED_LABELS, standingInWords, statusInWords } from '../../../shared/receipt-wording';
 import { nonEmpty } from '../flags';
 import { examples } from '../help';
 import type { Invocation } from '../invocation';

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { firstFew, plural } from '../../../shared/format';
 import { isUnsent, type OutcomeKind } from '../../../shared/outcome';
 import type { Need } from '../../../shared/overview';
-import { sampleInWords } from '../../../shared/receipt-wording';
+import { sampleInWords } from '../../../shared/outcome-wording';
 import { json } from '../../ledger/columns';
 import type { EventType } from '../../ledger/events';
 import { FAILED } from '../../ledger/sql-lists';
