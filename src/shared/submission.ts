@@ -9,6 +9,20 @@ export const SUBMISSION_STATES = [
 ] as const;
 export type SubmissionState = (typeof SUBMISSION_STATES)[number];
 
+export const SUBMISSION_STATE_LABELS: Record<SubmissionState, string> = {
+  collecting: 'Collecting',
+  uploading: 'Uploading',
+  submitting: 'Submitting',
+  submitted: 'Submitted',
+  paused: 'Paused',
+  held: 'Needs attention',
+  cancelled: 'Cancelled',
+};
+
+export function isOver(state: SubmissionState): boolean {
+  return state === 'submitted' || state === 'cancelled';
+}
+
 /** What a submission waits for. A wait ends by itself, except for `sign-in` and `approval`. */
 export const WAITS = [
   'turn',

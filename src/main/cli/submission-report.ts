@@ -6,23 +6,18 @@ import { FAILED_QC } from '../../shared/limits';
 import { submissionJson } from '../../shared/notice';
 import type { Outcome } from '../../shared/outcome';
 import type { Problem } from '../../shared/problem';
-import { WAIT_LABELS, waitInWords, type SubmissionState, type SubmissionView } from '../../shared/submission';
+import {
+  SUBMISSION_STATE_LABELS,
+  WAIT_LABELS,
+  waitInWords,
+  type SubmissionView,
+} from '../../shared/submission';
 import { sumOf } from '../support/collections';
 import { withRemedy } from './remedies';
 import type { Output } from './terminal/output';
 import type { Task } from './terminal/progress';
 import { shellWord } from './terminal/shell';
 import { table } from './terminal/table';
-
-const STATE_LABELS: Record<SubmissionState, string> = {
-  collecting: 'Collecting',
-  uploading: 'Uploading',
-  submitting: 'Submitting',
-  submitted: 'Submitted',
-  paused: 'Paused',
-  held: 'Needs attention',
-  cancelled: 'Cancelled',
-};
 
 /** What host removal did, which is known only once the reads have been prepared. */
 export function hostLines({ name, state }: SubmissionView, outcomes: readonly Outcome[]): string[] {
@@ -66,7 +61,7 @@ function submissionLines(views: SubmissionView[]): string[] {
 
 function statusOf(view: SubmissionView): string {
   if (view.sentBy) return `Sent from ${view.sentBy.workstation}`;
-  return waitInWords(view) ?? STATE_LABELS[view.state];
+  return waitInWords(view) ?? SUBMISSION_STATE_LABELS[view.state];
 }
 
 function sentOf({ bytes, bytesSent }: SubmissionView): string {

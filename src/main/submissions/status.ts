@@ -1,6 +1,7 @@
 /** A submission's state machine. It is pure, so every process applies the same rules to the ledger. */
 import { z } from 'zod';
 import {
+  isOver,
   SUBMISSION_STATES,
   type SentBy,
   type SubmissionAction,
@@ -116,10 +117,6 @@ export function firstStatus(start: Pick<Status, 'sealed' | 'approved' | 'again'>
 
 export function isActive(state: SubmissionState): boolean {
   return state === 'collecting' || state === 'uploading' || state === 'submitting';
-}
-
-export function isOver(state: SubmissionState): boolean {
-  return state === 'submitted' || state === 'cancelled';
 }
 
 /** How far a submission has gone, which tells its run whether its plan can still change. */

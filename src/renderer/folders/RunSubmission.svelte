@@ -2,7 +2,7 @@
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { formatCount, plural } from '../../shared/format';
   import type { SavedResults } from '../../shared/ipc/folders';
-  import { WAIT_LABELS, type SubmissionView } from '../../shared/submission';
+  import { isOver, WAIT_LABELS, type SubmissionView } from '../../shared/submission';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
@@ -18,7 +18,7 @@
   const task = new Task();
 
   const { id, name, state: phase, jobId, reason, waitingFor } = $derived(submission);
-  const finished = $derived(phase === 'submitted' || phase === 'cancelled');
+  const finished = $derived(isOver(phase));
 
   function open() {
     if (jobId) navigation.openJob(jobId);

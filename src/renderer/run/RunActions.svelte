@@ -9,6 +9,7 @@
   import { confirmation, type Question } from '../stores/confirmation.svelte';
   import type { Task } from '../stores/task.svelte';
   import { getWorkspace } from '../stores/workspace';
+  import { openReview } from './review';
 
   /** `except` are those that the screen offers elsewhere. */
   type Props = { run: RunView; task: Task; except?: readonly string[] };
@@ -17,7 +18,7 @@
   const { navigation } = workspace;
   let choosing = $state(false);
 
-  const { id: runId, name } = $derived(run);
+  const runId = $derived(run.id);
   const atDesk = $derived(workspace.user?.email);
   const owner = $derived(whose('run', run, atDesk));
 
@@ -32,19 +33,13 @@
       label: 'Attach a sheet…',
       act: () => task.run(() => call('folders:attach-sheet', { runId })),
     },
-    review: { label: 'Review', act: () => task.run(review) },
+    review: { label: 'Review', act: () => task.run(() => openReview(runId, navigation)) },
     dismiss: { label: 'Dismiss…', act: () => ask('dismiss', namingOwner(beforeDismissing(run), owner)) },
   };
 
   async function ask(action: 'approve' | 'submit-now' | 'dismiss', question: Question | null) {
     if (question && !(await confirmation.ask(question))) return;
     await task.run(() => call('folders:ask', { runId, action }));
-  }
-
-  async function review() {
-    const [draftId] = await call('folders:review', { runId });
-    if (!draftId) throw new Error(`${name} holds no reads to review.`);
-    navigation.openDraft(draftId);
   }
 </script>
 

@@ -2,7 +2,13 @@
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { formatBytes, formatCount, plural } from '../../shared/format';
   import type { RunPage } from '../../shared/overview';
-  import { isHeldUpByRun, sentByInWords, waitInWords, type SubmissionAction } from '../../shared/submission';
+  import {
+    isHeldUpByRun,
+    isOver,
+    sentByInWords,
+    waitInWords,
+    type SubmissionAction,
+  } from '../../shared/submission';
   import { call } from '../bridge';
   import Badge from '../components/Badge.svelte';
   import Banner from '../components/Banner.svelte';
@@ -43,7 +49,7 @@
     supersededBy,
   } = $derived(submission);
   const status = $derived(submissionStatus(submission));
-  const finished = $derived(phase === 'submitted' || phase === 'cancelled');
+  const finished = $derived(isOver(phase));
 
   const offered = $derived(
     actions.filter((action) => action !== 'link' && !(action === 'approve' && isApprovedAbove)),

@@ -2,6 +2,7 @@ import { tick } from 'svelte';
 import type { Remedy } from '../../shared/overview';
 import { call } from '../bridge';
 import { beforeApproving } from '../folders/questions';
+import { openReview } from '../run/review';
 import { goToPart } from '../settings/go-to-part';
 import { confirmation } from '../stores/confirmation.svelte';
 import type { Workspace } from '../stores/workspace';
@@ -32,12 +33,8 @@ export async function applyRemedy(remedy: Remedy, workspace: Workspace): Promise
     }
     case 'attach-sheet':
       return call('folders:attach-sheet', { runId: remedy.runId });
-    case 'review': {
-      const [draftId] = await call('folders:review', { runId: remedy.runId });
-      if (!draftId) throw new Error('This run holds no reads to review.');
-      navigation.openDraft(draftId);
-      return;
-    }
+    case 'review':
+      return openReview(remedy.runId, navigation);
     case 'sign-in':
       return workspace.beginSignIn({ switchUser: user !== null && user.email !== remedy.email });
     case 'open-analysis':

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FileMeasure } from '../../../shared/read-stats';
 import type { SourceFile } from '../../../shared/source-file';
-import type { SentBy } from '../../../shared/submission';
+import { isOver, type SentBy } from '../../../shared/submission';
 import type { Owner } from '../../auth/auth';
 import type { Plan } from '../../intake/plan/plan';
 import type { PlannedUpload } from '../../intake/plan/remote-names';
@@ -16,7 +16,7 @@ import { contentKeyOf, NO_KEY_YET, optionsKeyOf } from '../repeats/identity';
 import { runOf } from '../repeats/sent-before';
 import type { Tools } from '../ports';
 import { setRecipe } from '../stage/recipe';
-import { isOver, stageOf, type SheetVersion, type Stage } from '../status';
+import { stageOf, type SheetVersion, type Stage } from '../status';
 import type { Submission } from '../store';
 
 type Collection = {

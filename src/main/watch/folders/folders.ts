@@ -2,7 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ChosenOptions } from '../../../shared/options';
 import type { OutgoingReport } from '../../../shared/outgoing';
 import type { Page, PageRequest } from '../../../shared/page';
-import type { FolderConfig, FolderConfigInput, FolderView, RunPreview, RunView } from '../../../shared/watch';
+import {
+  FILTER_KINDS,
+  type FolderConfig,
+  type FolderConfigInput,
+  type FolderView,
+  type RunPreview,
+  type RunView,
+} from '../../../shared/watch';
 import { TAKEOVER_SECONDS } from '../../../shared/watch';
 import { Claims } from '../../lab-folder/claims';
 import { SampleStore } from '../../samples/store';
@@ -42,8 +49,6 @@ type NamedFolder = {
   includeExisting: boolean;
   takeoverSeconds?: number | undefined;
 };
-
-const FILTER_KINDS = ['path', 'barcode', 'alias', 'project'] as const;
 
 /** Watched folders, as the window and the command line use them. */
 export class Folders {
