@@ -15,8 +15,8 @@ export type Tally = (name: string) => void;
 const HOUR_MS = 3_600_000;
 /** Longer than a watcher's quiet time. */
 const BETWEEN_BATCHES_MS = 500;
-/** Longer than the time from one of a watcher's scans to the next. */
-const SECOND_THOUGHTS_MS = 1500;
+/** Long enough for a watcher to scan twice, and to act if it wrongly thinks that it should. */
+const LULL_MS = 2500;
 /** How a `submit` says that the other workstation has sent the run, or is sending it. */
 const BEATEN = ['possible-duplicate', 'right-taken'];
 
@@ -219,7 +219,7 @@ class Game {
           watchers.some((one) => (schedule.join ? one.sourceCount() : one.storedCount()) >= written),
         );
     }
-    await delay(BETWEEN_BATCHES_MS);
+    await delay(schedule.isHasty ? BETWEEN_BATCHES_MS : LULL_MS);
     expect(site.api.count(POST), 'posts before the run had ended').toBe(0);
     if (site.storage.seen.length > 0) this.tally('uploading before the run ended');
   }
@@ -234,7 +234,7 @@ class Game {
       await this.until('it is watching again', () =>
         watchers.every((one) => one.current().said.stdout !== ''),
       );
-      await delay(SECOND_THOUGHTS_MS);
+      await delay(LULL_MS);
       const open = watchers
         .flatMap((one) => one.states())
         .filter((state) => !/submitted|cancelled/.test(state));
