@@ -12,7 +12,6 @@ import { addWorkstation, watchArgs, type Workstation } from './workstation';
 
 export type Tally = (name: string) => void;
 
-const HOUR_MS = 3_600_000;
 /** Longer than a watcher's quiet time. */
 const BETWEEN_BATCHES_MS = 500;
 /** Long enough for a watcher to scan twice, and to act if it wrongly thinks that it should. */
@@ -101,8 +100,7 @@ class Game {
     expect(jobs.length, 'jobs').toBe(1);
     const senders = site.stations.filter((one) => one.states().includes('submitted'));
     expect(senders.length, 'workstations that say they sent the run').toBe(1);
-    const { runs } = await senders[0].withEngine(({ overview }) => overview.status(HOUR_MS));
-    const outcomes = runs.flatMap((row) => row.outcomes);
+    const outcomes = await senders[0].outcomes();
     expectOutcomes(outcomes, jobs[0], run.samples, schedule);
     const codeOf = (name: string) => outcomes.find(({ sample }) => sample === name).remoteName;
     await expectReads(site, jobs[0], run.samples, schedule, schedule.codedNames ? codeOf : undefined);

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { posting } from '../support/faults';
 import { LIST, POST } from './faults';
-import { expectReads } from './promises';
+import { expectOutcomes, expectReads } from './promises';
 import { BATCHES } from './schedule';
 import { atSite, until, type Share, type Site } from './site';
 import { beginRun, type Run } from './sources';
@@ -66,6 +66,15 @@ async function play(site: Site, schedule: TeamSchedule) {
       `${made.length} jobs, ${alerts} alerts`,
     ).toBe(true);
     for (const job of made) await expectReads(site, job, run.samples);
+    const sender = team.find((one) => one.states().includes('submitted'));
+    if (sender) expectOutcomes(await sender.outcomes(), made[0], run.samples, {});
+    else {
+      // The one that posted is gone, or never learnt what came of it.
+      const outcomes = await team.find(isAlerting).outcomes();
+      expect(outcomes.map(({ sample }) => sample).sort(), 'the samples with an outcome').toEqual(
+        run.samples.map(({ name }) => name).sort(),
+      );
+    }
     return {
       jobs: made.length,
       alerts,

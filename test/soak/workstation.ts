@@ -15,6 +15,8 @@ import { filesUnder } from '../support/staging';
 import type { Site } from './site';
 
 const WATCH = '--sample-type stool --quiet-seconds 0.3 --rescan-seconds 1 --takeover-seconds 2 --json';
+/** More than any workstation's clock is wrong by. */
+const WEEK_MS = 7 * 86_400_000;
 const PRELOAD = new URL('preload.js', import.meta.url).href;
 
 export const watchArgs = (reads: string) => ['watch', reads, ...WATCH.split(' ')];
@@ -145,6 +147,10 @@ export async function addWorkstation(site: Site, options: Options) {
   const station = {
     reads: shares ? share : site.reads,
     withEngine,
+    outcomes: () =>
+      withEngine(async ({ overview }) =>
+        (await overview.status(WEEK_MS)).runs.flatMap((run) => run.outcomes),
+      ),
     processes,
     current,
     start(args: string[]) {
