@@ -1,4 +1,4 @@
-import { app, dialog, shell } from 'electron';
+import { app, shell } from 'electron';
 import { TOO_OLD } from '../../../shared/settings';
 import { Failure } from '../../support/errors';
 import { announce, announcementsOf } from '../announcements';
