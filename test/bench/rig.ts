@@ -77,7 +77,7 @@ export async function startRig(link?: Link) {
         const peak = join(env.READLIFT_HOME, 'peak');
         const args = [
           '--import',
-          here('note-usage.js'),
+          here('../support/note-usage.js'),
           cliPath(),
           'submit',
           path,

@@ -29,7 +29,7 @@ function startRichLab() {
 /** Runs a command to its end. */
 async function measure(lab: TestLab, ...args: string[]) {
   const file = join(lab.env.READLIFT_HOME, 'usage');
-  const hook = fileURLToPath(new URL('note-usage.js', import.meta.url));
+  const hook = fileURLToPath(new URL('../support/note-usage.js', import.meta.url));
   const env = { ...lab.env, USAGE_FILE: file };
   const result = await startProcess(process.execPath, ['--import', hook, cliPath(), ...args], { env }).done;
   expect(result).toMatchObject({ code: 0 });

@@ -82,7 +82,7 @@ test.each([2, 12])('history over 2,000 submissions of %i samples', async (sample
 
   const usage = join(scratchDir(), 'usage');
   async function timed(...args: string[]) {
-    const note = fileURLToPath(new URL('note-usage.js', import.meta.url));
+    const note = fileURLToPath(new URL('../support/note-usage.js', import.meta.url));
     const seconds = [];
     let result;
     for (let turn = 0; turn < TURNS; turn++) {

@@ -42,18 +42,12 @@ minioTest(
     const lab = await labOnMinio();
     const path = writeFastq(join(lab.reads, 'large.fastq'), { bytes: 1024 * MIB });
     const peakFile = join(lab.reads, 'peak');
-    const notePeak = `import { writeFileSync } from 'node:fs'; process.on('exit', () => writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS)))`;
-    const args = [
-      '--import',
-      `data:text/javascript,${encodeURIComponent(notePeak)}`,
-      cliPath(),
-      'submit',
-      path,
-      ...FLAGS,
-    ];
-    expect(await startProcess(process.execPath, args, { env: lab.env }).done).toMatchObject({ code: 0 });
+    const noteUsage = new URL('../support/note-usage.js', import.meta.url).href;
+    const args = ['--import', noteUsage, cliPath(), 'submit', path, ...FLAGS];
+    const env = { ...lab.env, USAGE_FILE: peakFile };
+    expect(await startProcess(process.execPath, args, { env }).done).toMatchObject({ code: 0 });
     await lab.expectOneJobWith([path]);
-    const peakMib = Number(readFileSync(peakFile, 'utf8')) / 1024;
+    const { peakMib } = JSON.parse(readFileSync(peakFile, 'utf8'));
     console.info(`Peak memory: ${peakMib.toFixed(0)} MiB`);
     expect(peakMib).toBeLessThan(300);
   },

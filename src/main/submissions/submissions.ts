@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import type { Page, PageRequest } from '../../shared/page';
 import { isUnsent, type Outcome } from '../../shared/outcome';
@@ -45,6 +46,8 @@ export class Submissions {
   private readonly closing = new AbortController();
 
   constructor(ports: Omit<EntryTools, 'store' | 'samples' | 'rights'>, home: string) {
+    // Many drafts may be on their way in at once, which is no leak to warn of.
+    setMaxListeners(0, this.closing.signal);
     const samples = new SampleStore(ports.ledger);
     const rights = new RightsKeeper(() => this.tools);
     const doubles = new DoubleLookout(() => this.tools);

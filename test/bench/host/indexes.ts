@@ -42,7 +42,7 @@ async function writeIndex(path: string, size: Size): Promise<void> {
 export async function addIndex(size: Size, home: string) {
   const path = join(await cached(`index-${size}`, (folder) => writeIndex(join(folder, 'idx'), size)), 'idx');
   const usage = join(scratchDir(), 'usage');
-  const noteUsage = fileURLToPath(new URL('../note-usage.js', import.meta.url));
+  const noteUsage = fileURLToPath(new URL('../../support/note-usage.js', import.meta.url));
   const began = performance.now();
   const { code, stderr } = await startProcess(
     process.execPath,
