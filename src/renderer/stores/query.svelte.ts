@@ -2,13 +2,13 @@ import { untrack } from 'svelte';
 import { on } from 'svelte/events';
 import type { Topic } from '../../shared/ipc';
 import { bridge, messageOf } from '../bridge';
+import { inNextRound } from './rounds';
 
 /** How often a screen asks for what can change at the service without a word to Readlift. */
 export const ON_SCREEN_MS = 30_000;
 const FIRST_RETRY_MS = 2000;
-/** The main process also does the uploading, so news is taken up less often where the answer is costly. */
-const REST_PER_MS = 10;
-const LONGEST_REST_MS = 2000;
+/** These are pushed several times a second during an upload. */
+const PROGRESS: readonly Topic[] = ['queue', 'overview'];
 
 type Options<T> = {
   /** Pushed topics that make the value stale. */
@@ -34,10 +34,9 @@ export class Query<T> {
   readonly #options: Options<T>;
   #active = false;
   /** The request on its way, if its answer is still wanted. */
-  #pending: { again: boolean; hasNews: boolean } | null = null;
+  #pending: { again: boolean } | null = null;
   #failures = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #restsUntil = 0;
 
   constructor(load: () => Promise<T>, options: Options<T> = {}) {
     const { topics = [], key, subject, enabled, everyMs } = options;
@@ -57,7 +56,9 @@ export class Query<T> {
       if (request === null) return;
       this.#active = true;
       untrack(this.refresh);
-      const stops = topics.map((topic) => bridge.on(topic, this.#takeNews));
+      const stops = topics.map((topic) =>
+        bridge.on(topic, PROGRESS.includes(topic) ? this.#refreshInRound : this.refresh),
+      );
       if (everyMs) stops.push(on(document, 'visibilitychange', this.#refreshIfSeen));
       return () => {
         this.#active = false;
@@ -68,10 +69,8 @@ export class Query<T> {
     });
   }
 
-  /** Asks once at a time, so that steady progress can neither pile up requests nor starve the view. */
   readonly refresh = (): void => {
-    if (this.#pending) this.#pending.again = true;
-    else if (this.#active) void this.#fetch();
+    void this.#ask();
   };
 
   /** Takes a newer value that came as the answer to an edit. */
@@ -83,14 +82,14 @@ export class Query<T> {
     this.refresh();
   }
 
-  readonly #takeNews = (): void => {
-    const restMs = this.#restsUntil - performance.now();
-    if (this.#pending) this.#pending.hasNews = true;
-    else if (restMs <= 0) this.refresh();
-    else {
-      clearTimeout(this.#timer);
-      this.#timer = setTimeout(this.refresh, restMs);
-    }
+  /** Asks once at a time, so that steady progress can neither pile up requests nor starve the view. */
+  readonly #ask = async (): Promise<void> => {
+    if (this.#pending) this.#pending.again = true;
+    else if (this.#active) await this.#fetch();
+  };
+
+  readonly #refreshInRound = (): void => {
+    inNextRound(this.#ask);
   };
 
   readonly #refreshIfSeen = (): void => {
@@ -98,8 +97,7 @@ export class Query<T> {
   };
 
   async #fetch(): Promise<void> {
-    const pending = { again: false, hasNews: false };
-    const began = performance.now();
+    const pending = { again: false };
     this.#pending = pending;
     clearTimeout(this.#timer);
     try {
@@ -114,10 +112,7 @@ export class Query<T> {
       this.#failures += 1;
     }
     this.#pending = null;
-    const ended = performance.now();
-    this.#restsUntil = ended + Math.min(LONGEST_REST_MS, REST_PER_MS * (ended - began));
     if (pending.again) this.refresh();
-    else if (pending.hasNews) this.#takeNews();
     else this.#planNext();
   }
 
