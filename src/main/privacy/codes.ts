@@ -1,4 +1,7 @@
-/** Codes that stand for names at the service. A key leaves this class only for the lab folder: others know one by its id. */
+/**
+ * Codes that stand for names at the service. Only the lab folder's key exchange handles a key's secret; all
+ * other code uses its id.
+ */
 import { createHmac, randomBytes } from 'node:crypto';
 import type { CodeKind } from '../../shared/privacy';
 import { textRow } from '../ledger/columns';

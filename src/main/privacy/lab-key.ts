@@ -54,7 +54,10 @@ export class LabKey {
     return ledger.get(idRow, sql, labFolder.id())?.id ?? null;
   }
 
-  /** Null while the lab's key is not known. It is then sent for, and `changed` tells when it has come. */
+  /**
+   * The key's id, making a key if need be. Null while the lab's key is unknown: a fetch then starts, and
+   * `changed` fires when it has come.
+   */
   make(): string | null {
     if (!this.ports.labFolder.isSet()) return this.ports.codes.requireKeyId();
     const id = this.id();

@@ -76,7 +76,7 @@ export class Content {
     return this.sources.find((source) => source.position === position)?.path ?? '';
   }
 
-  /** For bytes here that are not what they were. */
+  /** The failure to throw when the bytes at `offset` differ from those read before. */
   changedAt(offset: number): Failure {
     const file = this.fileAt(offset);
     return file && 'stagedPath' in file
@@ -91,7 +91,7 @@ export class Content {
   }
 }
 
-/** Whether its bytes are the right ones is told by their SHA-256, before the upload counts as stored. */
+/** Does not verify the bytes: `unchanged.ts` checks their SHA-256 before the upload counts as stored. */
 async function readPiece(piece: Piece, into: Buffer, position: number): Promise<void> {
   let isWhole: boolean;
   try {

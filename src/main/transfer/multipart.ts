@@ -74,7 +74,8 @@ export class MultipartUpload {
       }
       await observer.calm(signal);
       const storedMd5 = storedMd5s.get(range.number);
-      // Before the upload has an id, it waits for its turn first, so that a queued file starts nothing.
+      // Wait for room in the pool before asking for an upload id, so that a queued file creates nothing at
+      // the service.
       if (!this.target) (await pool.acquire(range.length, rank, signal)).release();
       const target = await this.begin(signal);
       const presigned = storedMd5 === undefined ? this.presign(target, range, signal) : null;
@@ -85,7 +86,7 @@ export class MultipartUpload {
         Math.ceil((content.size - range.offset) / range.length),
       );
       const md5 = await this.read(content, range, lease);
-      // No part follows the last, so it has none to wait for.
+      // MD5s are computed several parts at a time. No part follows the last, so start its MD5 now.
       if (!partRange(range.number + 1, this.partSize, content)) md5().catch(() => undefined);
       if (presigned) {
         group.add(this.sendPart(content, target, range, { lease, md5, presigned }, signal));
@@ -104,7 +105,8 @@ export class MultipartUpload {
     );
     this.reading = read.catch(() => undefined);
     const md5 = await read;
-    // A part that is being read is worth the wait: its MD5 comes almost free with this one.
+    // Asking for the MD5 first waits for any part that is being read, since the hasher does several at almost
+    // the cost of one.
     return () => this.reading.then(md5);
   }
 

@@ -13,7 +13,7 @@ const piece = z.object({
 });
 const bytesRow = z.object({ bytes: z.number() });
 
-/** What may leave of one source. Its size is 0 when no read was left, and then it has no staged file. */
+/** One source as prepared for upload. Its size is 0 when no read was left, and then it has no staged file. */
 export type Piece = z.infer<typeof piece>;
 
 const SELECT = `SELECT upload_id AS uploadId, position, staged_path AS stagedPath, size, sha256,
@@ -46,7 +46,10 @@ export class PieceStore {
     return this.ledger.one(bytesRow, `SELECT coalesce(sum(pieces.size), 0) AS bytes ${STAGED}`).bytes;
   }
 
-  /** Whether uploading alone will free some of its staged files. */
+  /**
+   * Whether it has a sealed upload that is fully staged, so that sending it frees disk with no more
+   * preparing.
+   */
   willFreeRoom(submissionId: string): boolean {
     const sql = `SELECT 1 ${STAGED} AND submission_id = ? AND sealed AND NOT EXISTS (
       SELECT 1 FROM sources LEFT JOIN pieces AS own USING (upload_id, position)

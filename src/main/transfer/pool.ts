@@ -18,7 +18,10 @@ type Waiter = { length: number; partsLeft: number; rank: () => number; grant: (l
 export const MAX_REQUESTS = 96;
 const MAX_BYTES = 14 * PART_SIZE;
 const UNMEASURED_REQUESTS = 32;
-/** A crash may cost 30 seconds of transfer, and the first measure of a link can be twice too high. */
+/**
+ * Half of the 30 seconds of transfer that a crash may cost, since the first measure of a link can be twice
+ * too high.
+ */
 const SECONDS_IN_FLIGHT = 15;
 /** What a request hands over at once may only have filled the socket's buffer, so it is no sign of speed. */
 const BURST_MS = 200;
@@ -77,7 +80,8 @@ export class Pool {
     const room = Math.min(rate * SECONDS_IN_FLIGHT, MAX_BYTES);
     if (this.bytes + length > room) return false;
     if (this.waiters.length > 1 || partsLeft === 1 || this.bytes < this.requests * length) return true;
-    // Parts go in waves. Even waves spare the last file a thin last one, which would leave most of the link idle.
+    // One file has the pool to itself, and its parts go in waves of as many as fit. Make the waves equal,
+    // since a small last one would leave most of the link idle.
     const parts = this.requests + partsLeft;
     return this.requests < parts / Math.ceil(parts / Math.floor(room / length));
   }

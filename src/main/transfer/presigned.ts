@@ -2,7 +2,7 @@ import type { Clock } from '../support/clock';
 
 const FRESH_MS = 30_000;
 
-/** An address that was asked for ahead of need. Its failure is met by whoever comes to use it. */
+/** A presigned address that is requested ahead of need. If the request fails, `take` rejects. */
 export class Presigned<T> {
   private readonly askedAt: number;
   private readonly address: Promise<T>;

@@ -42,7 +42,7 @@ export async function sendLease<T>(
   }
 }
 
-/** Runs work on a lease that its success hands on; a failure releases it. */
+/** Awaits `work`, and releases the lease if it fails. On success the caller still holds the lease. */
 export async function orRelease<T>(lease: Lease, work: Promise<T>): Promise<T> {
   try {
     return await work;

@@ -8,7 +8,10 @@ import { postFile } from './storage';
 import { confirmPiecesIn } from './unchanged';
 import type { Upload } from './upload-store';
 
-/** Carries one submission's small files, each in one request. */
+/**
+ * Carries one submission's small files, each in one request. A "form" is the presigned POST (address and
+ * fields) that the service issues for a file.
+ */
 export class SinglePartSender {
   /** For each file that waits for room and has no form yet, the way to ask for one. */
   private readonly formless = new Set<() => void>();
@@ -52,8 +55,8 @@ export class SinglePartSender {
   }
 
   /**
-   * Waits for room. As many waiting files ask for their forms as are being sent, so forms are ready a wave ahead
-   * at any speed, and a submission that waits behind another asks for none.
+   * Waits for room in the pool. For each file being sent, one waiting file requests its form early. So forms
+   * are ready in time at any speed, and a submission that is queued behind another requests none.
    */
   private async turn<T>(
     size: number,

@@ -36,7 +36,10 @@ const sentRow = measureRow.omit({ fingerprint: true }).extend({
 });
 const listedRow = source.extend({ listedSha256: z.string(), sha256: z.string().nullable() });
 
-/** `from` gives the `id` of each upload in question, and the `first` position in it that is. */
+/**
+ * The query of `toCompare`. `from` selects the `id` of each upload to consider, and the `first` source
+ * position to consider in it.
+ */
 const toCompareAmong = (from: string): string => `
   WITH asked AS NOT MATERIALIZED (${from}),
     own AS NOT MATERIALIZED (SELECT sources.* FROM asked CROSS JOIN sources ON upload_id = id AND position >= first)
@@ -114,7 +117,10 @@ export class SourceStore {
     );
   }
 
-  /** Those that have been read to their ends, but not a top-up's earlier reads, which have their own barcode. */
+  /**
+   * The sources that have been checked in full. A top-up's earlier reads are left out, as they come from
+   * another run and may have another barcode.
+   */
   measured(submissionId: string): z.infer<typeof sentRow>[] {
     return this.ledger.all(
       sentRow,
@@ -136,7 +142,10 @@ export class SourceStore {
         );
   }
 
-  /** Listed sources whose SHA-256 is another, or unknown. It is their upload's, or for a joined or prepared one their check's. */
+  /**
+   * Sources whose SHA-256 is unknown or differs from the instrument's list. A source's hash comes from its
+   * piece if it was prepared, from its upload if it is all of that, and otherwise from its check.
+   */
   notKnownToMatch(submissionId: string): z.infer<typeof listedRow>[] {
     return this.ledger.all(
       listedRow,
@@ -148,7 +157,7 @@ export class SourceStore {
     );
   }
 
-  /** Every listed source matches, but for these. */
+  /** Records that every source in the instrument's list matches it, except those `differing`. */
   noteMatches(submissionId: string, differing: readonly Source[]): void {
     this.ledger.run(
       `UPDATE sources SET matches_list = path NOT IN (SELECT value FROM json_each(?))
@@ -203,7 +212,10 @@ export class SourceStore {
     );
   }
 
-  /** Notes that a source still holds the bytes that were sent. It is checked again, as it may not have at its check. */
+  /**
+   * Records a new change time for a source that still holds the bytes that were sent. Its check is forgotten,
+   * since the file may have held other bytes when it was checked.
+   */
   confirm({ uploadId, position }: Source, ctimeMs: number): void {
     this.ledger.run(
       'UPDATE sources SET ctime_ms = ?, report = NULL WHERE upload_id = ? AND position = ?',

@@ -35,7 +35,8 @@ export async function confirmUnchanged(
     const now = await confirmAsAccepted(source);
     if (now.ctimeMs !== source.ctimeMs) touched.push({ source, ctimeMs: now.ctimeMs });
   }
-  // A prepared upload has each source's own hash. Any other has only that of them all.
+  // A prepared upload records a hash for each source. Any other has one hash for all its sources, so one pass
+  // checks them all.
   const { pieces } = content;
   for (const { source } of pieces ? touched : touched.slice(0, 1)) {
     const originals = pieces ? new Content([source], true) : content;

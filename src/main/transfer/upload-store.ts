@@ -63,7 +63,10 @@ type NewUpload = Pick<Upload, 'remoteName' | 'sample' | 'sampleId' | 'mate' | 'p
 const UPLOAD = `SELECT id, remote_name AS remoteName, sample, sample_id AS sampleId, mate, pair_key AS pairKey, sealed, size, stored_bytes AS storedBytes,
   file_id AS fileId, multipart_id AS multipartId, part_size AS partSize, sha256, verified, reused, prepared, added_from AS addedFrom FROM uploads`;
 
-/** A change to an upload's content goes through its store, which keeps its size and its stored bytes in step. */
+/**
+ * The methods that change an upload's content are hidden, since `UploadStore` must keep its size and stored
+ * bytes in step.
+ */
 type Sources = Omit<SourceStore, 'append' | 'replace' | 'copyChecks' | 'forgetChecks'>;
 
 type Pieces = Omit<PieceStore, 'save' | 'copy' | 'forget'>;
@@ -194,7 +197,10 @@ export class UploadStore {
     return this.ledger.one(z.object({ count: z.number() }), sql, submissionId).count;
   }
 
-  /** Each upload in few words, for `isAsPlanned`. Reading a large run's rows whole would cost several times as much. */
+  /**
+   * Just the fields that `isAsPlanned` compares. Reading a large run's whole rows would cost several times as
+   * much.
+   */
   *briefs(submissionId: string): Generator<z.infer<typeof brief>> {
     const sql = `SELECT id, remote_name AS remoteName, mtime_ms AS mtimeMs,
         iif(count(*) = 1, sample || char(10) || fingerprint || char(10) || path, NULL) AS text
@@ -285,7 +291,10 @@ export class UploadStore {
     });
   }
 
-  /** It is not marked when a piece has been prepared again meanwhile, into other bytes than were sent. */
+  /**
+   * Restarts the upload instead if a piece has meanwhile been prepared again, into other bytes than were
+   * sent.
+   */
   markStored(
     uploadId: number,
     { size, pieces }: Content,
@@ -309,7 +318,10 @@ export class UploadStore {
     });
   }
 
-  /** Takes over another upload's stored file, and the checks that its bytes passed. Until those bytes have been in a job, the gate still checks their sources. */
+  /**
+   * Takes over another upload's stored file, and the checks that its bytes passed. Unless `hasPassedGate`,
+   * the gate before the post (`submissions/post/gate.ts`) still checks its sources.
+   */
   reuse(uploadId: number, storedId: number, hasPassedGate: boolean): void {
     this.ledger.run(
       `UPDATE uploads SET reused = ?, (file_id, size, stored_bytes, sha256, verified) =

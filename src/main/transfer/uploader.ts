@@ -15,7 +15,7 @@ const FILES_AT_ONCE = MAX_REQUESTS + 48;
 
 /** Carries one submission's uploads to storage. */
 export class Uploader {
-  /** Uploads that wait for more content keep their place in the hash here. */
+  /** Multipart uploads that wait for more sources, kept so that their running SHA-256 need not start again. */
   private readonly growing = new Map<number, MultipartUpload>();
   private readonly small: SinglePartSender;
 

@@ -31,7 +31,8 @@
   const userId = workspace.user?.userId;
   let refreshing = $state(false);
 
-  // It renews the saved copy, which is what every screen shows.
+  // Fetches the account afresh, which updates the saved copy that every screen shows. Only its error is used
+  // here.
   const renewal = new Query(
     async () => {
       credits.refresh();

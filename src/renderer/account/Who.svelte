@@ -1,4 +1,4 @@
-<!-- The status bar's account of who is at the desk, and under whom else Readlift may be sending. -->
+<!-- In the status bar: who is signed in, and whose sign-ins are kept for work in the background. -->
 <script lang="ts">
   import { creditsLeft, defaultLab } from '../../shared/account';
   import { plural } from '../../shared/format';

@@ -3,7 +3,7 @@ import type { Question } from '../stores/confirmation.svelte';
 type Owned = { ownerEmail: string | null };
 type Kind = 'upload' | 'run' | 'folder';
 
-/** Null for its owner, who needs no telling. */
+/** A sentence that names the owner. Null if the owner is unknown or is `atDesk`, the signed-in user's email. */
 export function whose(kind: Kind, { ownerEmail }: Owned, atDesk: string | undefined): string | null {
   return ownerEmail === null || ownerEmail === atDesk ? null : `This ${kind} belongs to ${ownerEmail}.`;
 }

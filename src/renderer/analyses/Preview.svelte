@@ -24,7 +24,7 @@
   const named = (text: string) => codebook.putBack(text, ({ name, code }) => withCode(name, code));
 
   $effect(() => {
-    // It has a window of its own, and there is nothing to add.
+    // The file opened in its own window, and this dialog is needed only to warn that its scripts do not run.
     if (preview.value?.kind === 'opened' && !preview.value.hasScripts) dialog?.close();
   });
 </script>

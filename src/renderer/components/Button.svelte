@@ -5,7 +5,10 @@
   type Props = HTMLButtonAttributes & {
     variant?: 'primary' | 'plain' | 'quiet' | 'danger';
     icon?: Icon;
-    /** Whether each of several quick clicks counts, as for Undo. It does for a bare icon, such as the next page. */
+    /**
+     * Whether each of several quick clicks counts, as for Undo. By default they do only on an icon-only
+     * button, such as Next page.
+     */
     repeats?: boolean;
   };
   const { variant = 'plain', icon: ButtonIcon, children, repeats, onclick, ...rest }: Props = $props();

@@ -1,4 +1,4 @@
-<!-- What the service knows a name by, to stand beside that name. -->
+<!-- The coded name that the service has, shown beside the real one. -->
 <script lang="ts">
   const { code }: { code: string | null | undefined } = $props();
 </script>

@@ -41,7 +41,8 @@
   const { resolved } = $derived(resolveOptions(options, {}, workspace.account.value ?? null));
   const needsSampleType = $derived(!resolved.values.sampleType && !config.requireSheet && !config.sheetsDir);
 
-  // A refusal is about the settings as they were.
+  // Clears the error from saving as soon as any setting changes. The snapshot is there only to track them
+  // all.
   $effect(() => {
     $state.snapshot([config, entry.refusedTimes, entry.refusedLimits]);
     task.error = null;
@@ -53,7 +54,8 @@
       if (needsSampleType)
         throw new Error('Choose a sample type, or have each run wait for a sheet that gives it.');
       const entered = $state.snapshot(config);
-      // The lab on show is the one kept, whatever the account's default later becomes.
+      // Saves the lab that is shown, so that a later change of the account's default does not move the
+      // folder. A lab that comes from the preset is not copied.
       const isPresets = entered.options.lab === undefined && preset?.options.lab !== undefined;
       const lab = isPresets ? undefined : (resolved.lab?.id ?? null);
       const settings = { ...entered, options: { ...entered.options, lab } };

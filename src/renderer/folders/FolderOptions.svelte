@@ -45,7 +45,7 @@
     enabled: () => template !== '',
   });
 
-  // What a run shows comes before a lab's default, so the default is not the value in force.
+  // A platform or kit detected in a run outranks the lab's default, so these fields do not show the default.
   const draft = $derived.by(() => {
     const [values, origins] = [{ ...resolved.values }, { ...resolved.origins }];
     for (const option of DETECTED.filter((own) => origins[own] === 'lab')) {
@@ -56,7 +56,8 @@
   });
 
   function choose(change: ChosenOptions): Promise<void> {
-    // A preset's value cannot be taken back, so accepting the lab's lays that over it.
+    // "Accept the lab's value" normally clears the folder's own. If the value comes from the preset there is
+    // none to clear, so the lab's is stored as the folder's own.
     const accepted = LAB_OPTIONS.filter(
       (key) => key in change && options[key] === undefined && resolved.origins[key] === 'enforced',
     );

@@ -16,7 +16,8 @@
   const task = new Task();
 
   const { id: runId, name, facts, samples, submissions } = $derived(run);
-  // The submissions say more than "it went to the queue", and every old run has the same story.
+  // Hides a detail that adds nothing: "queued" above the submissions themselves, or the sentence that all
+  // earlier runs share.
   const showDetail = $derived(run.state !== 'old' && !(run.code === 'queued' && submissions.length > 0));
 </script>
 

@@ -18,7 +18,8 @@
   const { repeats, fresh } = untrack(() => question);
 
   const isMixed = repeats.length + fresh.length > 1;
-  // Beside anything new, changed or unfinished, an analysis that was sent just so is not what Submit was pressed for.
+  // Changed analyses start ticked. One that was already sent unchanged starts ticked only if all are like it:
+  // otherwise Submit was probably meant for the others.
   const isAllSent = fresh.length === 0 && repeats.every(({ standing }) => standing === 'sent');
   const answers = $state(
     Object.fromEntries(repeats.map(({ key, standing }) => [key, isAllSent || standing === 'changed'])),

@@ -35,7 +35,7 @@
   );
 
   async function send() {
-    // Not disabled meanwhile, since that would take the keyboard's focus away.
+    // Ignores clicks while submitting. Disabling the button instead would take the keyboard's focus away.
     if (task.busy) return;
     await task.run(async () => {
       // Pressing Submit also saves the field being left.

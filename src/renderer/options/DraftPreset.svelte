@@ -30,7 +30,8 @@
   const open = (options: DraftView['chosen']) => withoutLocked(options, workspace.lockedOptions);
   const choices = $derived({ options: open(draft.chosen), join: draft.join });
   const { lab, codedNames, removeHost, columns, values } = $derived(draft.chosen);
-  // A preset is named only while the options are exactly its own. One with no lab, privacy or mapping suits any.
+  // A preset shows as chosen only while the draft's options equal its own. A lab, privacy option or mapping
+  // that it leaves unset is not compared.
   const matching = $derived(
     all.filter((own) =>
       sameChoices(

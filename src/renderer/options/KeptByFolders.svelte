@@ -1,4 +1,4 @@
-<!-- Names the folders that a preset does not wholly reach. -->
+<!-- Warns of each folder that uses this preset but overrides some of its options. -->
 <script lang="ts">
   import { keptOverPreset, type Preset } from '../../shared/presets';
   import type { FolderView } from '../../shared/watch';

@@ -6,7 +6,10 @@
   import type { RefusedLimits } from '../stores/forms.svelte';
   import { getWorkspace } from '../stores/workspace';
 
-  /** What is `refused` stays on show, beside what is in force. */
+  /**
+   * `refused` holds typed text that is not a valid limit. It stays in its field, and the error says which
+   * limit still applies.
+   */
   type Props = { limits: Limits; choose: (change: Limits) => Promise<void>; refused: RefusedLimits };
   let { limits, choose, refused = $bindable() }: Props = $props();
   const workspace = getWorkspace();

@@ -36,7 +36,7 @@
   {/snippet}
   <Loaded {query}>
     {#snippet children(run: RunPage)}
-      <!-- A hold is told on its submission's card, with the answers to it. -->
+      <!-- A held submission shows its reason and buttons on its own card, so it is not listed here too. -->
       {const needs = $derived(run.needs.filter(({ code }) => code !== 'held'))}
       {#if needs.length > 0}
         <section class="stack needs" aria-label="Needs you">

@@ -7,9 +7,12 @@
   import { commonReason, listed, type ListedSample } from './sample-list';
   import SampleRow from './SampleRow.svelte';
 
-  /** `limit` holds a plate, unless something below the table must stay in reach. */
+  /**
+   * `limit` is rows a page. The default fits a 96-well plate; pass less where something below the table must
+   * stay in sight.
+   */
   const { samples, limit = 100 }: { samples: ListedSample[]; limit?: number } = $props();
-  /** Fewer are taken in at a glance. */
+  /** The search and filter appear from this many samples on. */
   const FILTER_FROM = 9;
 
   let text = $state('');

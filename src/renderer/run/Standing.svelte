@@ -35,7 +35,7 @@
     {#if watched}<RunActions run={watched} {task} except={needs.map(({ remedy }) => remedy.type)} />{/if}
     {#if canTopUp}<TopUp />{/if}
   </div>
-  <!-- The needs say why it has stopped, and a submission's card what that waits for. -->
+  <!-- Left out where the page says it already: in the "Needs you" cards, or on an uploading submission's card. -->
   {#if detail && stage !== 'needs-you' && !run.upload}<p class="name" role="status">
       {detail}
       {#if watched?.code === 'marker'}<span class="muted">{watched.detail}</span>{/if}

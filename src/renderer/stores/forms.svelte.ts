@@ -4,14 +4,14 @@ import type { PresetView } from '../../shared/presets';
 import type { ServiceConnection } from '../../shared/settings';
 import { folderConfig, type FolderConfig, type FolderView } from '../../shared/watch';
 
-/** By limit, what was typed and is no limit. */
+/** For each limit, typed text that is not a valid value. */
 export type RefusedLimits = Partial<Record<LimitKey, string>>;
 
 /** What has been entered for a new folder or, given `saved`, for a change to one. */
 export class FolderEntry {
   config: FolderConfig;
   includeExisting = $state(false);
-  /** By setting, what was typed and is no time. */
+  /** For each time setting, typed text that is not a valid time, and why. */
   refusedTimes = $state<Partial<Record<keyof FolderConfig, { text: string; message: string }>>>({});
   refusedLimits = $state.raw<RefusedLimits>({});
 

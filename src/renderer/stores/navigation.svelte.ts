@@ -7,7 +7,7 @@ export type RunTarget = { key: string } | RunMention;
 
 /** Which screen is open, and on what. */
 export class Navigation {
-  /** Null until it is known which comes first. */
+  /** Null at start-up, until `firstScreen` has chosen one. */
   screen = $state<ScreenId | null>(null);
   draftId = $state<string | null>(null);
   jobId = $state<string | null>(null);

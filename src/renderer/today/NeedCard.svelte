@@ -16,7 +16,7 @@
   const runKey = $derived('key' in remedy && !workspace.navigation.run ? remedy.key : null);
   const isHere = $derived(remedy.type === 'open-run' && runKey === null);
 
-  /** The buttons are not disabled meanwhile, since that would take the keyboard's focus away. */
+  /** Ignores clicks while a task runs. Disabling the buttons instead would take the keyboard's focus away. */
   function once(work: () => Promise<unknown>) {
     if (!task.busy) void task.run(work);
   }

@@ -1,7 +1,7 @@
 import type { ScreenId } from '../../shared/screens';
 import { call } from '../bridge';
 
-/** Today, once it has anything to tell. */
+/** The screen to start on: Today if there is a submission or a watched folder, else New analysis. */
 export async function firstScreen(): Promise<ScreenId> {
   const [sent, folders] = await Promise.all([
     call('queue:list', { page: { offset: 0, limit: 1 } }),

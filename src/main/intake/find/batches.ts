@@ -1,6 +1,6 @@
 /**
- * Nanopore files of one run and barcode are one sample. A second demultiplexing leaves the first one's tags, so
- * files whose names may tell of two specimens are only remarked on.
+ * Joins Nanopore files whose reads have one run id and barcode tag. Reads that were demultiplexed twice keep
+ * their first tags, so files whose names suggest different specimens stay apart, with a warning.
  */
 import { warningProblem } from '../../../shared/problem';
 import { groupBy } from '../../support/collections';
@@ -98,7 +98,10 @@ export function batchesByReads(placed: readonly Placed[]): Corrections {
   return corrections;
 }
 
-/** Of files that start with the same read, the larger may be a joined copy or the untrimmed reads, and is no batch. */
+/**
+ * Keeps the smallest of the files that start with the same read. A larger one may be a joined copy or the
+ * untrimmed reads, not another batch.
+ */
 function withoutRepeats(files: readonly Placed[]): Placed[] {
   const bySize = files.toSorted((a, b) => a.reads.file.size - b.reads.file.size);
   return [...groupBy(bySize, ({ reads }) => reads.firstReads[0]?.id).values()]
@@ -108,7 +111,7 @@ function withoutRepeats(files: readonly Placed[]): Placed[] {
 
 const stemsOf = (files: readonly Placed[]): string[] => files.map(({ reads }) => reads.stem);
 
-/** What the names share before they part, or before the number that counts them. */
+/** The words with which all the names start, without a trailing counter: "a_part" for a_part1 and a_part2. */
 function sharedStart(files: readonly Placed[]): string {
   const { start, own } = compareNames(stemsOf(files));
   const words = new Set(own.map((word) => word.replace(/\d+$/, '')));

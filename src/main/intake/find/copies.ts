@@ -1,4 +1,7 @@
-/** A joined file starts with the same read as its first part. The full check compares the rest. */
+/**
+ * Finds files that are other files joined together, by their first read and their size. The full check of the
+ * reads compares the rest later.
+ */
 import { basename } from 'node:path';
 import type { DraftSample } from '../../../shared/draft-sample';
 import { errorProblem, warningProblem, type Problem } from '../../../shared/problem';
@@ -51,7 +54,8 @@ export function copiesAmong(files: readonly Reads[], samples: readonly DraftSamp
     }
   }
 
-  // Joining a sample of one batch gives a plain copy, known by lying among the joined ones.
+  // "Joining" a sample of one batch just copies it. Such a copy is recognised by lying in a folder of joined
+  // files.
   const joinedFolders = new Set([...found.copies.keys()].map(({ folder }) => folder));
   for (const group of groups) {
     const original = group.find(({ folder }) => !joinedFolders.has(folder));
@@ -73,7 +77,7 @@ function partsIn(files: readonly Reads[], samples: readonly DraftSample[]): (rea
   return ({ path }) => parts.get(sides.get(path)) ?? [];
 }
 
-/** Whether it is, to the byte, as large as several files in a row: what `cat` makes of them. */
+/** Whether `joined` is exactly as large as two or more consecutive files, starting at `from`, as after `cat`. */
 function isEndToEnd(joined: Reads, inOrder: readonly Reads[], from: number): boolean {
   let [size, count] = [0, 0];
   for (let at = from; at < inOrder.length && size < joined.file.size; at++) {

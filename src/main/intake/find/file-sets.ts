@@ -21,7 +21,10 @@ export type FileSet = {
   leftOut: LeftOut[];
 };
 
-/** `probes` are those of `walked.found`, in order. Never empty. */
+/**
+ * `probes` has one entry for each of `walked.found`, in order. Gives at least one file set, even with no
+ * reads.
+ */
 export async function fileSetsOf(
   walked: Walked,
   probes: readonly Probe[],
@@ -69,7 +72,7 @@ export async function fileSetsOf(
   const lostReads = new Set([...strangers].map(({ run }) => run));
   const filesOf = groupBy(files, (file) => (strangers.has(file) ? null : file.run));
   const readsOf = (run: RunFolder | null) => (filesOf.get(run) ?? []).map(({ reads }) => reads);
-  // A folder that only looked like a run holds other reads and none of its own.
+  // A folder whose reads are all another instrument's only looked like a run, and is dropped.
   const runs = new Set(walked.runs.filter((run) => filesOf.has(run) || !lostReads.has(run)));
   const skippedOf = groupBy(skipped, ({ run }) => (run && runs.has(run) ? run : null));
   const leftOutOf = (run: RunFolder | null) => (skippedOf.get(run) ?? []).map(({ run, ...item }) => item);
@@ -115,7 +118,7 @@ function looseFileSets(files: readonly Reads[]): FileSet[] {
 
   const holdsReads = (instrument: Instrument | null) => groups.get(instrument)?.some(({ empty }) => !empty);
   const known = INSTRUMENTS.filter(holdsReads);
-  // Pairs cannot be from an instrument that reads no mates.
+  // Files of no known instrument join the only known one, unless they are pairs and it has no paired reads.
   const holdsPairs = groups.get(null)?.some(({ stem, empty }) => !empty && isMarkedMate(stem));
   const standsApart = known.length > 1 ? holdsReads(null) : holdsPairs && !known[0]?.pairedPlatform;
   const kept = known.length === 0 || standsApart ? [...known, null] : known;
@@ -130,7 +133,7 @@ function looseFileSets(files: readonly Reads[]): FileSet[] {
     .filter(({ reads }) => reads.length > 0);
 }
 
-/** `folder` may be listed in its place, when nothing there is sent. */
+/** A file that repeats other reads. If nothing in `folder` is sent, the folder is listed instead of the file. */
 type Surplus = LeftOut & { folder: string };
 
 /** Takes out what repeats other reads of the file set. */

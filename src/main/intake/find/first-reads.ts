@@ -7,7 +7,7 @@ const ACCESSION = /^[SED]RR\d+(?=\.)/;
 const FOUR_NUMBERS = /^\D*(\d+\D+){3}\d/;
 const CLUSTER = /^[\w-]+:[^:\s]+:([\w-]+):(\d+)(?::\d+){3}\S*(?:\s[1-4]:[YN]:\d+:(\S+))?/;
 
-/** Which read of its cluster a file's first one is, where its header says. */
+/** The read number (1 for R1, 2 for R2, up to 4) in the header at `index`; null if the header has none. */
 export function mateMarkOf({ headers }: Reads, index = 0): number | null {
   const found = MATE_MARK.exec(headers[index] ?? '');
   return found ? Number(found[1] ?? found[2] ?? found[3]) : null;

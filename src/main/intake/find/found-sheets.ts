@@ -15,7 +15,7 @@ import type { FileSet } from './file-sets';
 
 const INSTRUMENT_SHEET = /^(SampleSheet|sample_sheet_.+_\d{8}_\d{4}_[0-9a-f]{8})\.csv$/i;
 
-/** One that cannot be read has no rows, and an error that says why. */
+/** An unreadable sheet comes back with no rows and an error that says why. Only a locked file throws. */
 async function readOwnSheet(path: string): Promise<Sheet> {
   try {
     return await readSheet(path);
@@ -57,7 +57,8 @@ export async function droppedSheets(
     .filter((path) => !own.has(path) && !RECORDS.test(basename(path)) && !isSuperseded(path, fileSets));
   const sheets = [];
   for (const path of new Set(paths)) sheets.push(await readOwnSheet(path));
-  // Any text file may be swept up with reads, but a table is dropped to be used.
+  // A .txt file may have been dropped with the reads by accident, so it counts only if it reads as a sheet. A
+  // CSV, TSV or workbook was meant as one, and is kept so that its faults are shown.
   const isTable = ({ path }: Sheet): boolean => !/\.txt$/i.test(path);
   const unheaded = sheets
     .filter((sheet) => isUnheaded(sheet) && isTable(sheet))

@@ -1,6 +1,6 @@
 /**
- * Short reads of one flow cell and index are one sample. Lanes can be loaded one by one, so files whose names
- * differ in more than their lane or piece are only remarked on.
+ * Joins short-read files of one flow cell and index into one sample. Each lane can hold another library, so
+ * files whose names differ in more than a lane or part number stay apart, with a warning.
  */
 import { basename } from 'node:path';
 import { groupBy } from '../../support/collections';
@@ -30,7 +30,8 @@ export function lanesByReads(placed: readonly Placed[]): Corrections {
     const { folder, key, isTelling } = withoutPart(first, library.lane, isLaneFolder(first));
     // A file with no lane or part in its name may be the parts already joined, so it stays alone.
     if (key === first.key && folder === (first.folder ?? first.reads.folder)) return first;
-    // With no index, each lane is likely a specimen.
+    // Without an index, each lane is probably its own specimen, unless the name is a sample's plus a lane or
+    // part.
     if (!isTelling && !hasIndex(library)) return first;
     return [library.origin, folder, key, first.reads.format === 'bam'].join('\n');
   });

@@ -1,4 +1,7 @@
-/** Files that the reads beside them show to be no specimen's own. */
+/**
+ * Rules for files to leave out that need the neighbouring files to tell: index, unclassified, duplex and
+ * unpaired reads.
+ */
 import { groupBy } from '../../support/collections';
 import type { Reads } from '../instruments/instrument';
 import {
@@ -17,7 +20,7 @@ import { compareNames, startsOf, trimmed } from './words';
 
 export type Leftovers = Map<Reads, Reason>;
 
-/** Two indexes, or an index and a UMI. */
+/** In bases: room for two indexes, or an index and a UMI. */
 const LONGEST_INDEX = 24;
 const MOST_INDEX_FILES = 3;
 const READ_NUMBER = /(?<=[_.-])([RI]\d|\d|umi|index\d?)(?=$|[_.-])(?!.*[_.-]([RI]\d|\d)($|[_.-]))/i;
@@ -47,7 +50,7 @@ export function indexReads(files: readonly Reads[]): Leftovers {
   return all(found, REASONS.shortIndex);
 }
 
-/** Where a demultiplexer puts what it could give to no specimen, beside the files of those that it could. */
+/** Files such as unknown.fastq, where a demultiplexer puts the reads that it could not assign to a specimen. */
 export function unclassifiedBins(files: readonly Reads[]): Leftovers {
   const folders = [...groupBy(files.filter(isOpenToEvidence), ({ folder }) => folder).values()];
   const found = folders.flatMap((inFolder) => {
@@ -57,7 +60,8 @@ export function unclassifiedBins(files: readonly Reads[]): Leftovers {
     const isByBarcode = others.some(({ stem }) => hasBarcodeInName(stem));
     const isTagged = others.some((reads) => headerField(reads, 'barcode') !== null);
     return suspects.filter((reads) => {
-      // After a second demultiplexing, names say more than tags.
+      // Reads that were demultiplexed again keep their "unclassified" tag, so a barcode in the name overrules
+      // it.
       if ([reads.stem, nameOf(reads.folder)].some(hasBarcodeInName) || batchName(reads.stem)) return false;
       const word = BIN.exec(reads.stem);
       if (!word) return isTagged;
@@ -77,7 +81,9 @@ export function duplexReads(files: readonly Reads[]): Leftovers {
   return all(hasSimplex ? duplex : [], REASONS.duplex);
 }
 
-/** Reads that lost their mates to a filter: of a pair's library, and named after it. */
+/**
+ * Files of reads whose mates a trimmer removed. They are from the same library as a pair, and named after it.
+ */
 export function orphans(placed: readonly Placed[]): Leftovers {
   const pairs = pairsAmong(placed).filter(startAlike);
   const whole = new Set(pairs.map(([{ id }]) => id));

@@ -63,7 +63,7 @@ export async function hashListOf(
     if (!isWanted) continue;
     const mark = batchName(stemOf(basename(path)))?.run;
     if (mark && facts.marks?.length && !facts.marks.includes(mark)) continue;
-    // One that is there but was left out has its own reason.
+    // A file that exists but was left out is reported as left out, not as absent.
     if (byPath.has(path) || !(await isFile(path))) list.absent.push({ path, sampleId: host?.id ?? null });
   }
   return list;

@@ -31,7 +31,10 @@ function unitsAmong(placed: readonly Placed[]): Placed[][] {
 const asPair = (unit: readonly Placed[]): Two[] =>
   asTwo(unit).filter(([a, b]) => a.mate !== b.mate && unit.every(({ reads }) => isOpenToEvidence(reads)));
 
-/** A pair that the reads contradict, and do not explain, is left for the checks to refuse. */
+/**
+ * Corrects the pairing by file name from the first reads. A pair whose reads do not match, with no better
+ * pairing in sight, is left as it is for the checks to refuse.
+ */
 export function matesByReads(placed: readonly Placed[]): Corrections {
   const units = unitsAmong(placed);
   const doubted = units.flatMap(asPair).filter((pair) => !startAlike(pair) || areTwoSpecimens(pair));
@@ -70,7 +73,7 @@ export function matesByReads(placed: readonly Placed[]): Corrections {
 const mayBeMate = (reads: Reads): boolean =>
   isOpenToEvidence(reads) && reads.format !== 'bam' && !isInterleaved(reads);
 
-/** Where more than two files have the same read names, only their own names can say which belong together. */
+/** Among files with the same read names, the couples whose file names differ in exactly one word. */
 function oneWordApart(alike: readonly Placed[], free: ReadonlySet<Placed>): Two[] {
   const entries = alike
     .filter((file) => free.has(file))

@@ -62,7 +62,10 @@ function markedWithin(stem: string, stems: ReadonlySet<string>): Placement | nul
   return { key: `within ${spelt(1)}`, name, basis: 'mark', mate: mateOf(mate) };
 }
 
-/** What only the files beside it show to be surplus. `fastqs` are the stems of those that hold reads. */
+/**
+ * Why a file is left out because of its neighbours, such as a BAM beside the FASTQ of the same name. `fastqs`
+ * are the stems of the folder's FASTQ files that hold reads.
+ */
 export function surplusBeside({ stem, format }: Reads, fastqs: ReadonlySet<string>): Reason | null {
   const hasPair = (mark: string): boolean => fastqs.has(`${stem}${mark}1`) && fastqs.has(`${stem}${mark}2`);
   if (format === 'bam') return fastqs.has(stem) || hasPair('_R') || hasPair('_') ? REASONS.bamTwin : null;

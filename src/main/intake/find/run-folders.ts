@@ -1,4 +1,7 @@
-/** Tells runs from other folders, and whether they have ended, without opening their reads. */
+/**
+ * Tells runs from other folders, and whether they have ended, without parsing their reads. A run's "mark" is
+ * the short id that its file names or read headers carry; its "marker" is the file that says it has ended.
+ */
 import { basename } from 'node:path';
 import { fileCause } from '../../support/errors';
 import { namesBelow } from '../../support/paths';

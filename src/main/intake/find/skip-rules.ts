@@ -50,8 +50,9 @@ export function skipFolder(path: string, isChosen: boolean): Reason | null {
 }
 
 /**
- * A watch also looks into folders of reads that it does not send, as a change there shows that a copy goes on.
- * MinKNOW's failed batches, half of its files, are spared that: its final summary counts them.
+ * A watch also looks into folders of reads that it does not send, as a change there shows that a copy is
+ * still going on. It skips MinKNOW's failed batches, which are half of a run's files: the final summary
+ * counts those.
  */
 export function isWatchedFolder(path: string): boolean {
   return skipFolder(path, false)?.restorable !== false && !FAILED_BATCHES.test(basename(path));

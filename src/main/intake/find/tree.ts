@@ -10,7 +10,10 @@ import { REASONS, type Reason } from '../reasons';
 
 const MAX_DEPTH = 32;
 
-/** A scope `S` is what a folder hands down to its entries. Where one is asked for, null ends the walk there. */
+/**
+ * A scope `S` is the state that a folder hands down to its entries. Returning null from `meet` or `open`
+ * skips that path and all below it.
+ */
 export interface Visitor<S> {
   meet(path: string, isFolder: boolean, above: S): S | null;
   /** Lists a folder that was met, with `entriesOf`. Gives the entries to go on with, and their scope. */
@@ -51,13 +54,13 @@ export class TreeWalk<S> {
     return this.visited.has(path);
   }
 
-  /** A root, with its entry in the folder above it. */
+  /** Walks a root whose directory entry is already known, which saves a `stat`. */
   async add(path: string, entry: Entry, scope: S): Promise<void> {
     const real = childOf(await this.realFolder(dirname(path)), entry.name);
     await this.visit({ path, scope, depth: 0 }, real, entry);
   }
 
-  /** A root of which nothing is known yet. */
+  /** Queues a root that may be a file, a folder or a link. `finish` resolves and walks it. */
   addLink(path: string, scope: S): void {
     this.links.push({ path, scope, depth: 0 });
   }
@@ -79,7 +82,10 @@ export class TreeWalk<S> {
     else await this.visit(link, real, kind);
   }
 
-  /** Only a folder gives a promise: one for each of many thousand files would be most of a walk's cost. */
+  /**
+   * Not async, and returns a promise only for a folder: one for each of many thousand files would be most of
+   * a walk's cost.
+   */
   private visit(step: Step<S>, real: string, kind: Entry | Stats): Promise<void> | void {
     const { visitor } = this;
     const { path } = step;

@@ -123,7 +123,11 @@ class Walk implements Visitor<Scope> {
     return general ?? run?.skip?.(namesBelow(run.folder, path), isFolder) ?? null;
   }
 
-  /** Putting a folder back lifts its own reason; what is in it for another reason stays out. */
+  /**
+   * Decides whether a path is left out, for its `own` reason or its folder's. Putting a folder back lifts
+   * only the folder's reason: an entry with a different reason stays out, unless it is a file directly in
+   * that folder.
+   */
   private judged(path: string, own: Reason | null, scope: Scope, isFile = false): Scope {
     const { putBack } = this.options;
     const reasons = [own, scope.out].filter((reason) => reason !== null);

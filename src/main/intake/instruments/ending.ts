@@ -1,7 +1,7 @@
 export type Ending =
   /** `doubt` is why more may yet come. */
   | { state: 'finished'; markers: string[]; doubt?: string }
-  /** `ifFinal` is what a marker that looks cut off would mean, should it stay as it is. */
+  /** `ifFinal` is the ending to assume if a marker that looks half written never changes. */
   | { state: 'waiting'; reason: string; hasMarker: boolean; ifFinal?: Ending }
   | { state: 'failed'; reason: string }
   /** The instrument or tool writes no marker, so only quiet time can tell. */

@@ -8,7 +8,7 @@ import { mgi } from './mgi';
 import { nanopore } from './nanopore/nanopore';
 import { pacbio } from './pacbio';
 
-/** The first to recognise something has it, so AVITI comes before Illumina, whose headers it copies. */
+/** The first match wins, so AVITI comes before Illumina, whose header format it copies. */
 export const INSTRUMENTS: readonly Instrument[] = [nanopore, aviti, illumina, pacbio, ionTorrent, mgi];
 
 export type RunFamily = { instrument: Instrument; layout: RunLayout };

@@ -28,7 +28,10 @@ export type Reads = {
 export type Placement = {
   key: string;
   name: string;
-  /** What in a name that no instrument gave ties it to other files: a mark such as R1, a bare number, or nothing. */
+  /**
+   * For a name in no instrument's format, what pairs it with other files: a mark such as R1, a bare number,
+   * or nothing. Absent for an instrument's own names.
+   */
   basis?: 'mark' | 'number' | 'alone';
   /** Given where the layout spreads one sample over several folders; otherwise the file's own. */
   folder?: string;
@@ -89,7 +92,7 @@ export interface Instrument {
   wroteHeader(reads: Reads): boolean;
   /** Whether the name is one that only this family writes. Headers count for more. */
   wroteName?(reads: Reads): boolean;
-  /** What its headers say of the run that wrote it, as the end of that run's id. */
+  /** The short run id in these reads' headers. The run's full id ends with it. */
   runMark?(reads: Pick<Reads, 'headers' | 'bamHeader'>): string | null;
   /** Why a file of this name is left out, wherever it lies. */
   skipName?(stem: string): Reason | null;

@@ -70,7 +70,7 @@ export function applySheet(given: Draft, sheet: Sheet): Draft {
   };
 }
 
-/** One sheet given for several runs: notes in it what no run's draft could know alone. */
+/** For a sheet given for several runs: records which rows have reads in any run, and which fit more than one. */
 export function sharedAmong(drafts: readonly Draft[], sheet: Sheet): Sheet {
   if (drafts.length < 2) return sheet;
   const fits = drafts.map((draft) => fitOf(draft, sheet));
@@ -142,7 +142,10 @@ function fitWholeFlowCell({ draft, matches, problems }: Fit, row: SheetRow, { pa
   }
 }
 
-/** The matches that can be true of one run only: every run has a barcode01, and each is another specimen. */
+/**
+ * The matches that may hold in one run only, such as those by barcode: every run has a barcode01, and each is
+ * another specimen.
+ */
 function claimsOf({ matches }: Fit): { row: SheetRow; sample: DraftSample }[] {
   return [...matches].flatMap(([sample, { row, byBarcode, byFiles }]) =>
     byBarcode || byFiles || namesItsBarcode(row, sample) || tellsOfSpecimen(row, sample)
@@ -162,7 +165,10 @@ function refuseContestedRows(fit: Fit, { path, shared }: Sheet): void {
   }
 }
 
-/** A row that only sets options, or is for a control, is as true of one run as of another. */
+/**
+ * Whether the row gives a specimen an alias or metadata. One that only sets options, or is for a control, can
+ * apply to several runs.
+ */
 function tellsOfSpecimen(row: SheetRow, sample: DraftSample): boolean {
   const { negativeControl, positiveControl = sample.positiveControl } = row;
   const described = {
@@ -185,7 +191,7 @@ function leaveOutBarcode(sample: DraftSample, { path }: Sheet): DraftSample {
   };
 }
 
-/** When a sheet moves a name that the instrument gave to another barcode, the first no longer answers to it. */
+/** When the sheet gives a name to one barcode, any other barcode that had it from the instrument loses it. */
 function forgetMovedNames(samples: DraftSample[], { draft, matches }: Fit): DraftSample[] {
   const owners = new Map<string | null, number>();
   draft.samples.forEach((sample, at) => {

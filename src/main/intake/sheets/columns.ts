@@ -11,7 +11,10 @@ export type Role = Field | 'id' | 'project' | 'internal' | 'external';
 export interface Column {
   heading: string;
   role: Role;
-  /** `fixed` is the instrument's own, `named` is headed as the manual says, and `common` as many labs do. */
+  /**
+   * What gave the role: the instrument's format (`fixed`), the lab's mapping (`mapped`), a heading from the
+   * manual (`named`), or one that many labs use (`common`).
+   */
   by: 'fixed' | 'mapped' | 'named' | 'common' | 'nothing';
 }
 
@@ -55,14 +58,20 @@ const NAMED: Record<Sheet['kind'], ReadonlyMap<string, Role>> = {
 /** Headings that only MinKNOW uses. */
 export const MINKNOW_MARKS = words('flowcellid positionid internalbarcode flowcellproductcode');
 const MINKNOW_RUN = words('protocolrunid experimentid flowcellproductcode');
-/** A mapping is written for the lab's worksheet, and must not undo a run's own sheet that shares a heading. */
+/**
+ * Headings of an instrument's sheet that a mapping cannot change. A mapping is written for the lab's
+ * worksheet, which may use the same heading for something else.
+ */
 const FIXED = words(`sampleid samplename sampleproject barcode internalbarcode externalbarcode alias type
   flowcellid positionid`);
 
 const numbered = (...stems: string[]): string[] =>
   stems.flatMap((stem) => words('id no number nr num code').map((ending) => stem + ending));
 
-/** The likelier first. None is a person's name, record number or birth date, nor a bare "Name" or "ID". */
+/**
+ * Headings for the sample's name, the likeliest first. That name is sent to the service, so none may suggest
+ * a patient's name, record number or birth date, as a bare "Name" or "ID" could.
+ */
 const NAMES = [
   ...numbered('sample', 'specimen', 'accession'),
   'accession',

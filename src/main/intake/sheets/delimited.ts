@@ -16,7 +16,8 @@ export async function readDelimited(path: string, bytes: Buffer): Promise<Grid> 
   const declared = SEPARATOR_LINE.exec(whole);
   const text = withoutEmptyEnd(whole.slice(declared?.[0].length ?? 0));
   const { records, broken } = split(text, sniff(text, declared?.[1]), MAX_ROWS + 1);
-  // Rows that were not read must not pass for the end of the sheet.
+  // Parsing stopped at the limit. A filled extra row makes `linesOf` refuse the sheet even if the last rows
+  // were blank.
   if (records.length > MAX_ROWS) records.push(['…']);
   const cause = 'a quotation mark (") opens a cell and does not close it. Close it or take it out.';
   return {
@@ -47,7 +48,10 @@ function sniff(text: string, declared: string | undefined): string {
   return bestOf(declared === undefined ? DELIMITERS : [declared, ...DELIMITERS], score) ?? ',';
 }
 
-/** Below 1, for a sheet with no known heading: how many of its lines have one number of cells, then that number. */
+/**
+ * Scores a separator when no heading is known: by how many lines have the same number of cells, then by that
+ * number. Always below 1, so that any known heading wins.
+ */
 function evenness(records: string[][]): number {
   const widths = groupBy(records, ({ length }) => length);
   const scores = [...widths].map(([width, { length }]) => (width > 1 ? length + width / (width + 1) : 0));

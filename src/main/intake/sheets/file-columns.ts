@@ -177,7 +177,10 @@ function withItsMate({ file, home }: Held, claimed: ReadonlySet<DraftFile | unde
   return home.files.filter((other) => other === file || (other.unit === file.unit && !claimed.has(other)));
 }
 
-/** The same sample where the sheet agrees with it, so that it keeps its identity and its order of sending. */
+/**
+ * A sample made of the listed `files`. It is `home` itself if nothing changes, which keeps its id and its
+ * order of sending.
+ */
 function regrouped(home: DraftSample, homes: DraftSample[], files: DraftFile[]): DraftSample {
   const placeOf = ({ path, mate, unit }: DraftFile): string => JSON.stringify([path, mate, unit]);
   const places = new Set(files.map(placeOf));
@@ -185,7 +188,7 @@ function regrouped(home: DraftSample, homes: DraftSample[], files: DraftFile[]):
     return home;
   const barcode = homes.every((other) => other.barcode === home.barcode) ? home.barcode : null;
   const id = `${home.id}//${basename(files[0]?.path ?? '')}`;
-  // Two rows may share out the files that were taken for mates.
+  // Two files that were taken for mates may be listed on different rows. Each is then single-end.
   const alone = (file: DraftFile): boolean =>
     home.files.some((mate) => mate.unit === file.unit && !files.some(({ path }) => path === mate.path));
   return {

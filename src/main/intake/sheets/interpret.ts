@@ -49,7 +49,10 @@ export function remapped(sheet: Sheet, mapping: Mapping): Sheet {
   return result;
 }
 
-/** The other runs are not at hand, so a row that now finds its reads another way may fit any of them. */
+/**
+ * Updates `shared` after a new mapping. The other runs' drafts are not available here, so a row whose
+ * barcode, name or files changed counts as fitting all of them, unless it names a flow cell or position.
+ */
 function stillShared(before: Sheet, shared: NonNullable<Sheet['shared']>, after: Sheet): Sheet['shared'] {
   const finder = (row: SheetRow): string =>
     JSON.stringify([row.row, row.barcode ?? row.name, placeOf(row), row.files]);
@@ -88,7 +91,10 @@ export function fromLines(path: string, lines: Line[], vocabulary: Vocabulary): 
     : readRows(blankSheet(path, 'table'), header, body, vocabulary);
 }
 
-/** Its one known heading, such as "Sample", stands in the same column of another row too, so it is a value. */
+/**
+ * Whether a line that looks like a header is really data: its known heading, such as "Sample", also stands in
+ * the same column of another row.
+ */
 function isOfValues(line: Line, lines: Line[]): boolean {
   const at = line.cells.findIndex((cell) => headerScore({ row: 0, cells: [cell] }) > 0);
   const isFull = (other: Line): boolean => filledCells(other).length >= filledCells(line).length;

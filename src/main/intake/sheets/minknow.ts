@@ -8,7 +8,7 @@ import type { Vocabulary } from './vocabulary';
 export function readMinknow(path: string, header: Line, body: Line[], vocabulary: Vocabulary): Reading {
   const keys = header.cells.map(keyOf);
   const lines = body.filter((line) => !isAside(line, header));
-  /** Null where the flow cells of a sheet differ. */
+  /** The value that all rows have in this column; null if they differ. */
   const shared = (key: string) => {
     const values = new Set(lines.map(({ cells }) => cells[keys.indexOf(key)]).filter(Boolean));
     return values.size === 1 ? ([...values][0] ?? null) : null;

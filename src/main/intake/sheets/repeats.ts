@@ -16,7 +16,7 @@ const FACTS = [
   ['lab', 'lab'],
 ] as const;
 
-/** Beside file columns, these tell the rows of one sample apart. */
+/** Metadata columns that may differ between the rows of one sample, when each row lists its own files. */
 const OF_A_LANE = /^(lane|run|run[ _]?(id|accession))$/i;
 
 export function mergeRepeats(path: string, rows: SheetRow[]): Pick<Sheet, 'rows' | 'problems'> {

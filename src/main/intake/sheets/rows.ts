@@ -24,7 +24,8 @@ export function readRows(blank: Sheet, header: Line, body: Line[], vocabulary: V
   const problems = repeatedHeadings(path, header, columns);
   const has = (...roles: Role[]): boolean => columns.some(({ role }) => roles.includes(role));
   const describesFlowCells = kind === 'minknow' && !has('sample', 'barcode', 'internal');
-  // In a sheet laid out as the manual says, a lab may have enabled such a column as metadata.
+  // If samples are named under the manual's or the instrument's own heading, a column that was recognised by
+  // a common heading is kept as metadata too, since the lab may have enabled it as such.
   const keepsCommon = columns.some(
     ({ role, by }) => ['sample', 'alias', 'id'].includes(role) && (by === 'named' || by === 'fixed'),
   );

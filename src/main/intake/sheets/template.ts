@@ -7,7 +7,10 @@ import { isReserved } from './columns';
 
 type Column = [heading: string, cell: (sample: DraftSample) => string | null];
 
-/** The filled-in template will replace the sheet in force, so it finds samples by the names in `bare`, which lacks that sheet. */
+/**
+ * `bare` is the draft without its current sheet. The filled-in template will replace that sheet, so its rows
+ * must use the names that the samples have in `bare`.
+ */
 export function sheetTemplate(draft: Draft, bare: Draft, metadataKeys: readonly string[]): string {
   const samples = included(draft.samples);
   // The parts of a split sample share its barcode, so their names alone must find them.

@@ -21,7 +21,7 @@ export function modelsOfGroups(bamHeader: string): Map<string, string> {
   return models.set('', others.length === 0 ? only : '');
 }
 
-/** Makes text of a field only when it is another than the last read's. */
+/** Remembers the last field that it parsed, since most reads repeat it and making a string for each is slow. */
 export class ModelFinder {
   private value: string | null = null;
   private model = '';

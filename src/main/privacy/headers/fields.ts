@@ -7,11 +7,14 @@ const [SPACE, COLON, UNDERSCORE, ZERO] = [codeOf(' '), codeOf(':'), codeOf('_'),
 const [RG, RX] = [Buffer.from('RG').readUInt16LE(), Buffer.from('RX').readUInt16LE()];
 
 export const MODEL_FIELD = 'basecall_model_version_id=';
-/** Fewer of the letters A, C, G, T and N could spell ANNA or AGATA. */
+/** A shorter run of A, C, G, T and N could be a person's name, such as ANNA or AGATA. */
 const SHORTEST_UMI = 6;
 export const LONGEST_UMI = 64;
 
-/** How Illumina's serial numbers start. fastp knows a NextSeq 550Dx only by all three of its letters. */
+/**
+ * How Illumina's serial numbers start. A coded name keeps this prefix, since fastp tells the instrument by
+ * it. It needs all three letters of NDX (NextSeq 550Dx).
+ */
 const INSTRUMENTS = [
   ...'NDX NB NS NA FS MN SH SL VH VL LH HW ST SN'.split(' '),
   ...Array.from('ACDEJKM').flatMap((letter) => Array.from('0123456789', (digit) => letter + digit)),
@@ -84,7 +87,7 @@ export class HeaderFields {
   /** A UMI that ends the name, with the character before it. */
   readonly nameUmi = { start: 0, end: 0 };
   readonly tagUmi = { start: 0, end: 0 };
-  /** Where their values start; 0 if there is none. */
+  /** Offsets of the values of the model field and the read group; 0 if absent. */
   private modelField = 0;
   private group = 0;
   private readonly models: ModelFinder;

@@ -1,4 +1,4 @@
-/** Bytes that are written one after another, and whose memory is used again. */
+/** A growing byte buffer that is reused: set `length` to 0 to start again. */
 export class Text {
   bytes = Buffer.allocUnsafeSlow(64 * 1024);
   view = new DataView(this.bytes.buffer);
@@ -26,7 +26,7 @@ export class Text {
     this.byte(0x30 + (value % 10));
   }
 
-  /** Buffer's own `copy` makes an object each time. */
+  /** By hand, because `Buffer.copy` allocates an object on every call. */
   copy(from: DataView, start: number, end: number): void {
     const { view } = this;
     let to = this.length;

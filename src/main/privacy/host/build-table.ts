@@ -25,7 +25,7 @@ type ReadKeys = () => AsyncIterable<BigUint64Array> | Iterable<BigUint64Array>;
 const KEYS_A_TURN = 1 << 17;
 const PILE_WORDS = 1 << 16;
 const SPARE_IN_PILE = 1 << 22;
-/** The share of the time that dealing takes. */
+/** The share of the progress bar given to dealing keys into shards. */
 const DEALING = 0.6;
 
 /** The most disk that building takes at one time, the table included. */
@@ -131,7 +131,8 @@ async function writeShards(
 }
 
 async function takePile({ path }: Pile, dealt: number): Promise<Int32Array> {
-  // Distinct keys fall evenly. Only one key many times over could outgrow memory.
+  // Distinct keys spread evenly over the shards. A much larger pile means repeated keys, and might not fit in
+  // memory.
   if ((await stat(path)).size / 8 > (2 * dealt) / SHARDS + SPARE_IN_PILE) {
     const message = 'The host index holds the same keys many times over. Make or download it again.';
     throw new Failure('host-index-repeats', message, 'input');
@@ -148,7 +149,8 @@ function groupByBucket(hashes: Int32Array, bucketBits: number): Int32Array {
     const bucket = bucketOf(hashes[at] ?? 0, bucketBits);
     shard[bucket] = (shard[bucket] ?? 0) + 1;
   }
-  // Each bucket is filled from its end, which leaves its number at its start.
+  // Turns the counts into end offsets. Filling each bucket backwards then leaves its entry at the bucket's
+  // start.
   for (let bucket = 0, end = buckets + 1; bucket <= buckets; bucket++)
     shard[bucket] = end += shard[bucket] ?? 0;
   for (let at = 0; at < hashes.length; at += 2) {

@@ -53,7 +53,8 @@ export class HostJudge {
     list.scatter(0);
     let next = 0;
     if (mateBytes) {
-      // The mate has at most one minimizer for each window, so a few hits may spare reading it.
+      // The mate adds at most one minimizer a window. If the first few keys give enough hits even for that
+      // total, the mate need not be read.
       const most = list.count + Math.max(0, mateEnd - mateStart - WINDOW_BASES + 1);
       next = Math.min(FIRST_BATCH, list.count);
       if (this.reaches(hitsNeeded(most), list.words, 0, next)) return true;
@@ -73,7 +74,10 @@ export class HostJudge {
     return true;
   }
 
-  /** Looks up a batch of hashes, until there are enough hits. Each load from the table has a loop of its own. */
+  /**
+   * Looks up a batch of hashes, and stops at `needed` hits. Each read of the table has its own loop, so that
+   * the processor can overlap the cache misses.
+   */
   private reaches(needed: number, words: Int32Array, from: number, to: number): boolean {
     const { starts, ends, guesses, guessed, hits } = this;
     const { shards, bucketBits } = this.table;

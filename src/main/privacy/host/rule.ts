@@ -19,7 +19,10 @@ const PAGE = 65_536;
 const KEY_BYTES = 8;
 const READ_AHEAD = 16;
 
-/** A list of keys in the kernel's memory. A thread has one, so use it up before awaiting anything. */
+/**
+ * A list of keys in the WebAssembly module's memory. Each thread has one, which `empty` reuses, so finish
+ * with it before any `await`.
+ */
 export class KeyList {
   private static ofThread: KeyList | undefined;
 

@@ -26,7 +26,7 @@ export async function download(job: Download): Promise<void> {
       return true;
     } catch (error) {
       const reached = await sizeOnDisk();
-      // A broken connection that got further than any before it uses up no patience.
+      // If the broken connection got further than any before it, start again with a fresh count of retries.
       if (!(error instanceof RequestFailure) || reached <= furthest) throw error;
       furthest = reached;
       return false;

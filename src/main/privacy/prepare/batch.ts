@@ -1,6 +1,9 @@
 /** Checked records of one source, as they pass from the thread that reads to one that judges. */
 export type Batch = {
-  /** A row for each record, and then the source's content as it lies. It is moved between threads, and used again. */
+  /**
+   * A row of `COLUMNS` numbers for each record, then the records' unchanged bytes. It is transferred between
+   * threads, and reused.
+   */
   memory: ArrayBuffer;
   count: number;
   /** How many reads or pairs came before it. */

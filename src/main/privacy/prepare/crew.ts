@@ -33,7 +33,10 @@ export class Crew {
     return table === null || this.table === null || (this.table === table && !this.failedToLoad);
   }
 
-  /** The first call loads it, after `confirm` has let it. */
+  /**
+   * The first call runs `confirm`, which may refuse, and then loads the table. Later calls wait for that
+   * load.
+   */
   useTable(path: string, confirm: () => Promise<void>): Promise<void> {
     if (this.table === null) {
       this.table = path;

@@ -1,4 +1,4 @@
-/** Turns batches into what may leave. Any thread gives the same bytes for the same batch. */
+/** Turns batches into the gzip FASTQ that is uploaded. Any thread gives the same bytes for the same batch. */
 import { gzipSync } from 'node:zlib';
 import type { HostCounts } from '../../../shared/privacy';
 import { Text } from '../headers/text';

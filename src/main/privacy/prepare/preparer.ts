@@ -29,7 +29,7 @@ export type PrepareRequest = {
 
 export type Prepared = Checked & HostCounts & Written;
 
-/** Makes what may leave of a source, in worker threads. */
+/** Rewrites sources for upload, with coded read names or without host reads, in worker threads. */
 export type Preparer = {
   /** How many calls of `prepare` are worked on together. The others wait. */
   readonly atOnce: number;
@@ -42,7 +42,7 @@ export type Preparer = {
     onBytesRead?: (total: number) => void,
     signal?: AbortSignal,
   ): Promise<Prepared[]>;
-  /** What `prepare` would remove from each source. It writes nothing, and takes none of its turns. */
+  /** What `prepare` would remove from each source. It writes nothing, and does not count towards `atOnce`. */
   count(
     request: { sources: readonly string[]; hostTable: string },
     signal?: AbortSignal,
@@ -77,7 +77,7 @@ export function createPreparer(workerPath: string, options: PreparerOptions = {}
   const turns = new PQueue({ concurrency: Math.min(threads, MOST_AT_ONCE) });
   const countTurns = new PQueue({ concurrency: 1 });
 
-  /** `freed` is a table that would make way for it. */
+  /** `freed` is a loaded table that would be unloaded first, so its memory counts as free. */
   async function confirmTableFits(path: string, freed: string | null): Promise<void> {
     const { size } = await stat(path).catch((error: unknown) => {
       throw unreadableTable(path, error);

@@ -8,7 +8,7 @@ export type HeaderPreview = {
   sent: string | null;
   /** The text at the file's start: its first headers and + lines, a BAM's header and tags, the name in a gzip header. */
   source: string[];
-  /** The text that leaves of that. */
+  /** What is left of that text in the uploaded file. */
   surviving: string[];
 };
 

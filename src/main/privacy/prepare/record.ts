@@ -11,7 +11,7 @@ const COMPLEMENTS = new Uint8Array(256);
 for (const [index, base] of Buffer.from('=ACMGRSVTWYHKDBN').entries())
   COMPLEMENTS[base] = '=TGKCYSBAWRDMHVN'.charCodeAt(index);
 
-/** Stands on one record of a batch after another, and gives it as FASTQ whatever its source's format. */
+/** A cursor over a batch's records, which writes each as FASTQ whether its source is FASTQ or BAM. */
 export class RecordCursor {
   /** The record's bases are in `letters`, from `start` up to `end`. */
   letters: Buffer;
@@ -48,7 +48,7 @@ export class RecordCursor {
     if (this.isBam) this.spell();
   }
 
-  /** `mate` is 1 or 2 for one of two files, and otherwise 0: the record then speaks for itself. */
+  /** `mate` is 1 or 2 for one of two files. With 0, the record's own flags or header say which mate it is. */
   write(out: Text, token: string | null, serial: number, mate: number): void {
     const length = this.end - this.start;
     out.reserve(this.at(COLUMN.headerEnd) - this.at(COLUMN.header) + HEADER_ROOM + 2 * length);
@@ -112,7 +112,10 @@ export class RecordCursor {
     );
   }
 
-  /** As the instrument read them. */
+  /**
+   * Decodes a BAM record's bases into letters, undoing the reverse complement of a read aligned to the other
+   * strand.
+   */
   private spell(): void {
     const { spelling, end } = this;
     spelling.reserve(end + 1);

@@ -27,7 +27,8 @@ export class Shifts {
       async () => {
         if (this.crew?.canServe(table) === false) {
           await Promise.allSettled(this.working);
-          // An abort has opened the door to others, who may be at work again.
+          // An abort frees the `door` queue at once, so others may be using the crew again: do not dismiss
+          // it.
           signal?.throwIfAborted();
           this.dismiss();
         }

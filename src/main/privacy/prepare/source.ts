@@ -15,16 +15,19 @@ import type { Text } from '../headers/text';
 import { BadReads } from './bad-reads';
 import { COLUMN, COLUMNS, rowBytes, type Batch } from './batch';
 
-/** A batch ends at whichever comes first. They decide where gzip members end, and so belong to the rule's version. */
+/**
+ * A batch ends at whichever limit comes first. Each batch is one gzip member, so changing a limit changes the
+ * prepared bytes and needs a new version of the rule.
+ */
 const BATCH_BYTES = 1024 * 1024;
 const BATCH_RECORDS = 8192;
 /** Two mates, of four of the longest lines each. */
 const MOST_HELD = 8 * MAX_LINE_BYTES + 2 * BATCH_BYTES;
-/** Such a record repeats a read that has another. */
+/** A secondary or supplementary alignment repeats a read that has a primary record. */
 const NOT_A_READ = FLAGS.secondary | FLAGS.supplementary;
 
 export type Checked = { report: ReadsReport; sourceSha256: string };
-/** What serves one source after another. */
+/** Buffers that are reused from one source to the next. */
 export type SourceMemory = { reader: Reader; content: Text; rows: Int32Array };
 export const newRows = (): Int32Array => new Int32Array((BATCH_RECORDS + 1) * COLUMNS);
 

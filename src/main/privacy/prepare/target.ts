@@ -6,7 +6,10 @@ import { moveFile, removeFile, syncFolder } from '../../support/files';
 
 export type Written = { size: number; sha256: string };
 
-/** `work` adds bytes for each path, and gives something for each. Either all are then whole, or none is there. */
+/**
+ * Writes the files at `paths`, all or none. `work` calls `add` with one piece for each path, and returns one
+ * result for each, to which the file's size and SHA-256 are added.
+ */
 export async function writingTargets<T>(
   paths: readonly string[],
   work: (add: (pieces: Uint8Array[]) => Promise<void>) => Promise<T[]>,

@@ -3,7 +3,10 @@ import { Failure } from '../../support/errors';
 import { BadReads } from './bad-reads';
 import type { Answer, Task, TaskName, Tasks, Trouble } from './prepare-worker';
 
-/** Its thread is stuck in a share, which need not be this task's. */
+/**
+ * The thread was given up because a network share hung. The share may be another task's, so this task can be
+ * tried again.
+ */
 export class ThreadLost extends Error {}
 
 /** One preparing thread. It keeps the process alive only while it has tasks. */

@@ -31,7 +31,7 @@
   const across = (columns: number) => `${String((columns / samples.length) * 100)}%`;
 
   const failed = $derived(samples.filter(yields.hasFailed));
-  // A tall bar that has failed needs explaining.
+  // Samples that failed a limit other than the one shown. Their bars look fine, so the caption names them.
   const failedOtherwise = $derived(
     failed.filter((sample) => (sample.negativeControl ? maximum === undefined : amountOf(sample) >= minimum)),
   );

@@ -28,7 +28,10 @@ const CLOCK_SLACK_MS = 2000;
 
 const errorSummary = z.object({ result: z.string() });
 
-/** `inside` leads from the run's folder to the analysis. After a requeue, the root's markers are stale. */
+/**
+ * `inside` is the analysis's path below the run's folder. A requeue is an analysis that was run again, after
+ * which the markers in the run's folder belong to the earlier one.
+ */
 export type Analysis = { kind: 'dragen' | 'run-manager'; inside: string[]; isRequeue: boolean };
 
 export async function newestAnalysis(folder: string): Promise<Analysis | null> {
@@ -85,7 +88,8 @@ async function dragenEnding(
 
   const root = join(folder, COPY_COMPLETE);
   if (isNextSeq && !isRequeue && (await isFile(root))) {
-    // The root's marker can come before the analysis, so it speaks only for reads that are no newer.
+    // The run's own CopyComplete.txt can be written before the analysis ends, so it counts only if no FASTQ
+    // is newer.
     const latest = (await modifiedAt(root)) + CLOCK_SLACK_MS;
     const times = await Promise.all(files.filter((path) => FASTQ.test(path)).map(modifiedAt));
     if (times.every((time) => time <= latest)) return finished([root]);

@@ -16,7 +16,10 @@ export function mayBeCopy(path: string, names: readonly string[]): boolean {
   return isFlatCopy(path, names) || holdsBarcodeFolders(names);
 }
 
-/** Folders named after their samples show only by the batches in them, which bear the same names. */
+/**
+ * Whether its subfolders are named after samples: each holds only batches whose names carry that folder's
+ * name.
+ */
 export async function holdsAliasFolders(path: string, names: readonly string[]): Promise<boolean> {
   let hasBatches = false;
   for (const name of names.filter((other) => !isAside(other) && !isBarcodeFolder(other))) {

@@ -9,8 +9,9 @@ const START_BYTES = 16 * 1024;
 const SAM_TAGS = /^@[^\n]*\s[a-z]{2}:[Zif]:/i;
 
 /**
- * Dorado writes one batch for each barcode, and never compresses FASTQ. So may MinKNOW in its first hour, and
- * then only the start of a file tells. One that has no start yet is taken for MinKNOW's, for which it is safe to wait.
+ * Dorado writes one batch for each barcode, and never compresses FASTQ. MinKNOW's first hour can look the
+ * same, and then only the first bytes of a file tell. An empty file is taken for MinKNOW's, since waiting for
+ * a marker is safe.
  */
 export async function isDoradoOutput(batches: readonly Series[]): Promise<boolean> {
   const first = batches[0]?.path;

@@ -15,7 +15,7 @@ const OUTPUT = /^(fastq|bam)_(pass|fail)(_simplex|_duplex)?$/;
 const LIVE_SIGNS = /^(final_summary|report_|sample_sheet_|pod5|fast5|other_reports$|sequencing_summary_)/;
 const NO_READS_HERE = /^(pod5|fast5|tmp$|queued_reads$|intermediate$)/;
 const NOT_COPIED = new RegExp(`${NO_READS_HERE.source}|^(pass|fail)$|basecall|dorado|guppy`, 'i');
-/** A summary may lack keys, but one that lacks them this soon is more likely still on its way. */
+/** A summary without its file counts is taken to be still being written until it is this old. */
 const SETTLING_MS = 60_000;
 
 export type Summary = { path: string; run: string | null; values: Map<string, string>; isWhole: boolean };

@@ -74,7 +74,7 @@ async function describe(
   const sheet =
     sheets.findLast((name) => protocolId && name.includes(protocolId)) ?? (isPooled ? null : sheets.at(-1));
   const library = realName(header('library') ?? values.get('sample_id'));
-  // The summary comes last, so that its arrival does not rename the run.
+  // The final summary is the last choice, so that its arrival does not rename the run.
   const experiment = header('experiment') ?? experimentAbove(folder) ?? values.get('protocol_group_id');
   const protocol = values.get('protocol') ?? '';
   return {
@@ -108,7 +108,10 @@ function experimentAbove(folder: string): string | null {
   return library ? nameOf(dirname(library)) : null;
 }
 
-/** Of the reads that were dropped, MinKNOW's FASTQs come first, then its BAMs, then any later basecalling. */
+/**
+ * A run can hold the same reads several times. MinKNOW's FASTQs are preferred, then its BAMs; the rest, such
+ * as a later basecalling, are repeats.
+ */
 function repeatsIn(folder: string, reads: readonly Reads[]): Run['repeats'] {
   const topOf = sameAsLast((inner) => namesBelow(folder, inner)[0]);
   const byTop = groupBy(reads, (file) => topOf(file.folder) ?? basename(file.path));

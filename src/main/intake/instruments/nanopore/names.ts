@@ -43,7 +43,7 @@ export type BatchName = {
   ids: string;
   /** The first eight digits of the protocol's id. */
   protocol: string | null;
-  /** The same of the acquisition's, which `dorado demux` does not know. */
+  /** The first eight digits of the acquisition's id. Null after `dorado demux`, which does not know it. */
   acquisition: string | null;
   /** What tells its run from others: the acquisition, else the protocol. */
   run: string | null;
@@ -113,7 +113,7 @@ export function headerField(
   return field === 'run' || field === 'flowCell' ? realId(value) : value;
 }
 
-/** All that a header says but the time, of which a run's date takes only the day. */
+/** A key of the header's run fields, for comparing files. Of the start time only the day is kept. */
 export function runFieldsOf(reads: Pick<Reads, 'headers' | 'bamHeader'>): string {
   const fields = ['run', 'flowCell', 'library', 'experiment', 'barcode', 'model'] as const;
   return [

@@ -57,12 +57,15 @@ function least(a: v128, b: v128, c: v128, d: v128): v128 {
   return i32x4.min_u(i32x4.min_u(a, b), i32x4.min_u(c, d));
 }
 
-/** Four runs of four ranks cover a window's fifteen. */
+/** The least of a window's 15 ranks, from the minima of four overlapping runs of four. */
 function leastOfWindow(runs: usize): v128 {
   return least(v128.load(runs), v128.load(runs, 16), v128.load(runs, 32), v128.load(runs, 44));
 }
 
-/** Finds both ends of each window's tie. With positions inverted, the least rank is the rightmost. */
+/**
+ * Finds each window's leftmost and rightmost least hash. Inverting the position bits makes the rightmost rank
+ * least.
+ */
 function findLeast(windows: u32): void {
   const invert = i32x4.splat(0xffff);
   for (let at: usize = 0; at < (windows + KMERS_IN_WINDOW) * 4; at += 16) {
