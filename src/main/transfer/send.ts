@@ -5,7 +5,7 @@ import type { Lease } from './pool';
 import type { Sending } from './storage';
 
 /** How often the connection was lost while these same bytes were being sent. */
-export type Losses = { count: number };
+type Losses = { count: number };
 
 const LONGEST_STALL_SCALE = 8;
 

@@ -16,7 +16,7 @@
   const { signIn, signingIn, practice } = $derived(workspace.app);
   const waiting = new Task();
   const hasWork = $derived(
-    Boolean(workspace.queue.value?.active ?? 0) || Boolean(workspace.drafts.value?.length),
+    Boolean(workspace.queue.value?.active) || Boolean(workspace.drafts.value?.length),
   );
 </script>
 

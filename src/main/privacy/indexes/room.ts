@@ -3,7 +3,7 @@ import { formatBytes } from '../../../shared/format';
 import { Failure } from '../../support/errors';
 import { buildBytes } from '../host/build-table';
 import { tableBytes } from '../host/table';
-import { availableMemory, confirmRoom as confirmMemory } from '../prepare/memory';
+import { availableMemory, confirmMemory } from '../prepare/memory';
 
 /** Refuses an index of this many keys that could not be built here, or not used. */
 export async function confirmRoom(folder: string, keys: number, bytesToDownload = 0): Promise<void> {

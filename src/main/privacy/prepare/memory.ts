@@ -11,7 +11,7 @@ export function availableMemory(): number {
   return Math.min(free, process.constrainedMemory() || Infinity);
 }
 
-export function confirmRoom(tableBytes: number, available: number): void {
+export function confirmMemory(tableBytes: number, available: number): void {
   const needed = tableBytes + WORKING_BYTES;
   if (needed <= available) return;
   throw new Failure(

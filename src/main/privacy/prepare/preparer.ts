@@ -5,7 +5,7 @@ import type { HostCounts } from '../../../shared/privacy';
 import { READ_NAMES_TOKEN } from '../headers/write';
 import { unlessAborted } from '../../support/abort';
 import { unreadableTable, type Crew } from './crew';
-import { availableMemory, confirmRoom } from './memory';
+import { availableMemory, confirmMemory } from './memory';
 import { runPipeline } from './pipeline';
 import type { HeaderPreview } from './preview';
 import { Shifts } from './shifts';
@@ -83,7 +83,7 @@ export function createPreparer(workerPath: string, options: PreparerOptions = {}
       throw unreadableTable(path, error);
     });
     const freedStats = freed === null ? null : await stat(freed).catch(() => null);
-    confirmRoom(size, freeMemory() + (freedStats?.size ?? 0));
+    confirmMemory(size, freeMemory() + (freedStats?.size ?? 0));
   }
 
   function inTurn<T>(

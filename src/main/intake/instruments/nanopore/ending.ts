@@ -18,7 +18,7 @@ const NOT_COPIED = new RegExp(`${NO_READS_HERE.source}|^(pass|fail)$|basecall|do
 /** A summary without its file counts is taken to be still being written until it is this old. */
 const SETTLING_MS = 60_000;
 
-export type Summary = { path: string; run: string | null; values: Map<string, string>; isWhole: boolean };
+type Summary = { path: string; run: string | null; values: Map<string, string>; isWhole: boolean };
 /** `output` is the folder that MinKNOW puts them in, such as fastq_pass. */
 type Batches = Series & { output: string };
 /** What a folder holds, of however many runs. */
