@@ -105,8 +105,8 @@ export class MultipartUpload {
     );
     this.reading = read.catch(() => undefined);
     const md5 = await read;
-    // Asking for the MD5 first waits for any part that is being read, since the hasher does several at almost
-    // the cost of one.
+    // Asking for the MD5 first waits for any part that is being read, since parts are cheaper to hash
+    // together.
     return () => this.reading.then(md5);
   }
 

@@ -15,9 +15,7 @@
   const workspace = getWorkspace();
   const { signIn, signingIn, practice } = $derived(workspace.app);
   const waiting = new Task();
-  const hasWork = $derived(
-    Boolean(workspace.queue.value?.active) || Boolean(workspace.drafts.value?.length),
-  );
+  const hasWork = $derived(Boolean(workspace.queue.value?.active) || Boolean(workspace.drafts.value?.length));
 </script>
 
 <h1 class="visually-hidden">Sign in</h1>

@@ -124,9 +124,9 @@ class Walk implements Visitor<Scope> {
   }
 
   /**
-   * Decides whether a path is left out, for its `own` reason or its folder's. Putting a folder back lifts
-   * only the folder's reason: an entry with a different reason stays out, unless it is a file directly in
-   * that folder.
+   * Decides whether a path is left out, for its `own` reason or its folder's. Putting back a left-out folder
+   * lifts only the folder's reason: an entry with a different one stays out. Putting back any other folder
+   * restores the files directly in it.
    */
   private judged(path: string, own: Reason | null, scope: Scope, isFile = false): Scope {
     const { putBack } = this.options;

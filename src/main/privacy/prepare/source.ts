@@ -17,7 +17,7 @@ import { COLUMN, COLUMNS, rowBytes, type Batch } from './batch';
 
 /**
  * A batch ends at whichever limit comes first. Each batch is one gzip member, so changing a limit changes the
- * prepared bytes and needs a new version of the rule.
+ * prepared bytes and needs a new `RULE_VERSION`.
  */
 const BATCH_BYTES = 1024 * 1024;
 const BATCH_RECORDS = 8192;
