@@ -1,59 +1,22 @@
 /** What the first release stored. A later release may add to what is expected here, and changes none of it. */
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { openEngine } from '../../src/main/engine';
+import { expect, test } from 'vitest';
 import { readAuditFile } from '../../src/main/records/audit-file';
 import { verifyChain } from '../../src/main/records/audit-verify';
 import { ProxyPassword } from '../../src/main/secrets/proxy-password';
-import { openConfFile } from '../../src/main/settings/settings-file';
-import {
-  entryNames,
-  fixtureDir,
-  fixtureText,
-  keychainOf,
-  NEUTRAL,
-  renaming,
-  restoreLedger,
-  restoreReads,
-  swapped,
-  type Swaps,
-} from '../fixtures/fixture';
-import { workerPath } from '../support/built';
+import { fixtureDir, fixtureText, submissionId } from '../fixtures/fixture';
 import { partNumberOf } from '../support/faults';
-import { startLab } from '../support/lab';
 import { MIB, sha256Of } from '../support/reads';
 import { scratchDir } from '../support/scratch';
-import { fetchTokens } from '../support/sign-in';
-import { storeAgain } from './stored-files';
+import { copiesOf } from './copies';
 
 const ALL = { offset: 0, limit: 500 };
 const [WARD_5, CORRECTION, FINISHED, GROWING, ASKING, UNANSWERED, HALF] = [4, 5, 6, 7, 8, 9, 10].map(
-  (n) => `5ab${String(n).padStart(9, '0')}`,
+  submissionId,
 );
 const stored = (name: string) => fixtureText(1, name);
-
-async function openCopy({
-  swaps = [] as Swaps,
-  service = NEUTRAL as { baseUrl: string; authUrl: string },
-  files = ['settings.json', 'sign-ins.json'],
-  env = {},
-} = {}) {
-  const home = scratchDir();
-  restoreLedger(1, join(home, 'ledger.sqlite'), swaps);
-  for (const name of files) writeFileSync(join(home, name), swapped(stored(name), swaps));
-  const names = renaming(entryNames(NEUTRAL.home, NEUTRAL), entryNames(home, service));
-  const keychain = keychainOf(JSON.parse(swapped(stored('keychain.json'), [...names, ...swaps])));
-  const engine = await openEngine({
-    home,
-    env,
-    keychain,
-    openSettingsFile: openConfFile,
-    workerPath: workerPath(),
-  });
-  onTestFinished(() => engine.close());
-  return { ...engine, keychain };
-}
+const { openCopy, openCopyAtWork } = copiesOf(1, [GROWING, UNANSWERED, HALF]);
 
 test('the queue', async () => {
   const { submissions, deliveries } = await openCopy();
@@ -256,25 +219,6 @@ test('a token file', async () => {
     storage: 'file',
   });
 });
-
-/** A service that holds what the fixture's did of the unfinished submissions, and the reads back in their folders. */
-async function openCopyAtWork() {
-  const lab = await startLab({ analyse: false });
-  const root = lab.reads.replaceAll('\\', '/');
-  mkdirSync(root);
-  const { large } = restoreReads(1, root);
-  const service = { baseUrl: lab.api.url, authUrl: lab.service.profile.authUrl };
-  const swaps: Swaps = [
-    [`${NEUTRAL.root}/`, `${root}/`],
-    ...renaming({ baseUrl: NEUTRAL.baseUrl, authUrl: NEUTRAL.authUrl }, service),
-    [NEUTRAL.token('user_submitter'), (await fetchTokens(lab.service.profile)).refresh_token],
-  ];
-  swaps.push(
-    ...(await storeAgain(lab, 1, swaps, `submission_id IN ('${GROWING}', '${UNANSWERED}', '${HALF}')`)),
-  );
-  const env = { ...lab.env, READLIFT_TOKEN_FILE: undefined };
-  return { lab, large, engine: await openCopy({ swaps, service, env, files: ['sign-ins.json'] }) };
-}
 
 test('what was half done is finished from where it stood, and nothing is sent twice', async () => {
   const { lab, large, engine } = await openCopyAtWork();
