@@ -156,6 +156,15 @@ test('every edit is sent, also one still being typed when Submit is pressed', as
   await field(page, 'Test mode').check();
   await field(page, 'Include in the lab database').uncheck();
   await field(page, 'Animal reads').selectOption({ label: 'Keep them' });
+
+  // A hand is slow: the edit that its press saves is refused before it lets go, and nothing may be sent without it.
+  await field(page, 'Analysis name').evaluate((input) => input.removeAttribute('maxlength'));
+  await field(page, 'Analysis name').fill('x'.repeat(1000));
+  await submitButton(page).hover();
+  await page.mouse.down();
+  await page.getByRole('alert').waitFor();
+  await page.mouse.up();
+
   await field(page, 'Analysis name').fill('<b>Ward 7</b>');
   await submitButton(page).click();
 

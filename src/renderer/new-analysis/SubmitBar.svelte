@@ -111,7 +111,13 @@
         Send controls with every analysis of their lab
       </label>
     {/if}
-    <Button variant="primary" aria-describedby="submit-notes" disabled={errors.length > 0} onclick={send}>
+    <Button
+      variant="primary"
+      aria-describedby="submit-notes"
+      disabled={errors.length > 0}
+      onpointerdown={editor.notePress}
+      onclick={send}
+    >
       <span class="words name">
         <span class="verb">
           {task.busy ? 'Submitting' : draft.runId === undefined ? 'Submit' : 'Approve'}

@@ -12,6 +12,8 @@ export class DraftEditor {
   readonly editing = new Task();
   readonly remark = new Remark();
   #edits: Promise<void> = Promise.resolve();
+  #refusals = 0;
+  #refusalsAtPress: number | null = null;
 
   constructor(readonly id: string) {
     this.view = new Query(() => call('drafts:view', { id }), { topics: ['drafts', 'app'] });
@@ -54,21 +56,28 @@ export class DraftEditor {
     });
   }
 
+  /** A press saves the field being left, and that can be refused before the press becomes a click. */
+  readonly notePress = (): void => {
+    this.#refusalsAtPress = this.#refusals;
+  };
+
   /** The version of the plan once every edit is saved. Null when one was refused, as the draft is then not what was meant. */
   async settled(): Promise<string | null> {
-    const earlierError = this.editing.error;
+    const seen = this.#refusalsAtPress ?? this.#refusals;
+    this.#refusalsAtPress = null;
     await this.#edits;
-    if (this.editing.error && this.editing.error !== earlierError) return null;
+    if (this.#refusals > seen) return null;
     return this.view.value?.version ?? null;
   }
 
   #edit(describe: () => DraftEdit): Promise<void> {
-    this.#edits = this.#edits.then(() =>
-      this.editing.run(async () => {
+    this.#edits = this.#edits.then(async () => {
+      await this.editing.run(async () => {
         this.remark.clear();
         this.view.set(await call('drafts:edit', { id: this.id, edit: describe() }));
-      }),
-    );
+      });
+      if (this.editing.error !== null) this.#refusals += 1;
+    });
     return this.#edits;
   }
 }
