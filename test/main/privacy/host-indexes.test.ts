@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -146,6 +146,10 @@ test('replacing and removing free the table, reach another process, and are in t
   expect(other.tablePath(old.sha256)).toBeNull();
   await indexes.remove(name);
   expect(await other.isWhole(twin)).toBe(true);
+  const stranger = await indexes.add('stranger', fileOf(MICROBES));
+  copyFileSync(indexes.tablePath(stranger.sha256), indexes.tablePath(twin.sha256));
+  expect(await other.isWhole(twin)).toBe(false);
+  await indexes.remove('stranger');
   await indexes.remove('twin');
   await expect(indexes.remove('twin')).rejects.toMatchObject({ code: 'unknown-host-index' });
 

@@ -80,7 +80,7 @@ export class HostIndexes {
   /** Reads all of its table. */
   async isWhole({ sha256 }: HostIndexView): Promise<boolean> {
     const digest = await digestOf(tableIn(this.folder, sha256), 'sha256').catch(() => null);
-    return this.entries().some(({ tableSha256 }) => tableSha256 === digest);
+    return this.entries().some((entry) => entry.sha256 === sha256 && entry.tableSha256 === digest);
   }
 
   /** What this process is adding. */
