@@ -137,3 +137,12 @@ export function describeImport({ added, replaced, unchanged }: PresetImport): st
   const parts = Object.entries(counts).flatMap(([what, { length }]) => (length ? `${length} ${what}` : []));
   return `Presets imported: ${parts.join(', ')}.`;
 }
+
+/** The preset of a watched folder that holds this run. */
+export function presetOfRun<P extends { folders: string[] }>(
+  run: string,
+  presets: readonly P[],
+): P | undefined {
+  const withEnd = (path: string): string => path.replace(/[\\/]*$/, '/').replaceAll('\\', '/');
+  return presets.find(({ folders }) => folders.some((folder) => withEnd(run).startsWith(withEnd(folder))));
+}

@@ -3,7 +3,7 @@
   import { untrack } from 'svelte';
   import type { DraftView } from '../../../shared/draft-view';
   import { plural } from '../../../shared/format';
-  import { keyOfPreset, PRESET_NAME_LIMIT, type PresetView } from '../../../shared/presets';
+  import { keyOfPreset, PRESET_NAME_LIMIT, presetOfRun, type PresetView } from '../../../shared/presets';
   import { FIELD_LABELS, type SheetTable } from '../../../shared/sheet-mapping';
   import Button from '../../components/Button.svelte';
   import Field from '../../components/Field.svelte';
@@ -25,9 +25,7 @@
   const task = new Task();
 
   const own = $derived(presets.filter(({ policy }) => policy === null));
-  const firstPreset = () =>
-    own.find(({ folders }) => folders.some((folder) => draft.run?.folder.startsWith(folder))) ??
-    presetFor(table, own);
+  const firstPreset = () => (draft.run && presetOfRun(draft.run.folder, own)) ?? presetFor(table, own);
   const wordsOf = ({ words }: SheetTable) => words.map((word) => ({ ...word, value: word.value ?? '' }));
 
   const columns = $state(untrack(() => table.columns.map((column) => ({ ...column }))));
