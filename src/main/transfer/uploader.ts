@@ -66,7 +66,8 @@ export class Uploader {
           (error.facts.status === 404 && store.get(id).multipartId !== null);
         if (isLost) store.restart(id);
         if (!isLost || restarts === RESTARTS) {
-          const message = `${content.pathAt(0)} could not be uploaded. ${error.message} Retry when that is put right; what was stored is kept.`;
+          const outlook = isLost ? 'this file starts afresh' : 'what was stored is kept';
+          const message = `${content.pathAt(0)} could not be uploaded. ${error.message} Retry when that is put right; ${outlook}.`;
           throw new Failure('upload-failed', message, 'failed', { cause: error });
         }
       }
