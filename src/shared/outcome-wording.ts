@@ -3,6 +3,7 @@ import { firstFew, formatCount, plural } from './format';
 import type { Labels } from './labels';
 import { isUnsent, wasLeftToOther, type Outcome, type OutcomeKind, type SampleRole } from './outcome';
 import { SENT_ELSEWHERE } from './submission';
+import { qualityFigure } from './yields';
 
 const OUTCOMES: Labels<OutcomeKind> = {
   waiting: 'Waiting',
@@ -54,7 +55,7 @@ export function yieldInWords(outcome: Outcome): string[] {
   return [
     reads === null ? [] : plural(reads, 'read'),
     bases === null ? [] : plural(bases, 'base'),
-    meanQuality === null ? [] : `Mean quality ${meanQuality.toFixed(1)}`,
+    meanQuality === null ? [] : `Mean quality ${qualityFigure(meanQuality)}`,
     removalInWords(outcome),
   ].flat();
 }

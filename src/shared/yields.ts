@@ -23,9 +23,11 @@ export function isLow(reads: number, median: number): boolean {
 }
 
 /** Rounded down, so that a score under a limit never reads as equal to it. */
-export function formatQuality(score: number): string {
-  return `Q${(Math.floor(score * 10 + 1e-5) / 10).toFixed(1)}`;
+export function qualityFigure(score: number): string {
+  return (Math.floor(score * 10 + 1e-5) / 10).toFixed(1);
 }
+
+export const formatQuality = (score: number): string => `Q${qualityFigure(score)}`;
 
 /** Where the lab has set a limit, that speaks instead. */
 export function yieldWarnings(samples: readonly Counted[], limits: Limits): Problem[] {

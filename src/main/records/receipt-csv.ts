@@ -7,6 +7,7 @@ import {
   optionsOf,
   transferInWords,
 } from '../../shared/receipt-wording';
+import { qualityFigure } from '../../shared/yields';
 
 const COLUMNS = [
   'record',
@@ -67,7 +68,7 @@ export function receiptCsv(receipt: Receipt): string {
         reason,
         reads,
         bases,
-        mean_quality: meanQuality?.toFixed(1) ?? null,
+        mean_quality: meanQuality === null ? null : qualityFigure(meanQuality),
         reads_removed: hostReads,
         reads_sent: readsSent,
       }),

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { formatCount, plural } from '../../shared/format';
   import { removalInWords, ROLE_LABELS } from '../../shared/outcome-wording';
+  import { formatQuality } from '../../shared/yields';
   import Badge from '../components/Badge.svelte';
   import Code from '../components/Code.svelte';
   import { outcomeStatus } from '../records/outcome-status';
@@ -24,7 +25,7 @@
     {#each removalInWords(sample) as line (line)}<p class="muted small">{line}</p>{/each}
   </td>
   <td class="figure">{bases === null ? '–' : formatBases(bases)}</td>
-  <td class="figure">{meanQuality === null ? '–' : `Q${meanQuality.toFixed(1)}`}</td>
+  <td class="figure">{meanQuality === null ? '–' : formatQuality(meanQuality)}</td>
   <td><Badge {...outcomeStatus(sample)} /></td>
   {#if columns.why}<td class="small">{why}</td>{/if}
   {#if columns.outputs}

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { firstFew, formatBytes, formatCount, plural } from '../../../shared/format';
 import { KIT_LABELS, labelOf, PLATFORM_LABELS, SAMPLE_TYPE_LABELS } from '../../../shared/labels';
 import { OUTGOING_TITLE, outgoingFacts, type Outgoing } from '../../../shared/outgoing';
+import { qualityFigure } from '../../../shared/yields';
 import type { Inspection } from '../../intake/drafts/inspect';
 import { groupBy, sumOf } from '../../support/collections';
 import { EXIT } from '../exit';
@@ -100,7 +101,7 @@ function draftLines(draft: Draft, listsFiles: boolean): string[] {
       figure('Bases', ({ bases }) => formatCount(bases)),
       figure('N50', ({ n50 }) => formatCount(n50)),
       figure('GC', ({ gcPercent }) => `${gcPercent.toFixed(1)}%`),
-      figure('Quality', ({ meanQuality }) => meanQuality?.toFixed(1) ?? ''),
+      figure('Quality', ({ meanQuality }) => (meanQuality === null ? '' : qualityFigure(meanQuality))),
       {
         title: 'Metadata',
         cell: ({ metadata }) =>

@@ -1,5 +1,6 @@
 import { formatCount } from '../../../shared/format';
 import type { ReadStats } from '../../../shared/read-stats';
+import { formatQuality } from '../../../shared/yields';
 import { formatBases } from '../../wording';
 
 export const FIGURES: { label: string; width: number; of: (stats: ReadStats) => string }[] = [
@@ -10,7 +11,7 @@ export const FIGURES: { label: string; width: number; of: (stats: ReadStats) => 
   {
     label: 'Mean quality',
     width: 62,
-    of: ({ meanQuality }) => (meanQuality === null ? '–' : `Q${meanQuality.toFixed(1)}`),
+    of: ({ meanQuality }) => (meanQuality === null ? '–' : formatQuality(meanQuality)),
   },
 ];
 
