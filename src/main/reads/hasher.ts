@@ -54,7 +54,9 @@ export class Hasher {
         : Promise.reject(new Error('Hashing was interrupted.'));
     };
     return {
-      update: async (bytes) => void (await feed([bytes])),
+      update: async (bytes) => {
+        await feed([bytes]);
+      },
       updateWithMd5: (bytes) => {
         const [md5, fed] = [this.gather(bytes), feed([bytes])];
         // A failure is met by whoever asks for the MD5.
