@@ -6,7 +6,6 @@ import { startPractice } from '../../src/practice';
 import { startFaultProxy, type FaultProxy, type Seen } from '../support/faults';
 import { reservePort } from '../support/ports';
 import { ownedDir } from '../support/scratch';
-import type { Workstation } from './workstation';
 
 const PATIENCE_MS = 180_000;
 
@@ -14,6 +13,8 @@ const PATIENCE_MS = 180_000;
 export type Share = { disk: string; mounts: string[] };
 export type Site = Awaited<ReturnType<typeof openSite>>;
 type Options = { share?: Share; overhear?: (request: Seen, body: Buffer) => void };
+/** What a site needs of its workstations. */
+type Station = { story(): string; kill(): Promise<unknown>; hasCrashed(): boolean };
 
 async function openSite(dir: string, { share, overhear }: Options) {
   let storage!: FaultProxy;
@@ -33,7 +34,7 @@ async function openSite(dir: string, { share, overhear }: Options) {
     service,
     api,
     storage,
-    stations: [] as Workstation[],
+    stations: [] as Station[],
     labFolderOf: (station: number) => join(share?.mounts[station] ?? dir, labName),
   };
 }
@@ -58,7 +59,7 @@ export async function atSite<T>(options: Options, play: (site: Site) => Promise<
   }
 }
 
-export async function until(what: string, watchers: Workstation[], isSo: () => boolean | Promise<boolean>) {
+export async function until(what: string, watchers: Station[], isSo: () => boolean | Promise<boolean>) {
   for (const deadline = performance.now() + PATIENCE_MS; !(await isSo()); await delay(200)) {
     if (watchers.some((one) => one.hasCrashed())) throw new Error('A watcher ended by itself.');
     if (performance.now() > deadline) throw new Error(`It never came about that ${what}.`);
