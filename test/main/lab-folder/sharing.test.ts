@@ -1,8 +1,8 @@
 import { strFromU8, unzipSync } from 'fflate';
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { launchWithNode } from '../../../src/main/lab-folder/access/launch';
 import { CURRENT, LAB_KEY } from '../../../src/main/privacy/lab-key';
 import { ENTRIES, JOURNALS } from '../../../src/main/records/lab-journal';
 import { systemClock } from '../../../src/main/support/clock';
@@ -188,13 +188,10 @@ test('a workstation is timed by this computer’s clock, whatever its own says',
   expect(await lookAfter(3_600_000, { beats: true })).toMatchObject({ state: 'unknown' });
 });
 
-test.skipIf(process.platform === 'win32')(
-  'a share that hangs is a need, and holds up no command',
-  async () => {
-    const folder = emptyFolder();
-    execFileSync('mkfifo', [join(folder, 'readlift-lab-folder.json')]);
-    const engine = await workstationOn(folder);
-    expect(await engine.labNews.catchUp(50)).toContain('does not answer');
-    expect(await needsOf(engine)).toEqual(['lab-folder-away']);
-  },
-);
+test('a share that hangs is a need, and holds up no command', async () => {
+  // The process that makes the file calls never answers, as when one of them hangs.
+  const launch = (program, on) => ({ ...launchWithNode(program, on), send: () => undefined });
+  const engine = await workstationOn(emptyFolder(), { launch });
+  expect(await engine.labNews.catchUp(50)).toContain('does not answer');
+  expect(await needsOf(engine)).toEqual(['lab-folder-away']);
+});
